@@ -1,0 +1,5 @@
+//! The vocabulary that every game shares.
+
+mod seat;
+
+pub use seat::Seat;

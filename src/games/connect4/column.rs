@@ -1,0 +1,72 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::bits::{self, STRIDE, WIDTH};
+use super::notation::NotationError;
+
+/// A column of the board, and so a move.
+///
+/// It displays as a letter from `a`, and reads from a letter or from a digit counting from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Column(u8);
+
+impl Column {
+    /// The column with this number, counting from 1 on the left.
+    pub const fn new(number: usize) -> Option<Column> {
+        if number >= 1 && number <= WIDTH { Some(Column::from_index(number - 1)) } else { None }
+    }
+
+    /// The number of this column, counting from 1 on the left.
+    #[inline]
+    pub const fn number(self) -> usize {
+        self.index() + 1
+    }
+
+    #[inline]
+    pub(crate) const fn from_index(index: usize) -> Column {
+        debug_assert!(index < WIDTH);
+        Column(index as u8)
+    }
+
+    /// The column of the leftmost of `cells`, which must not be empty.
+    #[inline]
+    pub(crate) const fn of_cell(cells: u64) -> Column {
+        Column::from_index(cells.trailing_zeros() as usize / STRIDE)
+    }
+
+    pub(crate) fn from_char(character: char) -> Option<Column> {
+        match character.to_ascii_lowercase() {
+            digit @ '1'..='9' => Column::new(digit as usize - '0' as usize),
+            letter @ 'a'..='z' => Column::new(letter as usize - 'a' as usize + 1),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Column> + Clone {
+        (0..WIDTH).map(Column::from_index)
+    }
+
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub(crate) const fn cells(self) -> u64 {
+        bits::column_cells(self.index())
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        char::from(b'a' + self.0).fmt(f)
+    }
+}
+
+impl FromStr for Column {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Column, NotationError> {
+        text.parse().ok().and_then(Column::from_char).ok_or(NotationError::NotAColumn)
+    }
+}

@@ -1,0 +1,79 @@
+//! Positions written as their moves: `4453` or `ddec`.
+
+use std::str::FromStr;
+
+use super::board::{Board, IllegalMove};
+use super::column::Column;
+
+/// Why a text is not a move or a position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the variants")]
+pub enum NotationError {
+    #[error("a column is one of 1 to 7, or a to g")]
+    NotAColumn,
+    #[error("move {number} is {character:?}, but a column is one of 1 to 7, or a to g")]
+    WrongCharacter { number: usize, character: char },
+    #[error(
+        "move {number} is '0', so these columns seem to count from 0; they count from 1 here, \
+         so add 1 to each"
+    )]
+    CountsFromZero { number: usize },
+    #[error(
+        "a spreadsheet seems to have rounded these moves as a number, and they cannot be \
+         recovered; format the column as text, or write the moves as the letters a to g"
+    )]
+    RoundedBySpreadsheet,
+    #[error("move {number} cannot be played: {cause}")]
+    Illegal { number: usize, cause: IllegalMove },
+}
+
+/// Reads the moves of a position, and gives them with the board that they lead to.
+pub(crate) fn parse(text: &str) -> Result<(Board, Vec<Column>), NotationError> {
+    if looks_rounded(text) {
+        return Err(NotationError::RoundedBySpreadsheet);
+    }
+    if let Some(index) = text.find('0')
+        && text.bytes().all(|byte| matches!(byte, b'0'..=b'6'))
+    {
+        return Err(NotationError::CountsFromZero { number: index + 1 });
+    }
+    let (mut board, mut moves) = (Board::new(), Vec::new());
+    for (character, number) in text.chars().zip(1..) {
+        let column = Column::from_char(character)
+            .ok_or(NotationError::WrongCharacter { number, character })?;
+        board.play(column).map_err(|cause| NotationError::Illegal { number, cause })?;
+        moves.push(column);
+    }
+    Ok((board, moves))
+}
+
+/// Writes moves in digits, as people read them off the board.
+pub(crate) fn digits(moves: &[Column]) -> String {
+    moves.iter().map(|column| char::from(b'0' + column.number() as u8)).collect()
+}
+
+/// Spreadsheets keep 15 digits of a number, then show an exponent or pad it with zeros.
+fn looks_rounded(text: &str) -> bool {
+    const DIGITS_KEPT: usize = 15;
+    let has_exponent =
+        text.contains(['+', '.', ',']) && text.contains(['e', 'E']) && is_number(text);
+    let kept = text.trim_end_matches('0');
+    let is_padded = text.len() > DIGITS_KEPT
+        && kept.len() <= DIGITS_KEPT
+        && !kept.is_empty()
+        && kept.bytes().all(|byte| matches!(byte, b'1'..=b'7'));
+    has_exponent || is_padded
+}
+
+fn is_number(text: &str) -> bool {
+    text.replace(',', ".").parse::<f64>().is_ok()
+}
+
+impl FromStr for Board {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Board, NotationError> {
+        parse(text).map(|(board, _)| board)
+    }
+}

@@ -1,0 +1,3 @@
+//! The games that ship with Parlour, a folder each.
+
+pub mod connect4;
