@@ -1,5 +1,151 @@
 //! The vocabulary that every game shares.
 
+mod outcome;
 mod seat;
 
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+
+use serde::Serialize;
+
+pub(crate) use outcome::Ending;
+pub use outcome::{ForfeitReason, Outcome, SeatResult};
+pub(crate) use seat::MAX_SEATS;
 pub use seat::Seat;
+
+use crate::dice::{Dealer, Dice};
+
+/// The rules of a game. A value holds the rule options, and serialises as them.
+///
+/// A game must end after finitely many actions, and must draw all its randomness from the
+/// [`Dealer`]. `examples/nim.rs` is a whole game in a page.
+pub trait Game: Serialize + Clone + Send + Sync + 'static {
+    /// One position, hidden parts included. No player is ever given it.
+    type State: Clone + Send;
+
+    /// All that one seat may know of a position.
+    type View<'a>: GameView<Action = Self::Action>;
+
+    /// One decision. Its text form must read back, and must hold no space.
+    type Action: Copy + PartialEq + Debug + Display + FromStr + Serialize + Send + Sync;
+
+    /// Whether every action is one character, so that a game is written without spaces.
+    const SINGLE_CHARACTER_ACTIONS: bool = false;
+
+    /// The number of seats, from 2 to 4.
+    fn seats(&self) -> usize;
+
+    /// The number of sides. Where it is half the seats, those who sit opposite are partners.
+    #[inline]
+    fn sides(&self) -> usize {
+        self.seats()
+    }
+
+    /// The position in which the players take over.
+    fn deal(&self, dealer: Dealer) -> Self::State;
+
+    /// Whose decision is next, or how the game has ended.
+    fn status(&self, state: &Self::State) -> Status;
+
+    /// What `seat` may know of `state`.
+    fn view<'a>(&'a self, state: &'a Self::State, seat: Seat) -> Self::View<'a>;
+
+    /// Plays `action` for the seat that is to move.
+    ///
+    /// # Errors
+    /// If the action is not one of that seat's legal actions. The state must then be unchanged.
+    fn apply(&self, state: &mut Self::State, action: Self::Action) -> Result<(), IllegalAction>;
+
+    /// The number of turns completed. A turn is one seat's go, and may take several actions.
+    fn turns(&self, state: &Self::State) -> u32;
+
+    /// The score so far. Under one set of options it is either always or never `None`.
+    #[inline]
+    fn scoreboard(&self, _state: &Self::State) -> Option<Scoreboard> {
+        None
+    }
+
+    /// The actions that the deal made for the players. A game's record begins with them.
+    fn opening<'a>(&self, _state: &'a Self::State) -> &'a [Self::Action] {
+        &[]
+    }
+
+    /// The position as text for a replay, with everything hidden laid open.
+    fn show(&self, state: &Self::State) -> String {
+        let line = |seat| {
+            let view = serde_json::to_string(&self.view(state, seat)).unwrap_or_default();
+            format!("seat {seat} sees {view}\n")
+        };
+        Seat::all(self.seats()).map(line).collect()
+    }
+}
+
+/// What one seat may know. It serialises as the `view` that outside programs are sent.
+pub trait GameView: Serialize {
+    /// The game's [`Game::Action`].
+    type Action;
+
+    /// What this seat may do now. It is not empty on the seat's turn.
+    fn legal_actions(&self) -> &[Self::Action];
+
+    /// What has happened in the open since the game began, oldest first, for outside programs.
+    fn public_events(&self) -> impl Iterator<Item = impl Serialize> {
+        std::iter::empty::<()>()
+    }
+}
+
+/// A game that hides nothing and leaves nothing to chance after the deal, so that a player can
+/// search ahead from its view.
+pub trait PerfectInformation: Game {
+    /// The position that `view` shows.
+    fn state_from(&self, view: &Self::View<'_>) -> Self::State;
+
+    /// Plays `games` games on from `state` at random, and gives each seat's points: 2 for a win,
+    /// 0 for a loss, and otherwise 1. A game may override this with something faster.
+    fn rollouts(&self, state: &Self::State, games: u32, dice: &mut Dice) -> [u32; MAX_SEATS] {
+        let mut points = [0; MAX_SEATS];
+        for _ in 0..games {
+            let mut state = state.clone();
+            let outcome = loop {
+                let action = match self.status(&state) {
+                    Status::ToMove(seat) => dice.pick(self.view(&state, seat).legal_actions()),
+                    Status::Over(outcome) => break outcome,
+                };
+                self.apply(&mut state, action).expect("a game accepts its own legal actions");
+            };
+            for seat in Seat::all(self.seats()) {
+                points[seat.index()] += outcome.result(seat).half_points();
+            }
+        }
+        points
+    }
+}
+
+/// Where a game stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// This seat has a decision to make.
+    ToMove(Seat),
+    /// The game has ended.
+    Over(Outcome),
+}
+
+/// The rules do not allow an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the rules do not allow that action now")]
+pub struct IllegalAction;
+
+/// The score in a game that keeps one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+pub struct Scoreboard {
+    pub(crate) rounds: u32,
+    pub(crate) points: [i32; MAX_SEATS],
+}
+
+impl Scoreboard {
+    /// The `points` of each seat in order, after `rounds` rounds.
+    pub fn new(rounds: u32, points: impl IntoIterator<Item = i32>) -> Scoreboard {
+        let mut points = points.into_iter();
+        Scoreboard { rounds, points: std::array::from_fn(|_| points.next().unwrap_or(0)) }
+    }
+}

@@ -1,9 +1,11 @@
 use std::fmt;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 /// The most seats that any game may have.
 pub(crate) const MAX_SEATS: usize = 4;
 
-/// A place at the table. It displays as its number, counting from 1.
+/// A place at the table. It displays and serialises as its number, counting from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat(u8);
 
@@ -50,5 +52,20 @@ impl Seat {
 impl fmt::Display for Seat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.number().fmt(f)
+    }
+}
+
+impl Serialize for Seat {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.number().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Seat {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Seat, D::Error> {
+        match usize::deserialize(deserializer)? {
+            number @ 1..=MAX_SEATS => Ok(Seat::from_index(number - 1)),
+            number => Err(de::Error::custom(format!("there is no seat {number}"))),
+        }
     }
 }

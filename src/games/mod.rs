@@ -1,3 +1,4 @@
 //! The games that ship with Parlour, a folder each.
 
 pub mod connect4;
+pub mod racko;

@@ -155,6 +155,17 @@ impl Board {
     pub(crate) const fn winning_moves(&self) -> u64 {
         bits::winning_cells(self.mover, self.occupied) & bits::playable(self.occupied)
     }
+
+    /// The playable cells that win at once, or failing those, the ones that block a win.
+    #[inline]
+    pub(crate) const fn urgent_moves(&self) -> u64 {
+        match self.winning_moves() {
+            0 => {
+                bits::winning_cells(self.opponent(), self.occupied) & bits::playable(self.occupied)
+            }
+            wins => wins,
+        }
+    }
 }
 
 impl Default for Board {

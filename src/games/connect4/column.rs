@@ -1,12 +1,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Serialize, Serializer};
+
 use super::bits::{self, STRIDE, WIDTH};
 use super::notation::NotationError;
+use crate::dice::Dice;
 
 /// A column of the board, and so a move.
 ///
 /// It displays as a letter from `a`, and reads from a letter or from a digit counting from 1.
+/// It serialises as its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Column(u8);
 
@@ -32,6 +36,12 @@ impl Column {
     #[inline]
     pub(crate) const fn of_cell(cells: u64) -> Column {
         Column::from_index(cells.trailing_zeros() as usize / STRIDE)
+    }
+
+    /// The column of one of `cells`, at random. They must not be empty.
+    pub(crate) fn pick(cells: u64, dice: &mut Dice) -> Column {
+        let skipped = dice.below(cells.count_ones() as usize);
+        Column::of_cell((0..skipped).fold(cells, |rest, _| rest & (rest - 1)))
     }
 
     pub(crate) fn from_char(character: char) -> Option<Column> {
@@ -68,5 +78,11 @@ impl FromStr for Column {
 
     fn from_str(text: &str) -> Result<Column, NotationError> {
         text.parse().ok().and_then(Column::from_char).ok_or(NotationError::NotAColumn)
+    }
+}
+
+impl Serialize for Column {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.number().serialize(serializer)
     }
 }

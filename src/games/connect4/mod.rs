@@ -3,8 +3,17 @@
 mod bits;
 mod board;
 mod column;
-mod notation;
+pub(crate) mod notation;
+mod opening;
+pub(crate) mod players;
+pub(crate) mod render;
+mod rules;
+mod state;
+mod view;
 
 pub use board::{Board, IllegalMove};
 pub use column::Column;
 pub use notation::NotationError;
+pub use rules::Connect4;
+pub use state::State;
+pub use view::View;

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::board::{Board, IllegalMove};
 use super::column::Column;
+use super::state::State;
 
 /// Why a text is not a move or a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,8 +29,8 @@ pub enum NotationError {
     Illegal { number: usize, cause: IllegalMove },
 }
 
-/// Reads the moves of a position, and gives them with the board that they lead to.
-pub(crate) fn parse(text: &str) -> Result<(Board, Vec<Column>), NotationError> {
+/// Reads a position from its moves.
+pub(crate) fn parse(text: &str) -> Result<State, NotationError> {
     if looks_rounded(text) {
         return Err(NotationError::RoundedBySpreadsheet);
     }
@@ -38,14 +39,13 @@ pub(crate) fn parse(text: &str) -> Result<(Board, Vec<Column>), NotationError> {
     {
         return Err(NotationError::CountsFromZero { number: index + 1 });
     }
-    let (mut board, mut moves) = (Board::new(), Vec::new());
+    let mut state = State::EMPTY;
     for (character, number) in text.chars().zip(1..) {
         let column = Column::from_char(character)
             .ok_or(NotationError::WrongCharacter { number, character })?;
-        board.play(column).map_err(|cause| NotationError::Illegal { number, cause })?;
-        moves.push(column);
+        state.play(column).map_err(|cause| NotationError::Illegal { number, cause })?;
     }
-    Ok((board, moves))
+    Ok(state)
 }
 
 /// Writes moves in digits, as people read them off the board.
@@ -74,6 +74,6 @@ impl FromStr for Board {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Board, NotationError> {
-        parse(text).map(|(board, _)| board)
+        parse(text).map(|state| *state.board())
     }
 }

@@ -1,0 +1,98 @@
+use crate::dice::Dice;
+use crate::game::Seat;
+use crate::games::connect4::bits::{self, ALL_CELLS, ODD_ROWS, WIDTH};
+use crate::games::connect4::{Board, Column, Connect4, View};
+use crate::player::{Player, Stop};
+use crate::spec::{Param, Settings};
+
+/// Wins, blocks, keeps out from under the opponent's winning cells, and otherwise weighs each
+/// move by the threats that it makes and by how central it is.
+#[derive(Clone, Debug)]
+pub(crate) struct Heuristic {
+    centre: f64,
+    threat: f64,
+    parity: f64,
+    fork: f64,
+    deny: f64,
+    patience: f64,
+}
+
+impl Heuristic {
+    pub(crate) const REVISION: u32 = 1;
+
+    pub(crate) fn params() -> Vec<Param> {
+        let weight = |name, most, about| Param::number(name, 0.0..=most, about);
+        vec![
+            weight("centre", 10.0, "Worth of each step towards the centre column").default(1),
+            weight("threat", 20.0, "Worth of a free cell that would complete a four").default(3),
+            weight("parity", 20.0, "Extra for such a cell on a row that favours it").default(3),
+            weight("fork", 100.0, "Worth of two threats that cannot both be met").default(50),
+            weight("deny", 2.0, "Share of the opponent's gain from a cell, for taking it")
+                .default(0.5),
+            weight("patience", 20.0, "Cost of letting a threat be blocked at once").default(4),
+        ]
+    }
+
+    pub(crate) fn new(settings: &Settings) -> Heuristic {
+        Heuristic {
+            centre: settings.number("centre"),
+            threat: settings.number("threat"),
+            parity: settings.number("parity"),
+            fork: settings.number("fork"),
+            deny: settings.number("deny"),
+            patience: settings.number("patience"),
+        }
+    }
+
+    fn worth(&self, board: &Board, cell: u64) -> f64 {
+        let occupied = board.occupied() | cell;
+        let own_rows = if board.to_move() == Seat::FIRST { ODD_ROWS } else { ALL_CELLS ^ ODD_ROWS };
+        let own = self.threats_worth(board.mover() | cell, occupied, own_rows);
+        let denied = self.threats_worth(board.opponent() | cell, occupied, !own_rows);
+        let steps_from_edge = WIDTH / 2 - Column::of_cell(cell).index().abs_diff(WIDTH / 2);
+        own + self.deny * denied + self.centre * steps_from_edge as f64
+    }
+
+    /// What the winning cells of `discs` are worth, with the other side to move.
+    fn threats_worth(&self, discs: u64, occupied: u64, good_rows: u64) -> f64 {
+        let threats = bits::winning_cells(discs, occupied);
+        let immediate = threats & bits::playable(occupied);
+        let is_fork = immediate.count_ones() > 1 || (immediate << 1) & threats != 0;
+        let urgency = match (is_fork, immediate) {
+            (true, _) => self.fork,
+            (false, 0) => 0.0,
+            (false, _) => -self.patience,
+        };
+        let well_placed = threats & !immediate & good_rows;
+        urgency
+            + self.threat * f64::from(threats.count_ones())
+            + self.parity * f64::from(well_placed.count_ones())
+    }
+
+    /// The moves that share the highest worth, among those that do not lose at once.
+    fn best_moves(&self, board: &Board) -> u64 {
+        let playable = bits::playable(board.occupied());
+        let under_a_loss = bits::winning_cells(board.opponent(), board.occupied()) >> 1;
+        let safe = playable & !under_a_loss;
+        let (mut best, mut best_worth) = (0, f64::NEG_INFINITY);
+        for cell in bits::each(if safe == 0 { playable } else { safe }) {
+            let worth = self.worth(board, cell);
+            if worth > best_worth {
+                (best, best_worth) = (cell, worth);
+            } else if worth == best_worth {
+                best |= cell;
+            }
+        }
+        best
+    }
+}
+
+impl Player<Connect4> for Heuristic {
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+        let cells = match view.board().urgent_moves() {
+            0 => self.best_moves(view.board()),
+            urgent => urgent,
+        };
+        Ok(Column::pick(cells, dice))
+    }
+}

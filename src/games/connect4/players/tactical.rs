@@ -1,0 +1,17 @@
+use crate::dice::Dice;
+use crate::games::connect4::{Column, Connect4, View};
+use crate::player::{Player, Stop};
+
+/// The baseline: win if it can, else block, else anything; at random within each.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tactical;
+
+impl Player<Connect4> for Tactical {
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+        let board = view.board();
+        Ok(match board.urgent_moves() {
+            0 => dice.pick(board.legal_moves()),
+            cells => Column::pick(cells, dice),
+        })
+    }
+}

@@ -1,0 +1,54 @@
+use super::bits::CELLS;
+use super::board::{Board, IllegalMove};
+use super::column::Column;
+
+/// A position with the moves that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    board: Board,
+    /// The moves so far, then filler.
+    moves: [Column; CELLS],
+    /// How many of the moves the deal made.
+    dealt: u8,
+}
+
+impl State {
+    pub(crate) const EMPTY: State =
+        State { board: Board::new(), moves: [Column::from_index(0); CELLS], dealt: 0 };
+
+    /// The position after `moves`.
+    pub(crate) fn after(moves: &[Column]) -> Result<State, IllegalMove> {
+        let mut state = State::EMPTY;
+        moves.iter().try_for_each(|&column| state.play(column))?;
+        Ok(state)
+    }
+
+    /// The discs.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The moves from the empty board.
+    #[inline]
+    pub fn moves(&self) -> &[Column] {
+        &self.moves[..self.board.plies()]
+    }
+
+    #[inline]
+    pub(crate) fn play(&mut self, column: Column) -> Result<(), IllegalMove> {
+        let ply = self.board.plies();
+        self.board.play(column)?;
+        self.moves[ply] = column;
+        Ok(())
+    }
+
+    /// Counts every move so far as made by the deal.
+    pub(super) fn into_dealt(self) -> State {
+        State { dealt: self.board.plies() as u8, ..self }
+    }
+
+    pub(super) fn dealt_moves(&self) -> &[Column] {
+        &self.moves[..usize::from(self.dealt)]
+    }
+}

@@ -1,0 +1,5 @@
+//! The players that know Rack-O.
+
+mod slots;
+
+pub(crate) use slots::Slots;

@@ -1,0 +1,235 @@
+//! A position of Rack-O, and how each action changes it.
+
+use super::action::{Action, PLACEMENTS};
+use super::card::{Card, SLOTS, Slot};
+use super::event::Event;
+use super::pile::Pile;
+use super::rack::Rack;
+use super::render;
+use super::rules::Racko;
+use super::view::View;
+use crate::dice::Dealer;
+use crate::game::{Game, IllegalAction, MAX_SEATS, Outcome, Scoreboard, Seat, Status};
+
+/// Room for the events of nearly every round, so that one allocation serves a simple game.
+const USUAL_EVENTS: usize = 72;
+
+/// A whole position, with the cards that are hidden from the players.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub(super) racks: [Rack; MAX_SEATS],
+    pub(super) stock: Pile<Card>,
+    pub(super) discards: Pile<Card>,
+    pub(super) phase: Phase,
+    pub(super) mover: Seat,
+    pub(super) totals: [u32; MAX_SEATS],
+    /// The round in play, counting from 1.
+    pub(super) round: u32,
+    pub(super) turns: u32,
+    pub(super) events: Vec<Event>,
+    /// The value of `turns` at which this round is cut off.
+    turn_limit: u32,
+    recycles: u32,
+    dealer: Dealer,
+}
+
+/// The decision that the mover faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Phase {
+    Draw,
+    PlaceStockCard(Card),
+    PlaceDiscard(Card),
+    Declare,
+    Over(Outcome),
+}
+
+impl Phase {
+    #[inline]
+    pub(super) fn legal_actions(self) -> &'static [Action] {
+        match self {
+            Phase::Draw => &[Action::DrawStock, Action::TakeDiscard],
+            Phase::PlaceStockCard(_) => &PLACEMENTS,
+            Phase::PlaceDiscard(_) => &PLACEMENTS[..SLOTS],
+            Phase::Declare => &[Action::GoOut, Action::PlayOn],
+            Phase::Over(_) => &[],
+        }
+    }
+}
+
+impl Game for Racko {
+    type State = State;
+    type View<'a> = View<'a>;
+    type Action = Action;
+
+    #[inline]
+    fn seats(&self) -> usize {
+        self.seats
+    }
+
+    #[inline]
+    fn sides(&self) -> usize {
+        if self.has_partners() { 2 } else { self.seats }
+    }
+
+    #[inline]
+    fn deal(&self, dealer: Dealer) -> State {
+        let mut state = State {
+            racks: [Rack::new([Card::LOWEST; SLOTS]); MAX_SEATS],
+            stock: Pile::new(Card::LOWEST),
+            discards: Pile::new(Card::LOWEST),
+            phase: Phase::Draw,
+            mover: Seat::FIRST,
+            totals: [0; MAX_SEATS],
+            round: 0,
+            turns: 0,
+            events: Vec::with_capacity(USUAL_EVENTS),
+            turn_limit: 0,
+            recycles: 0,
+            dealer,
+        };
+        state.deal_round(self);
+        state
+    }
+
+    #[inline]
+    fn status(&self, state: &State) -> Status {
+        match state.phase {
+            Phase::Over(outcome) => Status::Over(outcome),
+            _ => Status::ToMove(state.mover),
+        }
+    }
+
+    #[inline]
+    fn view<'a>(&'a self, state: &'a State, seat: Seat) -> View<'a> {
+        View::new(self, state, seat)
+    }
+
+    #[inline(always)]
+    fn apply(&self, state: &mut State, action: Action) -> Result<(), IllegalAction> {
+        use Phase::{Declare, Draw, PlaceDiscard, PlaceStockCard};
+        match (state.phase, action) {
+            (Draw, Action::DrawStock) => state.phase = PlaceStockCard(state.stock.pop()),
+            (Draw, Action::TakeDiscard) => state.phase = PlaceDiscard(state.discards.pop()),
+            (PlaceStockCard(card), Action::Discard) => state.lay(self, card, None, None),
+            (PlaceStockCard(card), Action::Place(slot)) => state.lay(self, card, None, Some(slot)),
+            (PlaceDiscard(card), Action::Place(slot)) => {
+                state.lay(self, card, Some(card), Some(slot));
+            }
+            (Declare, Action::GoOut) => state.go_out(self),
+            (Declare, Action::PlayOn) => state.pass_turn(self),
+            _ => return Err(IllegalAction),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn turns(&self, state: &State) -> u32 {
+        state.turns
+    }
+
+    #[inline]
+    fn scoreboard(&self, state: &State) -> Option<Scoreboard> {
+        self.official.map(|_| Scoreboard::new(state.round, state.totals.map(u32::cast_signed)))
+    }
+
+    fn show(&self, state: &State) -> String {
+        render::open_table(self, state)
+    }
+}
+
+impl State {
+    fn deal_round(&mut self, game: &Racko) {
+        let deck = self.stock.refill(&Card::DECK[..game.cards]);
+        self.dealer.dice(self.round, 0).shuffle(deck);
+        self.mover = Seat::from_index(self.round as usize % game.seats);
+        let mut seat = self.mover;
+        for dealt in 0..SLOTS {
+            let index = if game.official.is_some() { SLOTS - 1 - dealt } else { dealt };
+            for _ in 0..game.seats {
+                self.racks[seat.index()].replace(Slot::from_index(index), self.stock.pop());
+                seat = seat.next(game.seats);
+            }
+        }
+        let top = self.start_discards();
+        self.round += 1;
+        self.recycles = 0;
+        self.turn_limit =
+            self.turns.saturating_add(game.max_turns.saturating_mul(game.seats as u32));
+        self.phase = Phase::Draw;
+        self.events.push(Event::Deal { round: self.round as u16, first: self.mover, top });
+    }
+
+    fn start_discards(&mut self) -> Card {
+        self.discards.clear();
+        self.discards.push(self.stock.pop());
+        self.discards.top()
+    }
+
+    /// Puts the drawn `card` into a slot or onto the discards.
+    #[inline(always)]
+    fn lay(&mut self, game: &Racko, card: Card, took: Option<Card>, slot: Option<Slot>) {
+        let rack = &mut self.racks[self.mover.index()];
+        let discarded = slot.map_or(card, |slot| rack.replace(slot, card));
+        self.discards.push(discarded);
+        self.events.push(Event::Turn { seat: self.mover, took, slot, discarded });
+        if !game.can_go_out(rack) {
+            self.pass_turn(game);
+        } else if game.has_bonus() {
+            self.phase = Phase::Declare;
+        } else {
+            self.go_out(game);
+        }
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self, game: &Racko) {
+        self.turns += 1;
+        if self.turns == self.turn_limit {
+            return self.end_round(game, None);
+        }
+        if self.stock.is_empty() {
+            self.recycle(game);
+        }
+        self.mover = self.mover.next(game.seats);
+        self.phase = Phase::Draw;
+    }
+
+    #[cold]
+    fn recycle(&mut self, game: &Racko) {
+        self.recycles += 1;
+        let stock = self.stock.refill(self.discards.cards());
+        if game.shuffles_discards {
+            self.dealer.dice(self.round - 1, self.recycles).shuffle(stock);
+        } else {
+            stock.reverse();
+        }
+        let top = self.start_discards();
+        self.events.push(Event::Recycle { top });
+    }
+
+    fn go_out(&mut self, game: &Racko) {
+        self.turns += 1;
+        self.end_round(game, Some(self.mover));
+    }
+
+    fn end_round(&mut self, game: &Racko, out: Option<Seat>) {
+        self.events.push(Event::RoundEnd { out });
+        for seat in Seat::all(game.seats) {
+            let rack = self.racks[seat.index()];
+            let points = game.points(&rack, out == Some(seat));
+            self.totals[seat.index()] += u32::from(points);
+            self.events.push(Event::Score { seat, rack, points });
+        }
+        let Some(official) = game.official else {
+            self.phase = Phase::Over(out.map_or(Outcome::UNFINISHED, Outcome::win));
+            return;
+        };
+        match game.match_winner(&self.totals) {
+            Some(seat) => self.phase = Phase::Over(Outcome::side_win(seat, game.sides())),
+            None if self.round >= official.max_rounds => {
+                self.phase = Phase::Over(Outcome::UNFINISHED);
+            }
+            None => self.deal_round(game),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::action::Action;
+use super::card::Card;
+use super::event::Event;
+use super::rack::Rack;
+use super::rules::Racko;
+use super::state::{Phase, State};
+use crate::game::{GameView, Seat};
+
+/// What one seat may know: its own cards, and all that has happened in the open.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    game: &'a Racko,
+    state: &'a State,
+    seat: Seat,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(super) fn new(game: &'a Racko, state: &'a State, seat: Seat) -> View<'a> {
+        View { game, state, seat }
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn game(&self) -> &'a Racko {
+        self.game
+    }
+
+    /// Whose view this is.
+    #[inline]
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// This seat's rack.
+    #[inline]
+    pub fn rack(&self) -> &'a Rack {
+        &self.state.racks[self.seat.index()]
+    }
+
+    /// The card that this seat has drawn and must now place or discard.
+    #[inline]
+    pub fn drawn(&self) -> Option<Card> {
+        match self.own_phase()? {
+            Phase::PlaceStockCard(card) | Phase::PlaceDiscard(card) => Some(card),
+            _ => None,
+        }
+    }
+
+    /// Whether this seat must now choose between going out and playing on.
+    #[inline]
+    pub fn may_go_out(&self) -> bool {
+        matches!(self.own_phase(), Some(Phase::Declare))
+    }
+
+    /// The top discard. There is always one when a seat is about to draw.
+    #[inline]
+    pub fn top_discard(&self) -> Option<Card> {
+        let discards = &self.state.discards;
+        (!discards.is_empty()).then(|| discards.top())
+    }
+
+    /// The discard pile from the bottom up. Each of its cards has been face up.
+    #[inline]
+    pub fn discards(&self) -> &'a [Card] {
+        self.state.discards.cards()
+    }
+
+    /// The number of cards in the stock.
+    #[inline]
+    pub fn stock_size(&self) -> usize {
+        self.state.stock.cards().len()
+    }
+
+    /// The round in play, counting from 1.
+    pub fn round(&self) -> u32 {
+        self.state.round
+    }
+
+    /// The points that each seat has scored so far. A side's total is the sum for its partners.
+    pub fn totals(&self) -> &'a [u32] {
+        &self.state.totals[..self.game.seats]
+    }
+
+    /// All that has happened in the open since the game began, oldest first.
+    #[inline]
+    pub fn events(&self) -> &'a [Event] {
+        &self.state.events
+    }
+
+    /// Another seat's phase is hidden: it holds their draw, or betrays their sorted rack.
+    #[inline]
+    fn own_phase(&self) -> Option<Phase> {
+        (self.seat == self.state.mover).then_some(self.state.phase)
+    }
+}
+
+impl GameView for View<'_> {
+    type Action = Action;
+
+    #[inline]
+    fn legal_actions(&self) -> &[Action] {
+        self.own_phase().map_or(&[], Phase::legal_actions)
+    }
+
+    fn public_events(&self) -> impl Iterator<Item = impl Serialize> {
+        self.events().iter()
+    }
+}
+
+impl Serialize for View<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let decision = match self.own_phase() {
+            Some(Phase::Draw) => Some("draw"),
+            Some(Phase::PlaceStockCard(_) | Phase::PlaceDiscard(_)) => Some("place"),
+            Some(Phase::Declare) => Some("declare"),
+            Some(Phase::Over(_)) | None => None,
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("decision", &decision)?;
+        map.serialize_entry("rack", self.rack())?;
+        map.serialize_entry("drawn", &self.drawn())?;
+        map.serialize_entry("top_discard", &self.top_discard())?;
+        map.serialize_entry("discards", self.discards())?;
+        map.serialize_entry("stock_size", &self.stock_size())?;
+        map.serialize_entry("round", &self.round())?;
+        map.serialize_entry("totals", self.totals())?;
+        map.end()
+    }
+}

@@ -1,0 +1,111 @@
+//! What a strategy, a person or an outside program must do to take a seat.
+
+use std::fmt::Display;
+
+use crate::cancel::Cancel;
+use crate::dice::Dice;
+use crate::game::{ForfeitReason, Game, Outcome, Seat};
+
+/// Whatever makes the decisions for one seat.
+///
+/// A player sees views and never the state, so it cannot cheat. One instance plays many games in
+/// turn. For a run to repeat, take all randomness from `dice`, and forget each game at the next
+/// [`begin`](Player::begin).
+///
+/// ```
+/// use parlour::connect4::{Column, Connect4, View};
+/// use parlour::{Dice, GameView, Player, Stop};
+///
+/// struct Leftmost;
+///
+/// impl Player<Connect4> for Leftmost {
+///     fn choose(&mut self, view: &View<'_>, _dice: &mut Dice) -> Result<Column, Stop> {
+///         Ok(view.legal_actions()[0])
+///     }
+/// }
+/// ```
+pub trait Player<G: Game> {
+    /// A game is about to start.
+    ///
+    /// # Errors
+    /// To forfeit the game, or to end the run.
+    #[inline]
+    fn begin(&mut self, _start: &Start<'_, G>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Picks one of the view's legal actions. Any other forfeits the game.
+    ///
+    /// # Errors
+    /// To forfeit the game, or to end the run.
+    fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop>;
+
+    /// The game is over, and `view` is its last position.
+    #[inline]
+    fn end(&mut self, _view: &G::View<'_>, _outcome: &Outcome) {}
+}
+
+/// What a player is told when a game starts.
+#[derive(Debug)]
+pub struct Start<'a, G> {
+    pub(crate) game: &'a G,
+    pub(crate) seat: Seat,
+    pub(crate) dice: &'a Dice,
+    pub(crate) cancel: &'a Cancel,
+}
+
+impl<G> Start<'_, G> {
+    /// The rules.
+    pub fn game(&self) -> &G {
+        self.game
+    }
+
+    /// The player's seat.
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// A seed for a generator of the player's own, which is the same whenever this game is
+    /// played. It has 32 bits, so that any library accepts it.
+    pub fn seed(&self) -> u32 {
+        (Dice::new(self.dice.clone().bits()).bits() >> 32) as u32
+    }
+
+    /// Set when the run is stopping. A player that thinks for long should keep a clone, look at
+    /// it now and then, and give [`Stop::cancelled`].
+    pub fn cancel(&self) -> &Cancel {
+        self.cancel
+    }
+}
+
+/// A player's reason for not going on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stop(Box<StopKind>); // Boxed, so that an action comes back in registers.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum StopKind {
+    Forfeit(ForfeitReason, String),
+    Abort(String),
+    Cancelled,
+}
+
+impl Stop {
+    /// The player loses this game, and the run goes on.
+    pub fn forfeit(reason: ForfeitReason, detail: impl Display) -> Stop {
+        Stop(Box::new(StopKind::Forfeit(reason, detail.to_string())))
+    }
+
+    /// The player cannot play at all. This ends the run, or its part in a tournament.
+    pub fn abort(detail: impl Display) -> Stop {
+        Stop(Box::new(StopKind::Abort(detail.to_string())))
+    }
+
+    /// The player saw that the run is stopping. The game is left unplayed.
+    pub fn cancelled() -> Stop {
+        Stop(Box::new(StopKind::Cancelled))
+    }
+
+    pub(crate) fn into_kind(self) -> StopKind {
+        *self.0
+    }
+}

@@ -1,0 +1,5 @@
+//! Players that serve any game.
+
+mod random;
+
+pub(crate) use random::Random;

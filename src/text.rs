@@ -1,0 +1,38 @@
+//! Text on its way to people.
+
+/// Whether a character would steer a terminal, or reorder the text around it.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// `text` with its unprintable characters, other than line breaks, spelt out as escapes.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character != '\n' && is_unprintable(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// Someone's words for use inside a message: in quotes, on one line, and cut short if long.
+pub(crate) fn quoted(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    let shown: String = text.chars().take(MOST_CHARACTERS).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("'{}{ellipsis}'", printable(&shown).replace('\n', "\\n"))
+}
+
+/// A count with its thousands set apart: `1,234,567`.
+pub(crate) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// A count and its noun: `1 game`, `2,000 games`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
