@@ -1,14 +1,48 @@
 //! Simulate, solve and rate strategies for Connect 4 and Rack-O.
+//!
+//! ```
+//! use parlour::{Registry, Simulation};
+//!
+//! let summary = Simulation::new("racko", ["slots", "slots"]).seed(1).run(&Registry::builtin())?;
+//! println!("{summary}");
+//! # Ok::<(), parlour::Error>(())
+//! ```
+//!
+//! To add a strategy, implement [`Player`] and give the [`Registry`] a [`PlayerKind`]. To add a
+//! game, implement [`Game`] and give it a [`GameKind`]. [`cli::run`] then offers the whole command
+//! line over them.
+
+// Each module imports only those above it.
+
+mod text;
+
+mod error;
 
 mod cancel;
 mod dice;
-mod error;
 mod game;
-mod games;
 mod player;
-mod players;
 mod spec;
-mod text;
+
+mod stats;
+
+mod players;
+
+mod games;
+
+mod runner;
+
+mod registry;
+
+mod store;
+
+mod report;
+
+mod lab;
+
+mod builtin;
+
+pub mod cli;
 
 pub use cancel::Cancel;
 pub use dice::{Dealer, Dice};
@@ -18,5 +52,9 @@ pub use game::{
     SeatResult, Status,
 };
 pub use games::{connect4, racko};
+pub use lab::Simulation;
 pub use player::{Player, Start, Stop};
+pub use registry::{GameKind, PlayerKind, Registry};
 pub use spec::{Param, Settings};
+pub use stats::Rate;
+pub use store::{PlayerSummary, SeatSummary, Summary};

@@ -7,6 +7,7 @@ mod settings;
 
 pub use param::Param;
 pub(crate) use param::Value;
+pub(crate) use settings::Options;
 pub use settings::Settings;
 
 use crate::error::{Error, Result};

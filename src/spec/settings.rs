@@ -1,8 +1,11 @@
 use std::path::Path;
 
-use super::names;
 use super::param::{Param, Value};
+use super::{Spec, names};
 use crate::error::{Error, Result};
+
+/// Resolved options by name, as `run.json` holds them.
+pub(crate) type Options = serde_json::Map<String, serde_json::Value>;
 
 /// The checked values of a game's or a player's options, with the defaults filled in.
 ///
@@ -30,6 +33,13 @@ impl Settings {
     pub(crate) fn new(params: &[Param]) -> Settings {
         let entry = |param: &Param| Entry { param: param.clone(), given: None };
         Settings { entries: params.iter().map(entry).collect() }
+    }
+
+    /// The options of `spec`, and the defaults of the rest.
+    pub(crate) fn from_spec(params: &[Param], spec: Spec<'_>, folder: &Path) -> Result<Settings> {
+        let mut settings = Settings::new(params);
+        spec.options()?.into_iter().try_for_each(|(key, text)| settings.set(key, text, folder))?;
+        Ok(settings)
     }
 
     /// Sets an option from its text. The path of a file is taken from `folder`.
@@ -93,6 +103,12 @@ impl Settings {
     /// Each option that has a value.
     pub(crate) fn values(&self) -> impl Iterator<Item = (&Param, &Value)> {
         self.entries.iter().filter_map(|entry| Some((&entry.param, entry.value()?)))
+    }
+
+    pub(crate) fn to_json(&self) -> Options {
+        self.values()
+            .map(|(param, value)| (param.name.to_owned(), serde_json::json!(value)))
+            .collect()
     }
 }
 

@@ -1,0 +1,26 @@
+use crate::games::connect4::Connect4;
+use crate::games::connect4::players::{Heuristic, Tactical};
+use crate::players::Random;
+use crate::registry::{GameKind, PlayerKind};
+use crate::runner::{Guarded, Inlined};
+
+pub(super) fn kind() -> GameKind<Connect4> {
+    let about = "Four in a line, on seven columns of six";
+    let mut game =
+        GameKind::new("connect4", about, |settings, _| Connect4::from_settings(settings))
+            .aliases(&["connect_four"])
+            .params(Connect4::params())
+            .variety("opening=4")
+            .seating::<Inlined<Random, Guarded<Connect4>>>();
+
+    let about = "Wins if it can, else blocks, else moves at random";
+    game.add_player(PlayerKind::cloned("tactical", about, |_, _| Tactical));
+
+    let about = "Wins, blocks, makes forks and threats, and prefers the centre";
+    game.add_player(
+        PlayerKind::cloned("heuristic", about, |_, settings| Heuristic::new(settings))
+            .params(Heuristic::params())
+            .revision(Heuristic::REVISION),
+    );
+    game
+}

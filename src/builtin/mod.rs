@@ -1,0 +1,15 @@
+//! Registers the games and players that ship with Parlour.
+
+mod connect4;
+mod racko;
+
+use crate::registry::Registry;
+
+impl Registry {
+    /// Connect 4 and Rack-O, with all their players.
+    pub fn builtin() -> Registry {
+        let mut registry = Registry::empty();
+        registry.add_game(connect4::kind()).add_game(racko::kind());
+        registry
+    }
+}

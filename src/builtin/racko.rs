@@ -1,0 +1,18 @@
+use crate::games::racko::Racko;
+use crate::games::racko::players::Slots;
+use crate::players::Random;
+use crate::registry::{GameKind, PlayerKind};
+use crate::runner::{Guarded, Inlined};
+
+pub(super) fn kind() -> GameKind<Racko> {
+    let about = "Race to get a rack of ten cards into order";
+    let mut game = GameKind::new("racko", about, Racko::from_settings)
+        .params(Racko::params())
+        .table_sizes(2..=4)
+        .unfinished_advice(Racko::unfinished_advice)
+        .seating::<Inlined<Slots, Inlined<Random, Guarded<Racko>>>>();
+
+    let about = "Puts each card in the slot for its tenth of the deck";
+    game.add_player(PlayerKind::cloned("slots", about, |game, _| Slots::new(game)));
+    game
+}

@@ -1,0 +1,130 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::lab::Request;
+use crate::runner::{Crew, Seats};
+use crate::spec::quantity;
+use crate::store::{Plan, Record};
+use crate::text::grouped;
+
+/// Reads a count of games or positions.
+pub(super) fn count(text: &str) -> Result<u64, String> {
+    let count = quantity::parse_integer(text).and_then(|count| u64::try_from(count).ok());
+    count.filter(|count| (1..=Plan::MAX_GAMES).contains(count)).ok_or_else(|| {
+        format!(
+            "give a whole number from 1 to {}, such as 500, 10k or 1e6",
+            grouped(Plan::MAX_GAMES)
+        )
+    })
+}
+
+/// The flag that Ctrl-C and SIGTERM set, from the first call on.
+pub(super) fn interrupt() -> Cancel {
+    const GRACE: Duration = Duration::from_secs(5);
+    static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+    let install = || {
+        let interrupt = Cancel::default();
+        let flag = interrupt.clone();
+        let handler = move || {
+            flag.cancel();
+            // Work that never looks at the flag must not make the process unstoppable.
+            std::thread::sleep(GRACE);
+            std::process::exit(130);
+        };
+        // A program that has a handler of its own keeps it.
+        let _ = ctrlc::set_handler(handler);
+        interrupt
+    };
+    INTERRUPT.get_or_init(install).clone()
+}
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// Threads to work on; results do not depend on it [default: every core]
+    #[arg(long, value_name = "T")]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    /// Starts the threads. From here on Ctrl-C sets their flag, and no longer ends the process.
+    pub(super) fn crew(&self) -> Result<Crew> {
+        Crew::new(self.threads, interrupt())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct MoveTime {
+    /// Time limit for each move of an outside program, such as 500ms or 2s [default: 10s]
+    #[arg(long, value_name = "T", value_parser = quantity::parse_duration)]
+    pub(super) move_time: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Output {
+    /// How to print the results
+    #[arg(long, value_enum, default_value = "table", ignore_case = true)]
+    pub(super) format: Format,
+
+    /// With --format csv, leave out the header, so that a sweep can append to one file
+    #[arg(long)]
+    pub(super) no_header: bool,
+}
+
+/// The flags of every command that starts a run.
+#[derive(clap::Args)]
+pub(super) struct RunFlags {
+    /// Seed for all deals and dice [default: chosen and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Write a run folder of CSV files
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Replace the files of an earlier run in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+
+    /// What to keep of each game [default: games, or moves for programs and clocks]
+    #[arg(long, value_enum, ignore_case = true)]
+    record: Option<Record>,
+
+    /// Who sits where
+    #[arg(long, value_enum, default_value = "rotate", ignore_case = true)]
+    seats: Seats,
+
+    #[command(flatten)]
+    move_time: MoveTime,
+
+    #[command(flatten)]
+    pub(super) threads: Threads,
+
+    #[command(flatten)]
+    pub(super) output: Output,
+}
+
+impl RunFlags {
+    pub(super) fn request(&self, game: String, players: Vec<String>) -> Request {
+        Request {
+            seed: self.seed,
+            seats: self.seats,
+            move_time: self.move_time.move_time,
+            out: self.out.clone(),
+            force: self.force,
+            record: self.record,
+            ..Request::new(game, players)
+        }
+    }
+}

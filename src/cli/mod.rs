@@ -1,0 +1,68 @@
+//! The `parlour` command line, over any registry.
+
+mod console;
+mod flags;
+mod list;
+mod runs;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::console::Console;
+use crate::error::{ErrorKind, Result};
+use crate::registry::Registry;
+
+/// Simulate, solve and rate strategies for Connect 4 and Rack-O
+#[derive(Parser)]
+#[command(name = "parlour", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Show no progress and no notes
+    #[arg(long, short, global = true, display_order = 100)]
+    quiet: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  parlour simulate connect4 heuristic random --games 1M --seed 1 --out results/first
+  parlour list racko";
+
+#[derive(Subcommand)]
+enum Command {
+    Simulate(simulate::Args),
+    List(list::Args),
+}
+
+/// Runs the command that the process's arguments give, and returns its exit status.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     parlour::cli::run(&parlour::Registry::builtin())
+/// }
+/// ```
+pub fn run(registry: &Registry) -> ExitCode {
+    let Cli { command, quiet } = Cli::parse();
+    let console = Console::new(quiet);
+    let Err(error) = command.run(registry, &console) else { return ExitCode::SUCCESS };
+    let status = match error.kind() {
+        ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+        ErrorKind::Failed => 1,
+        ErrorKind::Usage => 2,
+        ErrorKind::Interrupted => 130,
+    };
+    console.error(&error);
+    ExitCode::from(status)
+}
+
+impl Command {
+    fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        match self {
+            Command::Simulate(args) => args.run(registry, console),
+            Command::List(args) => args.run(registry, console),
+        }
+    }
+}

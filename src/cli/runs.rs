@@ -1,0 +1,58 @@
+//! Playing a run and telling how it went, for every command that has one.
+
+use super::console::Console;
+use super::flags::{Format, Output, RunFlags};
+use crate::error::Result;
+use crate::lab::{Monitor, Request, Run};
+use crate::registry::Registry;
+use crate::report::{figures, words};
+use crate::runner::Crew;
+use crate::store::Summary;
+use crate::text::grouped;
+
+pub(super) fn start(
+    request: &Request,
+    flags: &RunFlags,
+    registry: &Registry,
+    console: &Console,
+) -> Result<()> {
+    let crew = flags.threads.crew()?;
+    play(request.prepare(registry, console)?, &crew, &flags.output, registry, console)
+}
+
+/// Prints the results so far even when the run ends early.
+pub(super) fn play(
+    mut run: Run,
+    crew: &Crew,
+    output: &Output,
+    registry: &Registry,
+    console: &Console,
+) -> Result<()> {
+    let ending = run.play(crew, console);
+    console.end_progress();
+    let summary = run.summary();
+    let has_results = ending.is_ok() || summary.games() > 0;
+    let printed = if has_results { print(&summary, output, registry, console) } else { Ok(()) };
+    ending?;
+    printed?;
+    let speed = grouped(summary.games_per_second().unwrap_or(0.0) as u64);
+    let time = figures::duration(summary.manifest.timings.seconds);
+    let files = run.folder.map(|folder| format!("; the files are in {}", folder.path().display()));
+    console.note(&format!("played in {time}, {speed} games a second{}", files.unwrap_or_default()));
+    Ok(())
+}
+
+pub(super) fn print(
+    summary: &Summary,
+    output: &Output,
+    registry: &Registry,
+    console: &Console,
+) -> Result<()> {
+    match output.format {
+        Format::Table => console.print(summary.to_string()),
+        Format::Csv => console.print(summary.players_sheet().to_csv(!output.no_header)),
+        Format::Json => console.print_json(&summary.to_json()),
+    }?;
+    words::warnings(summary, registry).iter().for_each(|warning| console.warn(warning));
+    Ok(())
+}

@@ -1,0 +1,35 @@
+use super::console::Console;
+use super::flags::{self, RunFlags};
+use super::runs;
+use crate::error::Result;
+use crate::lab::Request;
+use crate::registry::Registry;
+
+/// Play many seeded games, and report who won
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour simulate connect4 heuristic random --games 1M --seed 1 --out results/first
+  parlour simulate racko:rules=official heuristic slots slots --format json")]
+pub(super) struct Args {
+    /// The game, as NAME or NAME:key=value,key=value; see 'parlour list'
+    game: String,
+
+    /// A player for each seat, in the same form, and with LABEL= in front if you like
+    #[arg(value_name = "PLAYER")]
+    players: Vec<String>,
+
+    /// Games to play, such as 500, 10k or 1e6
+    #[arg(long, value_name = "N", value_parser = flags::count, default_value_t = Request::DEFAULT_GAMES, allow_negative_numbers = true)]
+    games: u64,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        let request = Request { games: self.games, ..self.run.request(self.game, self.players) };
+        runs::start(&request, &self.run, registry, console)
+    }
+}

@@ -1,0 +1,106 @@
+//! A game and its players with their types erased, for the commands that serve every game.
+
+use std::any::Any;
+
+use serde::{Deserialize, Serialize};
+
+use super::entrant::{Context, Named, PlayerInfo};
+use super::game_kind::GameKind;
+use crate::error::Result;
+use crate::game::Game;
+use crate::runner::Arena;
+use crate::spec::{Options, Param, names};
+
+/// A game with every option resolved, as `run.json` records it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameInfo {
+    pub(crate) spec: String,
+    pub(crate) name: String,
+    pub(crate) options: Options,
+    pub(crate) seats: usize,
+    pub(crate) sides: usize,
+    pub(crate) keeps_score: bool,
+}
+
+/// A game and players that are ready to run.
+pub(crate) struct Contest {
+    pub(crate) game: GameInfo,
+    pub(crate) players: Vec<PlayerInfo>,
+    pub(crate) arena: Box<dyn Arena>,
+}
+
+/// A game or a player, as `list` shows it.
+pub(crate) struct Listing<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) about: String,
+    pub(crate) params: &'a [Param],
+}
+
+/// A [`GameKind`] of any game.
+pub(crate) trait AnyGame: Any + Send + Sync {
+    fn name(&self) -> &str;
+
+    fn is_called(&self, name: &str) -> bool;
+
+    /// The game itself, then each of its players.
+    fn listings(&self) -> Vec<Listing<'_>>;
+
+    /// The option, as `key=value`, that makes deals differ where by default they do not.
+    fn variety(&self) -> Option<&str>;
+
+    /// Why games go unfinished under these rules, and the remedy.
+    fn unfinished_advice(&self, game: &GameInfo) -> Result<String>;
+
+    /// Resolves the game for tables of `sides` players, and all the `players` that will meet.
+    fn contest(
+        &self,
+        spec: &str,
+        sides: usize,
+        players: &[Named],
+        context: &Context,
+    ) -> Result<Contest>;
+}
+
+impl<G: Game> AnyGame for GameKind<G> {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.aliases.iter().chain([&self.name]).any(|known| names::same(known, name))
+    }
+
+    fn listings(&self) -> Vec<Listing<'_>> {
+        let about = format!("{} ({} players)", self.about, self.table_sizes_in_words());
+        let players = self.players.iter().map(|kind| Listing {
+            name: kind.name,
+            about: kind.about.to_owned(),
+            params: &kind.params,
+        });
+        [Listing { name: self.name, about, params: &self.params }]
+            .into_iter()
+            .chain(players)
+            .collect()
+    }
+
+    fn variety(&self) -> Option<&str> {
+        self.variety
+    }
+
+    fn unfinished_advice(&self, game: &GameInfo) -> Result<String> {
+        Ok((self.unfinished_advice)(&self.build(&game.spec, game.sides)?.0))
+    }
+
+    fn contest(
+        &self,
+        spec: &str,
+        sides: usize,
+        players: &[Named],
+        context: &Context,
+    ) -> Result<Contest> {
+        let (game, info) = self.build(spec, sides)?;
+        let resolve = |named| self.entrant(&game, named, context).map(|it| (it.info, it.factory));
+        let (players, factories) = players.iter().map(resolve).collect::<Result<_>>()?;
+        Ok(Contest { game: info, players, arena: (self.arena)(game, factories) })
+    }
+}

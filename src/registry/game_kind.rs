@@ -1,0 +1,140 @@
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::contest::GameInfo;
+use super::player_kind::PlayerKind;
+use crate::dice::Dealer;
+use crate::error::{Error, Result};
+use crate::game::{Game, MAX_SEATS};
+use crate::player::Player;
+use crate::players::Random;
+use crate::runner::{ArenaMaker, Factory, Guarded, arena};
+use crate::spec::{Param, Settings, Spec, names};
+
+type Build<G> = Box<dyn Fn(&Settings, usize) -> Result<G> + Send + Sync>;
+
+/// A game that specs can name, with its players. It starts with `random`.
+pub struct GameKind<G> {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) aliases: &'static [&'static str],
+    pub(super) params: Vec<Param>,
+    pub(super) table_sizes: RangeInclusive<usize>,
+    pub(super) players: Vec<PlayerKind<G>>,
+    pub(super) arena: ArenaMaker<G>,
+    pub(super) unfinished_advice: fn(&G) -> String,
+    /// The option, as `key=value`, that makes deals differ where by default they do not.
+    pub(super) variety: Option<&'static str>,
+    build: Build<G>,
+}
+
+impl<G: Game> GameKind<G> {
+    /// A game for two players. `build` gets the settings and the number of players named, which
+    /// must be the number of sides of the game that it gives.
+    pub fn new(
+        name: &'static str,
+        about: &'static str,
+        build: impl Fn(&Settings, usize) -> Result<G> + Send + Sync + 'static,
+    ) -> GameKind<G> {
+        let random = PlayerKind::cloned("random", "Any legal action, at random", |_, _| Random);
+        GameKind {
+            name,
+            about,
+            aliases: &[],
+            params: Vec::new(),
+            table_sizes: 2..=2,
+            players: vec![random],
+            arena: arena::<G, Guarded<G>>,
+            unfinished_advice: |_| "a limit of the game stopped them".to_owned(),
+            variety: None,
+            build: Box::new(build),
+        }
+    }
+
+    /// Adds options.
+    #[must_use]
+    pub fn params(mut self, params: impl IntoIterator<Item = Param>) -> GameKind<G> {
+        self.params.extend(params);
+        self
+    }
+
+    /// Sets how many players may be named.
+    ///
+    /// # Panics
+    /// If the range goes below 2 or above 4.
+    #[must_use]
+    pub fn table_sizes(self, table_sizes: RangeInclusive<usize>) -> GameKind<G> {
+        assert!(
+            *table_sizes.start() >= 2 && *table_sizes.end() <= MAX_SEATS,
+            "a table seats 2 to 4"
+        );
+        GameKind { table_sizes, ..self }
+    }
+
+    pub(crate) fn aliases(self, aliases: &'static [&'static str]) -> GameKind<G> {
+        GameKind { aliases, ..self }
+    }
+
+    pub(crate) fn unfinished_advice(self, unfinished_advice: fn(&G) -> String) -> GameKind<G> {
+        GameKind { unfinished_advice, ..self }
+    }
+
+    pub(crate) fn variety(self, option: &'static str) -> GameKind<G> {
+        GameKind { variety: Some(option), ..self }
+    }
+
+    /// Has workers hold each player as a `P`: see [`Inlined`](crate::runner::Inlined).
+    pub(crate) fn seating<P>(self) -> GameKind<G>
+    where
+        P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
+    {
+        GameKind { arena: arena::<G, P>, ..self }
+    }
+
+    pub(crate) fn add_player(&mut self, kind: PlayerKind<G>) {
+        self.players.retain(|player| !names::same(player.name, kind.name));
+        self.players.push(kind);
+    }
+
+    /// The game that `spec` asks for, at a table of `players`.
+    pub(crate) fn build(&self, spec: &str, players: usize) -> Result<(G, GameInfo)> {
+        self.check_table_size(players)?;
+        let within = |error: Error| error.within(self.name);
+        let settings =
+            Settings::from_spec(&self.params, Spec::new(spec), Path::new("")).map_err(within)?;
+        let game = (self.build)(&settings, players).map_err(within)?;
+        let (seats, sides) = (game.seats(), game.sides());
+        if sides != players || (seats != sides && (seats, sides) != (4, 2)) {
+            let fault = format!("it has {seats} seats and {sides} sides, for {players} players");
+            return Err(within(Error::failed(fault)));
+        }
+        // The game has the last word on its options, since a default may depend on the table.
+        let mut options = settings.to_json();
+        if let Ok(serde_json::Value::Object(resolved)) = serde_json::to_value(&game) {
+            options.extend(resolved);
+        }
+        let keeps_score = game.scoreboard(&game.deal(Dealer::new(0, 0))).is_some();
+        let (spec, name) = (spec.trim().to_owned(), self.name.to_owned());
+        Ok((game, GameInfo { spec, name, options, seats, sides, keeps_score }))
+    }
+
+    fn check_table_size(&self, players: usize) -> Result<()> {
+        if self.table_sizes.contains(&players) {
+            return Ok(());
+        }
+        let (name, sizes) = (self.name, self.table_sizes_in_words());
+        let remedy = if players < *self.table_sizes.start() {
+            "add another, such as random"
+        } else {
+            "name fewer, or use tournament"
+        };
+        Err(Error::usage(format!("{name} takes {sizes} players, not {players}; {remedy}")))
+    }
+
+    pub(super) fn table_sizes_in_words(&self) -> String {
+        match (self.table_sizes.start(), self.table_sizes.end()) {
+            (fewest, most) if fewest == most => fewest.to_string(),
+            (fewest, most) => format!("{fewest} to {most}"),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! From names to games and players.
+
+mod contest;
+mod entrant;
+mod game_kind;
+mod player_kind;
+
+use std::any::Any;
+
+pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
+pub(crate) use entrant::{Context, Entrant, Named, PlayerInfo};
+pub use game_kind::GameKind;
+pub use player_kind::PlayerKind;
+
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::spec::{Spec, names};
+
+/// The games and players that specs can name.
+///
+/// Start from [`Registry::builtin`], add your own, and pass it to
+/// [`Simulation::run`](crate::Simulation::run) or [`cli::run`](crate::cli::run).
+pub struct Registry {
+    games: Vec<Box<dyn AnyGame>>,
+}
+
+impl Registry {
+    pub(crate) fn empty() -> Registry {
+        Registry { games: Vec::new() }
+    }
+
+    /// Adds a game, in place of any that has the same name.
+    pub fn add_game<G: Game>(&mut self, kind: GameKind<G>) -> &mut Registry {
+        self.games.retain(|game| !game.is_called(kind.name));
+        self.games.push(Box::new(kind));
+        self
+    }
+
+    /// Adds a player to the game of type `G`, in place of any that has the same name.
+    ///
+    /// # Panics
+    /// If no game of that type has been added.
+    pub fn add_player<G: Game>(&mut self, kind: PlayerKind<G>) -> &mut Registry {
+        let mut games = self.games.iter_mut().rev().map(|game| game.as_mut() as &mut dyn Any);
+        let game = games.find_map(<dyn Any>::downcast_mut::<GameKind<G>>);
+        game.expect("a game is added before its players").add_player(kind);
+        self
+    }
+
+    /// The rules that `spec` names, for a table of `players` players.
+    ///
+    /// ```
+    /// use parlour::{Registry, racko::Racko};
+    ///
+    /// let game: Racko = Registry::builtin().game("racko:rules=official", 3)?;
+    /// assert_eq!(game.cards(), 50);
+    /// # Ok::<(), parlour::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the spec is wrong, names a game of another type, or does not suit that many players.
+    pub fn game<G: Game>(&self, spec: &str, players: usize) -> Result<G> {
+        Ok(self.kind::<G>(spec)?.build(spec, players)?.0)
+    }
+
+    /// The game that `spec` names, which must be of type `G`.
+    pub(crate) fn kind<G: Game>(&self, spec: &str) -> Result<&GameKind<G>> {
+        let game = self.find(spec)?;
+        (game as &dyn Any).downcast_ref().ok_or_else(|| {
+            Error::usage(format!("{} is not the game that is needed here", game.name()))
+        })
+    }
+
+    /// The game that `spec` names, whatever its type.
+    pub(crate) fn find(&self, spec: &str) -> Result<&dyn AnyGame> {
+        let name = Spec::new(spec).name;
+        self.games().find(|game| game.is_called(name)).ok_or_else(|| {
+            Error::usage(names::unknown("game", name, self.games().map(AnyGame::name)))
+        })
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = &dyn AnyGame> {
+        self.games.iter().map(Box::as_ref)
+    }
+}

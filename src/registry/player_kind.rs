@@ -1,0 +1,77 @@
+use crate::error::Result;
+use crate::game::Game;
+use crate::player::Player;
+use crate::runner::Factory;
+use crate::spec::{Param, Settings};
+
+type Prepare<G> = Box<dyn Fn(&G, &Settings) -> Result<Factory<G>> + Send + Sync>;
+
+/// A player that specs can name.
+///
+/// ```
+/// # use parlour::connect4::{Column, Connect4, View};
+/// # use parlour::{Dice, Param, Player, PlayerKind, Registry, Stop};
+/// # struct Deep(u32);
+/// # impl Player<Connect4> for Deep {
+/// #     fn choose(&mut self, view: &View<'_>, _: &mut Dice) -> Result<Column, Stop> {
+/// #         Ok(view.board().legal_moves()[0])
+/// #     }
+/// # }
+/// let deep = PlayerKind::new("deep", "Looks ahead", |_game: &Connect4, settings| {
+///     let depth = settings.integer("depth");
+///     Ok(move || Deep(depth))
+/// });
+/// let depth = Param::integer("depth", 1..=42, "Plies to look ahead").default(8);
+/// Registry::builtin().add_player(deep.params([depth]));
+/// ```
+pub struct PlayerKind<G> {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) params: Vec<Param>,
+    pub(super) revision: u32,
+    pub(super) prepare: Prepare<G>,
+}
+
+impl<G: Game> PlayerKind<G> {
+    /// `prepare` runs once per spec: it checks the settings and loads whatever the instances
+    /// share. The function that it gives then makes an instance for each seat of each thread.
+    pub fn new<P, Make>(
+        name: &'static str,
+        about: &'static str,
+        prepare: impl Fn(&G, &Settings) -> Result<Make> + Send + Sync + 'static,
+    ) -> PlayerKind<G>
+    where
+        P: Player<G> + 'static,
+        Make: Fn() -> P + Send + Sync + 'static,
+    {
+        let prepare: Prepare<G> =
+            Box::new(move |game, settings| prepare(game, settings).map(Factory::new));
+        PlayerKind { name, about, params: Vec::new(), revision: 1, prepare }
+    }
+
+    /// A player whose instances are clones of the one that `build` gives.
+    pub(crate) fn cloned<P: Player<G> + Clone + Send + Sync + 'static>(
+        name: &'static str,
+        about: &'static str,
+        build: impl Fn(&G, &Settings) -> P + Send + Sync + 'static,
+    ) -> PlayerKind<G> {
+        PlayerKind::new(name, about, move |game, settings| {
+            let player = build(game, settings);
+            Ok(move || player.clone())
+        })
+    }
+
+    /// Adds options.
+    #[must_use]
+    pub fn params(mut self, params: impl IntoIterator<Item = Param>) -> PlayerKind<G> {
+        self.params.extend(params);
+        self
+    }
+
+    /// Sets the revision, which is 1 by default. Raise it whenever the player's moves change, so
+    /// that `resume` and `merge` do not mix the games of two versions.
+    #[must_use]
+    pub fn revision(self, revision: u32) -> PlayerKind<G> {
+        PlayerKind { revision, ..self }
+    }
+}

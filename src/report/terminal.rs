@@ -1,0 +1,37 @@
+//! Results as plain text.
+
+use std::fmt;
+
+use comfy_table::{CellAlignment, presets};
+
+use super::tables::{self, Table};
+use super::words;
+use crate::store::Summary;
+use crate::text::printable;
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING);
+        for row in [&self.headings].into_iter().chain(&self.rows) {
+            table.add_row(row.iter().map(|cell| printable(cell)));
+        }
+        for (index, column) in table.column_iter_mut().enumerate() {
+            let (padding, alignment) =
+                if index == 0 { (0, CellAlignment::Left) } else { (2, CellAlignment::Right) };
+            column.set_padding((padding, 0)).set_cell_alignment(alignment);
+        }
+        writeln!(f, "{}", table.trim_fmt())
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", printable(&words::headline(self)))?;
+        if self.games() == 0 {
+            return Ok(());
+        }
+        writeln!(f, "\n{}\n{}", tables::players(self), tables::seats(self))?;
+        writeln!(f, "{}", printable(&words::verdict(self)))
+    }
+}

@@ -1,0 +1,135 @@
+//! Where the game's type is erased: once per batch, and never per move.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::record::{Details, GameRecord, Scribe};
+use super::referee::{Halt, Referee, Ruling, Table};
+use super::schedule::{Fixture, Schedule};
+use super::seating::Factory;
+use crate::cancel::Cancel;
+use crate::dice::Seeds;
+use crate::game::{Game, Seat};
+use crate::player::Player;
+
+/// A game and its players, ready to be played by any number of workers.
+pub(crate) trait Arena: Send + Sync {
+    /// A worker for the calling thread, with player instances of its own.
+    fn worker<'a>(&'a self, job: Job<'a>) -> Box<dyn Worker + 'a>;
+}
+
+/// What the workers of one run have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) schedule: &'a Schedule,
+    pub(crate) seed: u64,
+    pub(crate) records_moves: bool,
+    pub(crate) cancel: &'a Cancel,
+}
+
+pub(crate) trait Worker {
+    /// Plays a range of the shard's games, and appends their `records` up to any halt.
+    fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt>;
+}
+
+pub(crate) type ArenaMaker<G> = fn(G, Vec<Factory<G>>) -> Box<dyn Arena>;
+
+/// An arena whose workers hold each player as a `P`.
+pub(crate) fn arena<G, P>(game: G, factories: Vec<Factory<G>>) -> Box<dyn Arena>
+where
+    G: Game,
+    P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
+{
+    Box::new(TypedArena { game, factories, held_as: PhantomData::<fn() -> P> })
+}
+
+struct TypedArena<G, P> {
+    game: G,
+    factories: Vec<Factory<G>>,
+    held_as: PhantomData<fn() -> P>,
+}
+
+impl<G, P> Arena for TypedArena<G, P>
+where
+    G: Game,
+    P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
+{
+    fn worker<'a>(&'a self, job: Job<'a>) -> Box<dyn Worker + 'a> {
+        // Partners are two minds, so the whole list of players is built once for each.
+        let minds = self.game.seats() / self.game.sides();
+        let players = (0..minds).flat_map(|_| self.factories.iter().map(P::from)).collect();
+        let referee = Referee { game: &self.game, seeds: Seeds::new(job.seed), cancel: job.cancel };
+        Box::new(TypedWorker { referee, job, players, entrants: self.factories.len() })
+    }
+}
+
+struct TypedWorker<'a, G, P> {
+    referee: Referee<'a, G>,
+    job: Job<'a>,
+    players: Vec<P>,
+    entrants: usize,
+}
+
+impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
+    fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
+        let Job { schedule, records_moves, cancel, .. } = self.job;
+        for fixture in schedule.fixtures(games.start).take((games.end - games.start) as usize) {
+            if cancel.is_cancelled() {
+                return Err(Halt::Cancelled);
+            }
+            let is_sampled = schedule.is_sampled(fixture.deal);
+            records.push(if records_moves || is_sampled {
+                self.play_watched(fixture, is_sampled)?
+            } else {
+                self.play_unwatched(fixture)?
+            });
+        }
+        Ok(())
+    }
+}
+
+impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
+    #[inline(always)]
+    fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
+        let game = self.referee.game;
+        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
+        let table = Table { seated: self.seated(fixture), players: &mut self.players };
+        let ruling = self.referee.play(fixture.game, &mut state, table, &mut ())?;
+        Ok(record(game, &state, ruling, None))
+    }
+
+    #[inline(never)]
+    fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
+        let game = self.referee.game;
+        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
+        let mut scribe = Scribe::new(game, &state, is_timed);
+        let table = Table { seated: self.seated(fixture), players: &mut self.players };
+        let ruling = self.referee.play(fixture.game, &mut state, table, &mut scribe)?;
+        Ok(record(game, &state, ruling, Some(Box::new(scribe.details))))
+    }
+
+    #[inline(always)]
+    fn seated(&self, fixture: Fixture<'_>) -> [usize; crate::game::MAX_SEATS] {
+        let sides = self.referee.game.sides();
+        std::array::from_fn(|index| {
+            let second_mind = if index < sides { 0 } else { self.entrants };
+            fixture.lineup.player(Seat::from_index(index)) + second_mind
+        })
+    }
+}
+
+#[inline(always)]
+fn record<G: Game>(
+    game: &G,
+    state: &G::State,
+    ruling: Ruling,
+    mut details: Option<Box<Details>>,
+) -> GameRecord {
+    if let Some(scoreboard) = game.scoreboard(state) {
+        details.get_or_insert_default().scoreboard = Some(scoreboard);
+    }
+    if let Some(fault) = ruling.fault {
+        details.get_or_insert_default().fault = Some(fault);
+    }
+    GameRecord { outcome: ruling.outcome, turns: game.turns(state), details }
+}

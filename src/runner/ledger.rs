@@ -1,0 +1,206 @@
+//! Takes the games of a run in order, and passes on whole deals.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use serde::{Deserialize, Serialize};
+
+use super::queue::Batch;
+use super::record::{GameRecord, Thinking};
+use super::referee::Halt;
+use super::schedule::{Lineup, Schedule};
+use super::tally::{Scratch, Tally};
+use crate::error::{Error, Result};
+use crate::game::Seat;
+
+/// A player that forfeits this many of its games in a row is taken to be broken.
+const MOST_FORFEITS_IN_A_ROW: u32 = 20;
+
+/// The games of one deal.
+#[derive(Clone, Copy)]
+pub(crate) struct Deal<'a> {
+    pub(crate) number: u64,
+    pub(crate) lineups: &'a [Lineup],
+    pub(crate) records: &'a [GameRecord],
+}
+
+impl<'a> Deal<'a> {
+    /// Each game with its number in the run.
+    #[inline]
+    pub(crate) fn games(self) -> impl Iterator<Item = (u64, &'a Lineup, &'a GameRecord)> {
+        let first = self.number * self.lineups.len() as u64;
+        let games = self.lineups.iter().zip(self.records).enumerate();
+        games.map(move |(position, (lineup, record))| (first + position as u64, lineup, record))
+    }
+}
+
+/// All that a run has played, and all that it needs to go on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    pub(crate) tally: Tally,
+    /// The games played so far of the first deal that is not yet in the tally.
+    pub(crate) open_deal: Vec<GameRecord>,
+    /// Each player's time over the sampled deals.
+    pub(crate) thinking: Vec<Thinking>,
+}
+
+impl Progress {
+    pub(crate) fn new(tally: Tally) -> Progress {
+        let thinking = vec![Thinking::default(); tally.players.len()];
+        Progress { tally, open_deal: Vec::new(), thinking }
+    }
+
+    /// The games played, with those of the open deal.
+    pub(crate) fn games_played(&self, schedule: &Schedule) -> u64 {
+        self.tally.deals * schedule.games_per_deal() as u64 + self.open_deal.len() as u64
+    }
+}
+
+/// Where the deals of a run go, in order.
+pub(crate) trait Sink: Send {
+    /// Takes a deal that has just been added to `tally`, and says whether to go on.
+    fn deal(&mut self, _deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
+        Ok(Continue(()))
+    }
+
+    /// Called several times a second, between deals.
+    fn tick(&mut self, _progress: &Progress) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Sink for () {}
+
+/// Why a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Finish {
+    /// Every game was played, or the sink had seen enough.
+    Complete,
+    Interrupted,
+    /// A player cannot go on. `reason` follows its name in a sentence.
+    Broken {
+        player: usize,
+        reason: String,
+    },
+    /// The sink failed, or the game itself did.
+    Failed(Error),
+}
+
+pub(super) struct Ledger<'a, S> {
+    schedule: &'a Schedule,
+    progress: &'a mut Progress,
+    sink: &'a mut S,
+    scratch: Scratch,
+    forfeits_in_a_row: Vec<u32>,
+    pub(super) finish: Option<Finish>,
+}
+
+impl<'a, S: Sink> Ledger<'a, S> {
+    pub(super) fn new(schedule: &'a Schedule, progress: &'a mut Progress, sink: &'a mut S) -> Self {
+        let (scratch, forfeits_in_a_row) = (Scratch::new(schedule), vec![0; schedule.players]);
+        Ledger { schedule, progress, sink, scratch, forfeits_in_a_row, finish: None }
+    }
+
+    /// Takes the next batch, unless the run has ended.
+    pub(super) fn accept(&mut self, batch: &Batch) {
+        if self.finish.is_none() {
+            self.finish = self.try_accept(batch).break_value();
+        }
+    }
+
+    pub(super) fn tick(&mut self) {
+        if self.finish.is_none() {
+            self.finish = self.sink.tick(self.progress).err().map(Finish::Failed);
+        }
+    }
+
+    fn try_accept(&mut self, batch: &Batch) -> ControlFlow<Finish> {
+        if let Some((played, broken)) = self.find_broken_player(batch) {
+            self.add(&batch.records[..played])?;
+            return Break(broken);
+        }
+        self.add(&batch.records)?;
+        match &batch.halt {
+            None => Continue(()),
+            Some(Halt::Cancelled) => Break(Finish::Interrupted),
+            Some(Halt::Aborted { seat, detail }) => {
+                let mut unplayed =
+                    self.schedule.fixtures(self.progress.games_played(self.schedule));
+                let player = unplayed.next().map_or(0, |fixture| fixture.lineup.player(*seat));
+                Break(Finish::Broken { player, reason: format!("cannot play: {detail}") })
+            }
+        }
+    }
+
+    /// The first player to forfeit too many games in a row, and how many records lead up to that.
+    fn find_broken_player(&mut self, batch: &Batch) -> Option<(usize, Finish)> {
+        let streaks = &mut self.forfeits_in_a_row;
+        if batch.records.iter().all(|record| record.outcome.forfeit().is_none())
+            && streaks.iter().all(|&streak| streak == 0)
+        {
+            return None;
+        }
+        let games = batch.records.iter().zip(self.schedule.fixtures(batch.games.start));
+        for (index, (record, fixture)) in games.enumerate() {
+            let Some((seat, reason)) = record.outcome.forfeit() else {
+                Seat::all(self.schedule.sides)
+                    .for_each(|seat| streaks[fixture.lineup.player(seat)] = 0);
+                continue;
+            };
+            let player = fixture.lineup.player(seat);
+            for other in Seat::all(self.schedule.sides).map(|seat| fixture.lineup.player(seat)) {
+                streaks[other] = if other == player { streaks[other] + 1 } else { 0 };
+            }
+            if streaks[player] == MOST_FORFEITS_IN_A_ROW {
+                let reason = format!(
+                    "forfeited {MOST_FORFEITS_IN_A_ROW} games in a row, the last ({}): {}",
+                    reason.name(),
+                    record.fault()
+                );
+                return Some((index + 1, Finish::Broken { player, reason }));
+            }
+        }
+        None
+    }
+
+    fn add(&mut self, mut records: &[GameRecord]) -> ControlFlow<Finish> {
+        let per_deal = self.schedule.games_per_deal();
+        let open_deal = &mut self.progress.open_deal;
+        if !open_deal.is_empty() {
+            let (needed, rest) = records.split_at(records.len().min(per_deal - open_deal.len()));
+            open_deal.extend_from_slice(needed);
+            records = rest;
+            if open_deal.len() == per_deal {
+                let whole = std::mem::take(open_deal);
+                self.add_deal(&whole)?;
+            }
+        }
+        let mut deals = records.chunks_exact(per_deal);
+        deals.try_for_each(|records| self.add_deal(records))?;
+        self.progress.open_deal.extend_from_slice(deals.remainder());
+        Continue(())
+    }
+
+    #[inline]
+    fn add_deal(&mut self, records: &[GameRecord]) -> ControlFlow<Finish> {
+        let number = self.schedule.shard.deal(self.progress.tally.deals);
+        let deal = Deal { number, lineups: self.schedule.lineups(number), records };
+        self.progress.tally.add(deal, self.schedule, &mut self.scratch);
+        if self.schedule.is_sampled(number) {
+            self.add_thinking(deal);
+        }
+        match self.sink.deal(deal, &self.progress.tally) {
+            Ok(flow) => flow.map_break(|()| Finish::Complete),
+            Err(error) => Break(Finish::Failed(error)),
+        }
+    }
+
+    #[cold]
+    fn add_thinking(&mut self, deal: Deal<'_>) {
+        for (_, lineup, record) in deal.games() {
+            let times = record.details.iter().flat_map(|details| &details.thinking);
+            for (seat, time) in Seat::all(self.schedule.seats).zip(times) {
+                self.progress.thinking[lineup.player(seat)].add(time);
+            }
+        }
+    }
+}

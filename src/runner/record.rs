@@ -1,0 +1,115 @@
+//! What is kept of one game.
+
+use std::fmt::Write;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::referee::Witness;
+use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameRecord {
+    pub(crate) outcome: Outcome,
+    pub(crate) turns: u32,
+    /// Most games have none, which keeps a batch small and free of allocations.
+    pub(crate) details: Option<Box<Details>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Details {
+    pub(crate) scoreboard: Option<Scoreboard>,
+    /// Every action, if the run records them or the game is in its sample.
+    pub(crate) moves: String,
+    /// The time that each seat took, if the game is in the sample.
+    pub(crate) thinking: [Thinking; MAX_SEATS],
+    /// For a forfeit, what the player did wrong.
+    pub(crate) fault: Option<String>,
+}
+
+impl GameRecord {
+    #[inline]
+    pub(crate) fn scoreboard(&self) -> Option<&Scoreboard> {
+        self.details.as_ref()?.scoreboard.as_ref()
+    }
+
+    pub(crate) fn moves(&self) -> &str {
+        self.details.as_ref().map_or("", |details| &details.moves)
+    }
+
+    pub(crate) fn fault(&self) -> &str {
+        self.details.as_ref().and_then(|details| details.fault.as_deref()).unwrap_or_default()
+    }
+
+    /// Roughly the memory that this record takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let details =
+            self.details.as_ref().map(|details| size_of::<Details>() + details.moves.len());
+        size_of::<GameRecord>() + details.unwrap_or(0)
+    }
+}
+
+/// The time that a player took over some turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Thinking {
+    pub(crate) seconds: f64,
+    pub(crate) turns: u64,
+}
+
+impl Thinking {
+    pub(crate) fn add(&mut self, other: &Thinking) {
+        self.seconds += other.seconds;
+        self.turns = self.turns.saturating_add(other.turns);
+    }
+
+    pub(crate) fn seconds_per_turn(&self) -> Option<f64> {
+        (self.turns > 0).then(|| self.seconds / self.turns as f64)
+    }
+}
+
+/// Writes down a game's moves, and if asked, how long each seat thinks.
+pub(super) struct Scribe<'a, G> {
+    game: &'a G,
+    pub(super) details: Details,
+    asked_at: Option<Instant>,
+    turns: u32,
+}
+
+impl<'a, G: Game> Scribe<'a, G> {
+    pub(super) fn new(game: &'a G, state: &G::State, is_timed: bool) -> Scribe<'a, G> {
+        let mut scribe = Scribe {
+            game,
+            details: Details { moves: String::with_capacity(64), ..Details::default() },
+            asked_at: is_timed.then(Instant::now),
+            turns: game.turns(state),
+        };
+        game.opening(state).iter().for_each(|&action| scribe.write(action));
+        scribe
+    }
+
+    fn write(&mut self, action: G::Action) {
+        let moves = &mut self.details.moves;
+        if !G::SINGLE_CHARACTER_ACTIONS && !moves.is_empty() {
+            moves.push(' ');
+        }
+        write!(moves, "{action}").expect("an action has a text form");
+    }
+}
+
+impl<G: Game> Witness<G> for Scribe<'_, G> {
+    fn asking(&mut self) {
+        if let Some(asked_at) = &mut self.asked_at {
+            *asked_at = Instant::now();
+        }
+    }
+
+    fn played(&mut self, seat: Seat, action: G::Action, state: &G::State) {
+        if let Some(asked_at) = self.asked_at {
+            let seconds = asked_at.elapsed().as_secs_f64();
+            let before = std::mem::replace(&mut self.turns, self.game.turns(state));
+            let turns = self.turns.saturating_sub(before).into();
+            self.details.thinking[seat.index()].add(&Thinking { seconds, turns });
+        }
+        self.write(action);
+    }
+}

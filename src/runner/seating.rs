@@ -1,0 +1,134 @@
+//! How a worker holds its players: behind a guard, or inline where a call would cost too much.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use crate::cancel::Cancel;
+use crate::dice::Dice;
+use crate::game::{ForfeitReason, Game, Outcome};
+use crate::player::{Player, Start, Stop};
+
+type Maker<P> = Arc<dyn Fn() -> P + Send + Sync>;
+
+/// Makes instances of one player, which share whatever it has loaded.
+#[derive(Clone)]
+pub(crate) struct Factory<G> {
+    boxed: Maker<Box<dyn Player<G>>>,
+    /// The `Maker` of the player's own type.
+    typed: Arc<dyn Any + Send + Sync>,
+}
+
+impl<G: Game> Factory<G> {
+    pub(crate) fn new<P: Player<G> + 'static>(
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Factory<G> {
+        let make: Maker<P> = Arc::new(make);
+        Factory { typed: Arc::new(make.clone()), boxed: Arc::new(move || Box::new(make())) }
+    }
+}
+
+/// Any player. One that panics forfeits the game, and is built anew for the next.
+pub(crate) struct Guarded<G> {
+    make: Maker<Box<dyn Player<G>>>,
+    player: Option<Box<dyn Player<G>>>,
+    cancel: Option<Cancel>,
+    /// Whether the player has begun a game that has not yet ended.
+    is_playing: bool,
+}
+
+impl<G: Game> From<&Factory<G>> for Guarded<G> {
+    fn from(factory: &Factory<G>) -> Guarded<G> {
+        Guarded { make: factory.boxed.clone(), player: None, cancel: None, is_playing: false }
+    }
+}
+
+impl<G: Game> Guarded<G> {
+    #[inline]
+    fn guard<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn Player<G>) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let attempt = || call(self.player.get_or_insert_with(|| (self.make)()).as_mut());
+        catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(self.dismiss(&*panic)))
+    }
+
+    #[cold]
+    fn dismiss(&mut self, panic: &(dyn Any + Send)) -> Stop {
+        (self.player, self.is_playing) = (None, false);
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or_else(|| panic.downcast_ref::<&str>().copied());
+        Stop::forfeit(
+            ForfeitReason::Crash,
+            format!("panicked: {}", message.unwrap_or("no message")),
+        )
+    }
+}
+
+impl<G: Game> Player<G> for Guarded<G> {
+    fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
+        self.cancel.get_or_insert_with(|| start.cancel().clone());
+        self.is_playing = true;
+        self.guard(|player| player.begin(start))
+    }
+
+    #[inline]
+    fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
+        if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Stop::cancelled());
+        }
+        self.guard(|player| player.choose(view, dice))
+    }
+
+    fn end(&mut self, view: &G::View<'_>, outcome: &Outcome) {
+        if std::mem::take(&mut self.is_playing) {
+            // The game is already decided, so a panic here costs only the instance.
+            let _ = self.guard(|player| {
+                player.end(view, outcome);
+                Ok(())
+            });
+        }
+    }
+}
+
+/// A player of type `P`, compiled into the referee's loop, or else one that `Rest` can hold.
+/// This is for built-in players whose move takes less time than a dynamic call.
+pub(crate) enum Inlined<P, Rest> {
+    Inline(P),
+    Rest(Rest),
+}
+
+impl<'a, G, P: 'static, Rest: From<&'a Factory<G>>> From<&'a Factory<G>> for Inlined<P, Rest> {
+    fn from(factory: &'a Factory<G>) -> Inlined<P, Rest> {
+        match factory.typed.downcast_ref::<Maker<P>>() {
+            Some(make) => Inlined::Inline(make()),
+            None => Inlined::Rest(factory.into()),
+        }
+    }
+}
+
+impl<G: Game, P: Player<G>, Rest: Player<G>> Player<G> for Inlined<P, Rest> {
+    #[inline(always)]
+    fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
+        match self {
+            Inlined::Inline(player) => player.begin(start),
+            Inlined::Rest(player) => player.begin(start),
+        }
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
+        match self {
+            Inlined::Inline(player) => player.choose(view, dice),
+            Inlined::Rest(player) => player.choose(view, dice),
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, view: &G::View<'_>, outcome: &Outcome) {
+        match self {
+            Inlined::Inline(player) => player.end(view, outcome),
+            Inlined::Rest(player) => player.end(view, outcome),
+        }
+    }
+}

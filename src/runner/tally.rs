@@ -1,0 +1,166 @@
+//! The sums of a run. They are all integers, so tallies of any parts merge exactly.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::ledger::Deal;
+use super::record::GameRecord;
+use super::schedule::{Lineup, Schedule};
+use crate::game::{Ending, ForfeitReason, MAX_SEATS, Seat, SeatResult};
+use crate::stats::Histogram;
+
+/// The games of one deal that are compared for repeats.
+const MOST_SAMPLED_GAMES: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub(crate) deals: u64,
+    pub(crate) draws: u64,
+    pub(crate) unfinished: u64,
+    pub(crate) players: Vec<PlayerTally>,
+    /// For each seat, how many deals gave it each number of wins.
+    pub(crate) seat_wins: Vec<Histogram>,
+    /// How many games took each number of turns.
+    pub(crate) lengths: Histogram,
+    pub(crate) sampled_games: u64,
+    /// A hash of each different game among those sampled.
+    pub(crate) fingerprints: BTreeSet<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PlayerTally {
+    /// How many deals gave the player each number of wins.
+    pub(crate) wins: Histogram,
+    /// The same for points: 2 for a win, and 1 for a draw or an unfinished game.
+    pub(crate) half_points: Histogram,
+    /// Wins by the first seat of the player's side.
+    pub(crate) wins_by_seat: [u64; MAX_SEATS],
+    pub(crate) draws: u64,
+    pub(crate) unfinished: u64,
+    pub(crate) turns: u64,
+    pub(crate) forfeits: BTreeMap<ForfeitReason, u64>,
+    /// The number of the first game that it forfeited, and what it did wrong.
+    pub(crate) first_fault: Option<(u64, String)>,
+}
+
+/// Room to count one deal in, so that no deal allocates.
+pub(super) struct Scratch(Vec<DealCount>);
+
+#[derive(Clone, Copy, Default)]
+struct DealCount {
+    wins: u64,
+    /// Draws and unfinished games.
+    level: u64,
+}
+
+impl Scratch {
+    pub(super) fn new(schedule: &Schedule) -> Scratch {
+        Scratch(vec![DealCount::default(); schedule.players])
+    }
+}
+
+impl Tally {
+    pub(crate) fn new(schedule: &Schedule) -> Tally {
+        Tally {
+            deals: 0,
+            draws: 0,
+            unfinished: 0,
+            players: vec![PlayerTally::default(); schedule.players],
+            seat_wins: vec![Histogram::default(); schedule.seats],
+            lengths: Histogram::default(),
+            sampled_games: 0,
+            fingerprints: BTreeSet::new(),
+        }
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.lengths.total()
+    }
+
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        deal: Deal<'_>,
+        schedule: &Schedule,
+        Scratch(counts): &mut Scratch,
+    ) {
+        let mut seat_wins = [0; MAX_SEATS];
+        for (game, lineup, record) in deal.games() {
+            self.lengths.add(record.turns.into());
+            for seat in Seat::all(MAX_SEATS) {
+                seat_wins[seat.index()] += u64::from(record.outcome.is_won_by(seat));
+            }
+            for seat in Seat::all(schedule.sides.min(MAX_SEATS)) {
+                let (player, won) =
+                    (lineup.player(seat), u64::from(record.outcome.is_won_by(seat)));
+                counts[player].wins += won;
+                self.players[player].wins_by_seat[seat.index()] += won;
+                self.players[player].turns += u64::from(record.turns);
+            }
+            if record.outcome.ending() != Ending::Win {
+                self.add_other_ending(game, lineup, record, schedule.sides, counts);
+            }
+        }
+        for (player, count) in self.players.iter_mut().zip(counts) {
+            let DealCount { wins, level } = std::mem::take(count);
+            player.wins.add(wins);
+            player.half_points.add(2 * wins + level);
+        }
+        self.seat_wins.iter_mut().zip(seat_wins).for_each(|(seat, wins)| seat.add(wins));
+        self.deals += 1;
+        if schedule.is_sampled(deal.number) {
+            self.add_fingerprints(deal);
+        }
+    }
+
+    #[cold]
+    fn add_other_ending(
+        &mut self,
+        game: u64,
+        lineup: &Lineup,
+        record: &GameRecord,
+        sides: usize,
+        counts: &mut [DealCount],
+    ) {
+        for seat in Seat::all(sides) {
+            let player = lineup.player(seat);
+            match record.outcome.result(seat) {
+                SeatResult::Draw => self.players[player].draws += 1,
+                SeatResult::Unfinished => self.players[player].unfinished += 1,
+                SeatResult::Win | SeatResult::Loss => continue,
+            }
+            counts[player].level += 1;
+        }
+        match record.outcome.ending() {
+            Ending::Win => {}
+            Ending::Draw => self.draws += 1,
+            Ending::Unfinished => self.unfinished += 1,
+            Ending::Forfeit(seat, reason) => {
+                let player = &mut self.players[lineup.player(seat)];
+                *player.forfeits.entry(reason).or_default() += 1;
+                player.first_fault.get_or_insert_with(|| (game, record.fault().to_owned()));
+            }
+        }
+    }
+
+    #[cold]
+    fn add_fingerprints(&mut self, deal: Deal<'_>) {
+        // A forfeit may come before any move, and says nothing of how much the games vary.
+        let games = deal.records.iter().take(MOST_SAMPLED_GAMES).zip(0u32..);
+        for (record, position) in games.filter(|(record, _)| record.outcome.forfeit().is_none()) {
+            let hash =
+                Sha256::new().chain_update(position.to_le_bytes()).chain_update(record.moves());
+            let [a, b, c, d, ..] = <[u8; 32]>::from(hash.finalize());
+            self.fingerprints.insert(u32::from_le_bytes([a, b, c, d]));
+            self.sampled_games += 1;
+        }
+    }
+}
+
+impl PlayerTally {
+    pub(crate) fn forfeit_count(&self) -> u64 {
+        self.forfeits.values().fold(0, |total, &count| total.saturating_add(count))
+    }
+}

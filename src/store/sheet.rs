@@ -1,0 +1,111 @@
+//! Small tables, as CSV and as JSON.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cell {
+    Empty,
+    Text(String),
+    Integer(i128),
+    /// A number, and the decimal places to show.
+    Decimal(f64, usize),
+}
+
+impl Cell {
+    /// A value that is missing or not finite is empty.
+    pub(crate) fn decimal(value: impl Into<Option<f64>>, places: usize) -> Cell {
+        let scale = 10f64.powi(places as i32);
+        // Adding zero turns a rounded -0 into 0.
+        let rounded = value.into().map(|value| (value * scale).round() / scale + 0.0);
+        rounded
+            .filter(|value| value.is_finite())
+            .map_or(Cell::Empty, |it| Cell::Decimal(it, places))
+    }
+
+    pub(crate) fn rate(value: impl Into<Option<f64>>) -> Cell {
+        Cell::decimal(value, 6)
+    }
+
+    fn to_csv(&self) -> Cow<'_, str> {
+        match self {
+            Cell::Empty => "".into(),
+            Cell::Text(text) => defused(text),
+            Cell::Integer(value) => value.to_string().into(),
+            Cell::Decimal(value, places) => format!("{value:.places$}").into(),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> Value {
+        match self {
+            Cell::Empty => Value::Null,
+            Cell::Text(text) => text.as_str().into(),
+            Cell::Integer(value) => serde_json::Number::from_i128(*value).into(),
+            Cell::Decimal(value, _) => (*value).into(),
+        }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Cell {
+        Cell::Text(text.to_owned())
+    }
+}
+
+impl From<u64> for Cell {
+    fn from(count: u64) -> Cell {
+        Cell::Integer(count.into())
+    }
+}
+
+/// `text` behind an apostrophe, if a spreadsheet would take it for a formula.
+pub(super) fn defused(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Rows under named columns.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sheet {
+    columns: Vec<String>,
+    rows: Vec<Vec<Cell>>,
+}
+
+impl Sheet {
+    pub(crate) fn new(
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Sheet {
+        let columns = columns.into_iter().map(Into::into).collect();
+        Sheet { columns, rows: rows.into_iter().collect() }
+    }
+
+    pub(crate) fn to_csv(&self, with_header: bool) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        if with_header {
+            bytes.extend(csv_line(self.columns.iter().map(|column| defused(column))));
+        }
+        self.rows.iter().for_each(|row| bytes.extend(csv_line(row.iter().map(Cell::to_csv))));
+        bytes
+    }
+
+    /// An array with an object for each row.
+    pub(crate) fn to_json(&self) -> Value {
+        let object = |row: &Vec<Cell>| -> Value {
+            self.columns.iter().cloned().zip(row.iter().map(Cell::to_json)).collect()
+        };
+        self.rows.iter().map(object).collect()
+    }
+}
+
+/// One line of CSV, with its line break.
+pub(super) fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let record: csv::StringRecord = cells.into_iter().collect();
+    writer.write_record(&record).expect("writing to memory cannot fail");
+    writer.into_inner().expect("writing to memory cannot fail")
+}

@@ -1,0 +1,218 @@
+//! A run's tally as rates and intervals: the rows of its small CSV files.
+
+use serde_json::{Value, json};
+
+use super::manifest::Manifest;
+use super::sheet::{Cell, Sheet};
+use crate::game::Seat;
+use crate::runner::Schedule;
+use crate::stats::{Elo, Histogram, Rate, Sample};
+
+/// The results of a run. It displays as the tables that the command line prints.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub(crate) manifest: Manifest,
+    players: Vec<PlayerSummary>,
+    seats: Vec<SeatSummary>,
+}
+
+/// One player's results: a row of `summary.csv`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayerSummary {
+    /// What the player is called.
+    pub label: String,
+    /// The sum of its wins, draws, losses and unfinished games.
+    pub games: u64,
+    /// Games won.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost.
+    pub losses: u64,
+    /// Games that a limit stopped.
+    pub unfinished: u64,
+    /// Those of its losses that were its own fault.
+    pub forfeits: u64,
+    /// Wins as a share of games.
+    pub win_rate: Rate,
+    /// The same, with a half for each draw or unfinished game.
+    pub score_rate: f64,
+    /// The mean length of its games.
+    pub mean_turns: f64,
+    pub(crate) elo: Elo,
+    pub(crate) scores: Option<Sample>,
+    /// Its win rate in the first seat of each side, where it sat there.
+    pub(crate) win_rate_by_seat: Vec<Option<f64>>,
+}
+
+/// One seat's results: a row of `seats.csv`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SeatSummary {
+    /// The seat.
+    pub seat: Seat,
+    /// Games won from it. Partners both count a win.
+    pub wins: u64,
+    /// Wins as a share of games.
+    pub win_rate: Rate,
+}
+
+impl Summary {
+    pub(crate) fn new(manifest: &Manifest) -> Summary {
+        let schedule = manifest.plan.schedule();
+        let players =
+            (0..schedule.players).map(|index| player(manifest, &schedule, index)).collect();
+        let seat = |(seat, wins): (Seat, &Histogram)| SeatSummary {
+            seat,
+            wins: wins.sum(),
+            win_rate: rate(wins, schedule.games_per_deal() as u64),
+        };
+        let seats = Seat::all(schedule.seats).zip(&manifest.tally.seat_wins).map(seat).collect();
+        Summary { manifest: manifest.clone(), players, seats }
+    }
+
+    /// The players, in the order named.
+    pub fn players(&self) -> &[PlayerSummary] {
+        &self.players
+    }
+
+    /// The seats, from the first.
+    pub fn seats(&self) -> &[SeatSummary] {
+        &self.seats
+    }
+
+    /// The number of games played.
+    pub fn games(&self) -> u64 {
+        self.manifest.games_done
+    }
+
+    /// The number of games that a limit stopped.
+    pub fn unfinished(&self) -> u64 {
+        self.manifest.tally.unfinished
+    }
+
+    /// The mean length of a game.
+    pub fn mean_turns(&self) -> f64 {
+        share(self.manifest.tally.lengths.sum(), self.games()).unwrap_or(0.0)
+    }
+
+    /// The seed that repeats the run.
+    pub fn seed(&self) -> u64 {
+        self.manifest.plan.seed
+    }
+
+    pub(crate) fn games_per_second(&self) -> Option<f64> {
+        Some(self.games() as f64 / self.manifest.timings.seconds).filter(|speed| speed.is_finite())
+    }
+
+    /// The small CSV files of the run folder, by name.
+    pub(crate) fn sheets(&self) -> Vec<(&'static str, Sheet)> {
+        let lengths = self.manifest.tally.lengths.iter();
+        let lengths = lengths.map(|(turns, games)| vec![turns.into(), games.into()]);
+        vec![
+            ("summary.csv", self.players_sheet()),
+            ("seats.csv", self.seats_sheet()),
+            ("lengths.csv", Sheet::new(["turns", "games"], lengths)),
+        ]
+    }
+
+    pub(crate) fn players_sheet(&self) -> Sheet {
+        const COLUMNS: &str = "player,games,wins,draws,losses,unfinished,forfeits,\
+            win_rate,win_rate_low,win_rate_high,score_rate,elo,elo_low,elo_high,mean_turns,\
+            player_spec,game_spec,seed";
+        let plan = &self.manifest.plan;
+        let rows = self.players.iter().zip(&plan.players).map(|(row, info)| {
+            let counts = [row.games, row.wins, row.draws, row.losses, row.unfinished, row.forfeits];
+            let mut cells = vec![row.label.as_str().into()];
+            cells.extend(counts.map(Cell::from));
+            cells.extend(self.rate_cells(row.win_rate));
+            cells.push(Cell::rate(self.if_played(row.score_rate)));
+            cells.extend(
+                [row.elo.value, row.elo.low, row.elo.high].map(|elo| Cell::decimal(elo, 2)),
+            );
+            cells.push(Cell::decimal(self.if_played(row.mean_turns), 4));
+            cells.extend([
+                info.spec.as_str().into(),
+                plan.game.spec.as_str().into(),
+                plan.seed.into(),
+            ]);
+            cells
+        });
+        Sheet::new(COLUMNS.split(','), rows)
+    }
+
+    fn seats_sheet(&self) -> Sheet {
+        let rows = self.seats.iter().map(|row| {
+            let counts = [row.seat.number() as u64, self.games(), row.wins].map(Cell::from);
+            counts.into_iter().chain(self.rate_cells(row.win_rate)).collect()
+        });
+        Sheet::new("seat,games,wins,win_rate,win_rate_low,win_rate_high".split(','), rows)
+    }
+
+    fn rate_cells(&self, rate: Rate) -> [Cell; 3] {
+        [rate.value, rate.low, rate.high].map(|value| Cell::rate(self.if_played(value)))
+    }
+
+    /// A mean has no value until a game has been played.
+    fn if_played(&self, mean: f64) -> Option<f64> {
+        (self.games() > 0).then_some(mean)
+    }
+
+    /// What `--format json` prints.
+    pub(crate) fn to_json(&self) -> Value {
+        json!({
+            "game_spec": self.manifest.plan.game.spec,
+            "seed": self.seed(),
+            "status": self.manifest.status,
+            "games": self.games(),
+            "unfinished": self.unfinished(),
+            "mean_turns": Cell::decimal(self.if_played(self.mean_turns()), 4).to_json(),
+            "seconds": self.manifest.timings.seconds,
+            "games_per_second": self.games_per_second(),
+            "players": self.players_sheet().to_json(),
+            "seats": self.seats_sheet().to_json(),
+        })
+    }
+}
+
+fn player(manifest: &Manifest, schedule: &Schedule, index: usize) -> PlayerSummary {
+    let (tally, deals) = (&manifest.tally.players[index], manifest.tally.deals);
+    let per_deal = schedule.games_per_deal_of(index);
+    let (games, wins) = (deals * per_deal, tally.wins.sum());
+    let scores = Sample::new(&tally.half_points, 2 * per_deal);
+    let in_seat = |seat: Seat| {
+        share(
+            tally.wins_by_seat[seat.index()],
+            deals * schedule.games_per_deal_in_seat(index, seat),
+        )
+    };
+    PlayerSummary {
+        label: manifest.plan.players[index].label.clone(),
+        games,
+        wins,
+        draws: tally.draws,
+        losses: games - wins - tally.draws - tally.unfinished,
+        unfinished: tally.unfinished,
+        forfeits: tally.forfeit_count(),
+        win_rate: rate(&tally.wins, per_deal),
+        score_rate: scores.map_or(0.0, |scores| scores.mean),
+        mean_turns: share(tally.turns, games).unwrap_or(0.0),
+        elo: scores
+            .filter(|_| schedule.sides == 2)
+            .as_ref()
+            .map(Elo::from_scores)
+            .unwrap_or_default(),
+        scores,
+        win_rate_by_seat: Seat::all(schedule.sides).map(in_seat).collect(),
+    }
+}
+
+/// With no deals, any rate is possible.
+fn rate(per_deal: &Histogram, most: u64) -> Rate {
+    Sample::new(per_deal, most).map_or(Rate { value: 0.0, low: 0.0, high: 1.0 }, |it| it.rate())
+}
+
+fn share(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}
