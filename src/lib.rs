@@ -14,9 +14,8 @@
 
 // Each module imports only those above it.
 
-mod text;
-
 mod error;
+mod text;
 
 mod cancel;
 mod dice;

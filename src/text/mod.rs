@@ -1,4 +1,8 @@
-//! Text on its way to people.
+//! Text on its way to and from people.
+
+mod input;
+
+pub(crate) use input::{decode, read_file};
 
 /// Whether a character would steer a terminal, or reorder the text around it.
 pub(crate) fn is_unprintable(character: char) -> bool {
