@@ -32,8 +32,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes, std::str::from_utf8(bytes)) {
         (Some((encoding, _)), ..) => encoding,
-        (_, [1.., 0, ..], _) => UTF_16LE,
-        (_, [0, 1.., ..], _) => UTF_16BE,
+        (_, [1..=255, 0, ..], _) => UTF_16LE,
+        (_, [0, 1..=255, ..], _) => UTF_16BE,
         (.., Err(fault)) if fault.error_len().is_some() => WINDOWS_1252,
         _ => UTF_8,
     }
