@@ -1,10 +1,9 @@
 //! The flags that several commands share.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::cancel::Cancel;
+pub(super) use super::signals::interrupt;
 use crate::error::Result;
 use crate::lab::Request;
 use crate::runner::{Crew, Seats};
@@ -21,26 +20,6 @@ pub(super) fn count(text: &str) -> Result<u64, String> {
             grouped(Plan::MAX_GAMES)
         )
     })
-}
-
-/// The flag that Ctrl-C and SIGTERM set, from the first call on.
-pub(super) fn interrupt() -> Cancel {
-    const GRACE: Duration = Duration::from_secs(5);
-    static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
-    let install = || {
-        let interrupt = Cancel::default();
-        let flag = interrupt.clone();
-        let handler = move || {
-            flag.cancel();
-            // Work that never looks at the flag must not make the process unstoppable.
-            std::thread::sleep(GRACE);
-            std::process::exit(130);
-        };
-        // A program that has a handler of its own keeps it.
-        let _ = ctrlc::set_handler(handler);
-        interrupt
-    };
-    INTERRUPT.get_or_init(install).clone()
 }
 
 #[derive(clap::Args)]

@@ -4,6 +4,7 @@ mod console;
 mod flags;
 mod list;
 mod runs;
+mod signals;
 mod simulate;
 
 use std::process::ExitCode;
@@ -46,6 +47,7 @@ enum Command {
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
     let Cli { command, quiet } = Cli::parse();
+    signals::survive_file_size_limit();
     let console = Console::new(quiet);
     let Err(error) = command.run(registry, &console) else { return ExitCode::SUCCESS };
     let status = match error.kind() {

@@ -2,3 +2,6 @@
 
 pub mod connect4;
 pub mod racko;
+
+#[cfg(test)]
+mod conformance;

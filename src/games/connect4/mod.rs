@@ -17,3 +17,6 @@ pub use notation::NotationError;
 pub use rules::Connect4;
 pub use state::State;
 pub use view::View;
+
+#[cfg(test)]
+mod tests;

@@ -19,3 +19,6 @@ pub use rack::Rack;
 pub use rules::Racko;
 pub use state::State;
 pub use view::View;
+
+#[cfg(test)]
+mod tests;

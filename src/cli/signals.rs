@@ -1,0 +1,41 @@
+//! What signals do to the process.
+
+use std::sync::OnceLock;
+use std::thread;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::cancel::Cancel;
+
+/// How long work that never looks at the flag may keep the process alive.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// The flag that Ctrl-C and SIGTERM set, from the first call on. SIGHUP is left alone, so that
+/// `nohup` works.
+pub(super) fn interrupt() -> Cancel {
+    static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+    let install = || {
+        let interrupt = Cancel::default();
+        for signal in [SIGINT, SIGTERM] {
+            // If this fails the signal ends the process, which a run folder survives.
+            let _ = signal_hook::flag::register(signal, interrupt.flag().clone());
+        }
+        let watched = interrupt.clone();
+        let _ = thread::Builder::new().spawn(move || {
+            while !watched.is_cancelled() {
+                thread::sleep(Duration::from_millis(250));
+            }
+            thread::sleep(GRACE);
+            std::process::exit(130);
+        });
+        interrupt
+    };
+    INTERRUPT.get_or_init(install).clone()
+}
+
+/// Makes a write past `ulimit -f` fail like one to a full disk, and not kill the process.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+}

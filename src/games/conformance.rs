@@ -1,0 +1,119 @@
+//! The properties that every game has, under every rule set.
+
+use std::fmt::Debug;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use super::connect4::Connect4;
+use super::racko::Racko;
+use crate::{Dealer, Dice, Game, GameView, Registry, Seat, SeatResult, Status};
+
+/// What the suite needs to know of a game beyond its rules.
+pub(super) trait Conforms: Game<State: PartialEq + Debug> {
+    /// Every action that can be named, legal or not.
+    fn all_actions() -> Vec<Self::Action>;
+
+    /// Panics if a card or a disc has been lost or made.
+    fn assert_conserved(&self, state: &Self::State);
+
+    /// Changes what `seat` may not know.
+    fn disguise(&self, state: &mut Self::State, seat: Seat, dice: &mut Dice);
+
+    /// No game has more actions than this.
+    fn most_actions(&self) -> usize;
+
+    /// An action that moves the game towards a win, which random play seldom reaches.
+    fn purposeful_action(&self, view: &Self::View<'_>, dice: &mut Dice) -> Self::Action;
+}
+
+fn known_to<G: Game>(game: &G, state: &G::State, seat: Seat) -> Value {
+    let view = game.view(state, seat);
+    let events: Vec<_> = view.public_events().collect();
+    json!([view, view.legal_actions(), events.len(), events[events.len().saturating_sub(8)..]])
+}
+
+fn check_position<G: Conforms>(game: &G, state: &G::State, dice: &mut Dice) {
+    let legal = match game.status(state) {
+        Status::ToMove(seat) => game.view(state, seat).legal_actions().to_vec(),
+        Status::Over(_) => Vec::new(),
+    };
+    for action in G::all_actions() {
+        let mut after = state.clone();
+        assert_eq!(game.apply(&mut after, action).is_ok(), legal.contains(&action), "{action}");
+        assert_eq!(after == *state, !legal.contains(&action), "{action}");
+        assert_eq!(action.to_string().parse().ok(), Some(action));
+    }
+    let seat = Seat::from_index(dice.below(game.seats()));
+    let mut disguised = state.clone();
+    game.disguise(&mut disguised, seat, dice);
+    assert_eq!(known_to(game, &disguised, seat), known_to(game, state, seat));
+}
+
+fn check_game<G: Conforms>(game: &G, seed: u64) {
+    let (mut state, mut dice) = (game.deal(Dealer::new(seed, 0)), Dice::new(seed));
+    assert_eq!(state, game.deal(Dealer::new(seed, 0)));
+    let carelessness = dice.pick(&[0.05, 0.3, 1.0]);
+    for actions in 0..=game.most_actions() {
+        game.assert_conserved(&state);
+        let status = game.status(&state);
+        if actions < 42 || dice.below(16) == 0 || matches!(status, Status::Over(_)) {
+            check_position(game, &state, &mut dice);
+        }
+        let seat = match status {
+            Status::ToMove(seat) => seat,
+            Status::Over(outcome) => {
+                let winners =
+                    Seat::all(game.seats()).filter(|&it| outcome.result(it) == SeatResult::Win);
+                let one_side = outcome.winner().map_or(0, |_| game.seats() / game.sides());
+                return assert_eq!(winners.count(), one_side);
+            }
+        };
+        let action = match game.view(&state, seat) {
+            view if dice.fraction() < carelessness => dice.pick(view.legal_actions()),
+            view => game.purposeful_action(&view, &mut dice),
+        };
+        let turns = game.turns(&state);
+        game.apply(&mut state, action).unwrap();
+        assert!(game.turns(&state) - turns <= 1);
+    }
+    panic!("the game did not end");
+}
+
+/// A Rack-O spec with any mix of options, and the number of players for it.
+pub(super) fn racko_rules() -> impl Strategy<Value = (String, usize)> {
+    let official = proptest::option::of((any::<bool>(), any::<bool>(), 50..300, 1..6));
+    let common =
+        (2..=4usize, 0..=30usize, any::<bool>(), prop::sample::select(&[0, 0, 2, 3, 10]), 1..80);
+    (common, official).prop_map(|((seats, spare, shuffle, run, turns), official)| {
+        let partners = official.is_some_and(|(_, partners, ..)| partners);
+        let cards = (10 * if partners { 4 } else { seats } + 10 + spare).min(60);
+        let recycle = if shuffle { "shuffle" } else { "flip" };
+        let mut spec = format!("racko:cards={cards},recycle={recycle},run={run},max_turns={turns}");
+        if let Some((bonus, partners, target, rounds)) = official {
+            spec += &format!(",rules=official,bonus={bonus},partners={partners}");
+            spec += &format!(",target={target},max_rounds={rounds}");
+        }
+        (spec, if partners { 2 } else { seats })
+    })
+}
+
+pub(super) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn connect4_conforms(opening in 0..=12, from in prop::sample::select(&["", "4453", "111111"]), seed: u64) {
+        let spec = format!("connect4:opening={opening},from={from}");
+        check_game(&Registry::builtin().game::<Connect4>(&spec, 2).unwrap(), seed);
+    }
+
+    #[test]
+    fn racko_conforms((spec, players) in racko_rules(), seed: u64) {
+        check_game(&Registry::builtin().game::<Racko>(&spec, players).unwrap(), seed);
+    }
+}

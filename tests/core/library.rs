@@ -1,0 +1,92 @@
+//! Players of a user's own, through the public API.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use parlour::connect4::{self, Column, Connect4};
+use parlour::racko::{self, Action, Racko};
+use parlour::{Dice, GameView, Player, PlayerKind, Registry, Seat, Simulation, Start, Stop};
+
+use crate::sandbox::Sandbox;
+
+/// Plays whatever its function gives.
+#[derive(Clone)]
+struct Scripted(fn(&connect4::View<'_>, &mut Dice) -> Column);
+
+impl Player<Connect4> for Scripted {
+    fn choose(&mut self, view: &connect4::View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+        Ok(self.0(view, dice))
+    }
+}
+
+fn with(player: Scripted) -> Registry {
+    let mut registry = Registry::builtin();
+    registry.add_player(PlayerKind::new("mine", "", move |_, _| {
+        let player = player.clone();
+        Ok(move || player.clone())
+    }));
+    registry
+}
+
+#[test]
+fn an_illegal_action_forfeits_the_game_and_is_recorded() {
+    let sandbox = Sandbox::new();
+    let registry = with(Scripted(|_, _| Column::new(4).unwrap()));
+    let simulation = Simulation::new("connect4", ["mine", "random"]).games(200).seed(1);
+    let summary = simulation.out(sandbox.path("run")).run(&registry).unwrap();
+    let mut forfeits = sandbox.rows("run/games.csv");
+    forfeits.retain(|row| row["outcome"] == "forfeit");
+    assert!(!forfeits.is_empty());
+    assert_eq!(summary.players()[0].forfeits, forfeits.len() as u64);
+    for row in forfeits {
+        let culprit = &row[&format!("player_{}", row["forfeit_seat"])];
+        assert_eq!(
+            [culprit, &row["winner"], &row["forfeit_reason"]],
+            ["mine", "random", "illegal"]
+        );
+    }
+}
+
+#[test]
+fn twenty_forfeits_in_a_row_stop_the_run_at_the_same_game_on_any_thread_count() {
+    let registry = with(Scripted(|_, _| panic!("out of ideas")));
+    for threads in [1, 5] {
+        let sandbox = Sandbox::new();
+        let simulation = Simulation::new("connect4", ["random", "mine"]).threads(threads);
+        let error = simulation.out(sandbox.path("run")).run(&registry).unwrap_err().to_string();
+        assert!(error.starts_with("mine forfeited 20 games in a row"), "{error}");
+        assert!(error.contains("out of ideas"), "{error}");
+        assert_eq!(sandbox.rows("run/games.csv").len(), 20);
+        assert_eq!(sandbox.manifest("run")["status"], "failed");
+    }
+}
+
+#[test]
+fn a_players_own_dice_give_the_same_games_as_the_built_in_path() {
+    let registry = with(Scripted(|view, dice| dice.pick(view.legal_actions())));
+    let run = |players| Simulation::new("connect4", players).seed(5).run(&registry).unwrap();
+    let (mine, built_in) = (run(["mine", "mine"]), run(["random", "random"]));
+    assert_eq!(mine.seats(), built_in.seats());
+    assert_eq!(mine.mean_turns(), built_in.mean_turns());
+}
+
+#[test]
+fn partners_are_two_minds() {
+    static MIXED_UP: AtomicU32 = AtomicU32::new(0);
+    struct Loyal(Seat);
+    impl Player<Racko> for Loyal {
+        fn begin(&mut self, start: &Start<'_, Racko>) -> Result<(), Stop> {
+            self.0 = start.seat();
+            Ok(())
+        }
+
+        fn choose(&mut self, view: &racko::View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
+            MIXED_UP.fetch_add(u32::from(view.seat() != self.0), Relaxed);
+            Ok(dice.pick(view.legal_actions()))
+        }
+    }
+    let mut registry = Registry::builtin();
+    registry.add_player(PlayerKind::new("loyal", "", |_, _| Ok(|| Loyal(Seat::FIRST))));
+    let simulation = Simulation::new("racko:rules=official,partners=true", ["loyal", "slots"]);
+    let summary = simulation.games(20).seed(1).run(&registry).unwrap();
+    assert_eq!((summary.players()[0].losses, MIXED_UP.load(Relaxed)), (20, 0));
+}
