@@ -1,5 +1,5 @@
 use crate::games::racko::Racko;
-use crate::games::racko::players::Slots;
+use crate::games::racko::players::{Heuristic, Slots};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind};
 use crate::runner::{Guarded, Inlined};
@@ -14,5 +14,12 @@ pub(super) fn kind() -> GameKind<Racko> {
 
     let about = "Puts each card in the slot for its tenth of the deck";
     game.add_player(PlayerKind::cloned("slots", about, |game, _| Slots::new(game)));
+
+    let about = "Keeps the ascending chain of cards whose gaps are easiest to fill";
+    game.add_player(
+        PlayerKind::cloned("heuristic", about, Heuristic::new)
+            .params(Heuristic::params())
+            .revision(Heuristic::REVISION),
+    );
     game
 }

@@ -1,0 +1,226 @@
+use super::cards::Cards;
+use super::chain::{Cost, GapCosts};
+use super::outlook::{Outlook, Prices, Supply};
+use super::whereabouts::Whereabouts;
+use crate::dice::Dice;
+use crate::game::{Game, GameView};
+use crate::games::racko::card::SLOTS;
+use crate::games::racko::{Action, Card, Rack, Racko, Slot, View};
+use crate::player::{Player, Stop};
+use crate::spec::{Param, Settings};
+
+/// The cost of filling one slot when cards are plentiful. Every price is a multiple of it.
+const UNIT: f64 = 16.0;
+/// The most that one slot may cost, so that no rack's cost saturates.
+const DEAREST_SLOT: f64 = 128.0;
+/// The longest run that adds to the bonus.
+const BEST_RUN: usize = 6;
+
+/// Keeps the cheapest ascending chain of cards, and takes the discard when it lowers the cost
+/// by more than the average card of the stock would.
+#[derive(Clone, Debug)]
+pub(crate) struct Heuristic {
+    prices: Prices,
+    horizon: f64,
+    reluctance: f64,
+    latest: Option<Outlook>,
+}
+
+impl Heuristic {
+    pub(crate) const REVISION: u32 = 1;
+
+    pub(crate) fn params() -> Vec<Param> {
+        let number =
+            |name, range, default: f64, about| Param::number(name, range, about).default(default);
+        vec![
+            number("scarcity", 0.0..=10.0, 4.2, "Extra cost of a gap that few cards fit"),
+            number("steepness", 0.1..=2.0, 0.8, "How fast that cost grows as the cards dwindle"),
+            number("crowding", 0.0..=2.5, 1.72, "How fast it grows with the slots of the gap"),
+            number("slack", 0.05..=3.0, 0.25, "Cards added to those that a gap has to spare"),
+            number("drought", 0.0..=128.0, 110.0, "Cost of each slot that no available card fits"),
+            number("horizon", 0.0..=60.0, 5.0, "Draws within which a discard counts as available"),
+            number("reluctance", -4.0..=4.0, 0.15, "Margin by which a discard must beat the stock"),
+            number("wait", 0.0..=50.0, 22.0, "Cost of an available card that a run lacks"),
+            number("buried", 1.0..=4.0, 1.7, "Multiple of that cost for a buried discard"),
+            number("held", 1.0..=6.0, 2.9, "Multiple of that cost for a card in a rack"),
+            number("greed", 0.0..=40.0, 5.0, "Cost worth paying for each step up in bonus"),
+        ]
+    }
+
+    pub(crate) fn new(game: &Racko, settings: &Settings) -> Heuristic {
+        Heuristic {
+            prices: prices(game, settings),
+            horizon: settings.number("horizon"),
+            reluctance: settings.number("reluctance") * UNIT,
+            latest: None,
+        }
+    }
+
+    /// The cards to count on, with the one on `offer` among them.
+    fn supply(&self, view: &View<'_>, seen: &Whereabouts, offer: Option<Card>) -> Supply {
+        // A flipped pile comes back from the bottom up.
+        let returning = (self.horizon as usize).saturating_sub(view.stock_size());
+        let soon: Cards = view.discards().iter().take(returning).chain(&offer).collect();
+        Supply { available: seen.stock | soon, buried: seen.discards - soon }
+    }
+
+    /// A turn's two decisions ask for the same outlook, so the latest is kept.
+    fn outlook(&mut self, rack: &Rack, supply: Supply) -> &Outlook {
+        self.latest.take_if(|latest| !latest.is_of(rack, supply));
+        self.latest.get_or_insert_with(|| Outlook::new(&self.prices, rack, supply))
+    }
+
+    fn wants(&mut self, view: &View<'_>, seen: &Whereabouts, top: Card) -> bool {
+        let reluctance = self.reluctance;
+        let outlook = self.outlook(view.rack(), self.supply(view, seen, Some(top)));
+        let (_, cost) = outlook.best_slot(top);
+        cost < outlook.cost && f64::from(cost) + reluctance < outlook.mean_after_drawing(seen.stock)
+    }
+
+    fn place(&mut self, view: &View<'_>, seen: &Whereabouts, card: Card) -> Action {
+        let may_discard = view.legal_actions().contains(&Action::Discard);
+        let offer = if may_discard { view.top_discard() } else { Some(card) };
+        let supply = self.supply(view, seen, offer);
+        let outlook = self.outlook(view.rack(), supply);
+        match outlook.best_slot(card) {
+            (slot, cost) if cost < outlook.cost => Action::Place(slot),
+            _ if may_discard => Action::Discard,
+            _ => Action::Place(self.least_harm(view.rack(), supply, card)),
+        }
+    }
+
+    /// The slot in which a useless `card` costs least.
+    fn least_harm(&self, rack: &Rack, supply: Supply, card: Card) -> Slot {
+        let supply = Supply { available: supply.available - card, ..supply };
+        let cost = |&slot: &Slot| {
+            let mut rack = *rack;
+            rack.replace(slot, card);
+            Outlook::new(&self.prices, &rack, supply).cost
+        };
+        Slot::all().min_by_key(cost).expect("a rack has slots")
+    }
+
+    /// Plays on while a longer run is worth the wait.
+    fn declare(&self, view: &View<'_>, seen: &Whereabouts) -> Action {
+        let (game, rack) = (view.game(), view.rack());
+        let plan = Outlook::new(&self.prices, rack, self.supply(view, seen, None)).cost;
+        let runs = self.prices.runs.iter().filter(|&&(length, _)| length <= rack.longest_run());
+        let settled = runs.map(|&(_, forgone)| forgone).chain(self.prices.no_run).min();
+        let total = view.totals()[view.seat().index()] + u32::from(game.points(rack, true));
+        let reaches_target = game.target().is_some_and(|target| total >= target);
+        if Some(plan) < settled && !reaches_target { Action::PlayOn } else { Action::GoOut }
+    }
+}
+
+impl Player<Racko> for Heuristic {
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
+        let seen = Whereabouts::new(view);
+        Ok(match (view.drawn(), view.top_discard()) {
+            (Some(card), _) => self.place(view, &seen, card),
+            _ if view.may_go_out() => self.declare(view, &seen),
+            (None, Some(top)) if self.wants(view, &seen, top) => Action::TakeDiscard,
+            _ if breaks_deadlock(view, &seen, dice) => Action::TakeDiscard,
+            _ => Action::DrawStock,
+        })
+    }
+}
+
+/// Whether to take an unwanted discard. When the whole stock has gone by and no rack has changed,
+/// it may do so for ever; one card taken changes who draws which.
+pub(super) fn breaks_deadlock(view: &View<'_>, seen: &Whereabouts, dice: &mut Dice) -> bool {
+    let circulating = view.stock_size() + view.discards().len();
+    seen.idle_turns > 2 * circulating && dice.below(view.game().seats()) == 0
+}
+
+fn prices(game: &Racko, settings: &Settings) -> Prices {
+    let [scarcity, steepness, crowding, slack, drought, wait, buried, held, greed] = [
+        "scarcity",
+        "steepness",
+        "crowding",
+        "slack",
+        "drought",
+        "wait",
+        "buried",
+        "held",
+        "greed",
+    ]
+    .map(|name| settings.number(name));
+    let cost = |units: f64| (units * UNIT).round() as Cost;
+    let cards_per_slot = (game.cards() - SLOTS) as f64 / SLOTS as f64;
+    let gap = |slots: usize, fitting: usize| {
+        let (slots, spare) = (slots as f64, fitting as f64 - slots as f64);
+        let tightness = libm::pow(cards_per_slot / (spare.max(0.0) + slack), steepness);
+        let shortfall = (-spare).max(0.0) * drought;
+        let units = slots + scarcity * libm::pow(slots, crowding) * tightness + shortfall;
+        cost(units.min(slots * DEAREST_SLOT))
+    };
+    // Each step doubles the bonus, but the longer wait risks the round, so the steps count alike.
+    let steps_short =
+        |run: usize| if game.has_bonus() { BEST_RUN - run.clamp(2, BEST_RUN) } else { 0 };
+    let forgone = |run| cost(greed * steps_short(run) as f64);
+    let rewarded = (3..=BEST_RUN).filter(|&run| game.has_bonus() && run > game.run());
+    let required = (game.run() > 0).then_some(game.run());
+    Prices {
+        cards: game.cards(),
+        gaps: GapCosts::new(gap),
+        no_run: required.is_none().then(|| forgone(0)),
+        runs: required.into_iter().chain(rewarded).map(|run| (run, forgone(run))).collect(),
+        wait: [1.0, buried, held].map(|multiple| cost((wait * multiple).min(DEAREST_SLOT))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::racko::players::testing::{game, self_play, settings};
+
+    fn heuristic(game: &Racko, options: &str) -> Heuristic {
+        Heuristic::new(game, &settings(&Heuristic::params(), options))
+    }
+
+    fn unfinished(options: &str, players: usize, deals: u64) -> usize {
+        let game = game(options, players);
+        let mut player = heuristic(&game, "");
+        let outcomes = (0..deals).map(|deal| self_play(&game, deal, &mut player, |_, _, _| {}));
+        outcomes.filter(|outcome| outcome.winner().is_none()).count()
+    }
+
+    #[test]
+    fn rounds_finish_at_every_table_and_where_the_pile_cycles() {
+        for (options, players) in [("", 2), ("", 3), ("", 4), ("cards=40", 3), ("run=3", 4)] {
+            assert_eq!(unfinished(options, players, 200), 0, "{options} for {players}");
+        }
+    }
+
+    #[test]
+    fn it_builds_runs_of_every_length() {
+        for run in 2..=SLOTS {
+            assert!(unfinished(&format!("run={run}"), 2, 10) <= 1, "run={run}");
+        }
+    }
+
+    #[test]
+    fn a_new_player_asked_in_mid_game_makes_the_same_move() {
+        let game = game("rules=official,bonus=true,partners=true,target=200", 2);
+        let fresh = heuristic(&game, "");
+        self_play(&game, 0, &mut fresh.clone(), |state, seat, action| {
+            assert_eq!(
+                fresh.clone().choose(&game.view(state, seat), &mut Dice::new(0)),
+                Ok(action)
+            );
+        });
+    }
+
+    #[test]
+    fn only_greed_makes_it_play_on() {
+        let game = game("rules=official,bonus=true,target=2000", 2);
+        let plays_on = |options| {
+            let mut count = 0;
+            self_play(&game, 0, &mut heuristic(&game, options), |_, _, action| {
+                count += usize::from(action == Action::PlayOn);
+            });
+            count > 0
+        };
+        assert_eq!([plays_on("greed=0"), plays_on("greed=30")], [false, true]);
+    }
+}
