@@ -1,0 +1,124 @@
+//! Questions about any board, put as a few questions of the form "does the score reach this?".
+
+use std::sync::atomic::AtomicBool;
+
+use super::node::Node;
+use super::score::{Bounds, Score, win_at};
+use super::search::{Cancelled, Engine};
+use crate::games::connect4::book::Book;
+use crate::games::connect4::{Board, Column};
+
+/// A solver whose searches can be cancelled. It is as good as ever afterwards.
+pub(crate) struct Query<'a> {
+    engine: &'a mut Engine,
+    book: Option<&'a Book>,
+    cancel: &'a AtomicBool,
+}
+
+impl<'a> Query<'a> {
+    pub(super) fn new(
+        engine: &'a mut Engine,
+        book: Option<&'a Book>,
+        cancel: &'a AtomicBool,
+    ) -> Self {
+        Query { engine, book, cancel }
+    }
+
+    pub fn solve(&mut self, board: &Board) -> Result<Score, Cancelled> {
+        if let Some(score) = self.known_score(board) {
+            return Ok(score);
+        }
+        let node = Node::new(board);
+        let mut bounds = Bounds { lower: -win_at(node.plies + 3), upper: win_at(node.plies + 2) };
+        while bounds.lower < bounds.upper {
+            let target = next_target(bounds);
+            bounds.narrow(target, self.engine.test(&node, target, self.cancel)?);
+        }
+        Ok(Score::new(bounds.lower))
+    }
+
+    pub fn solve_moves(&mut self, board: &Board) -> Result<Vec<(Column, Score)>, Cancelled> {
+        successors(board).map(|(column, next)| Ok((column, -self.solve(&next)?))).collect()
+    }
+
+    /// Whether the score is at least `target`: 1 asks for a win, and 0 for a draw or better.
+    pub fn reaches(&mut self, board: &Board, target: i32) -> Result<bool, Cancelled> {
+        let target = target.clamp(-Score::MAX, Score::MAX + 1);
+        let found = match self.known_score(board) {
+            Some(score) => score.value(),
+            None => self.engine.test(&Node::new(board), target, self.cancel)?,
+        };
+        Ok(found >= target)
+    }
+
+    /// The score and, from the left, every move that keeps it. This costs much less than
+    /// `solve_moves`, since it does not ask how bad the other moves are.
+    pub fn best_moves(&mut self, board: &Board) -> Result<(Score, Vec<Column>), Cancelled> {
+        let score = self.solve(board)?;
+        let mut best = Vec::new();
+        for (column, next) in successors(board) {
+            if !self.reaches(&next, 1 - score.value())? {
+                best.push(column);
+            }
+        }
+        Ok((score, best))
+    }
+
+    fn known_score(&self, board: &Board) -> Option<Score> {
+        evident_score(board).or_else(|| self.book?.score(board))
+    }
+}
+
+/// Each legal move from the left, with the board that it leads to.
+pub(crate) fn successors(board: &Board) -> impl Iterator<Item = (Column, Board)> + use<> {
+    let board = *board;
+    Column::all().filter_map(move |column| {
+        let mut next = board;
+        next.play(column).ok().map(|()| (column, next))
+    })
+}
+
+/// The score of a game that is over, or that is won within two plies.
+pub(crate) fn evident_score(board: &Board) -> Option<Score> {
+    let plies = board.plies();
+    let value = match board.winner() {
+        Some(_) => -win_at(plies - 1),
+        None if board.is_over() => 0,
+        None if board.winning_moves() != 0 => win_at(plies),
+        None if Node::new(board).moves == 0 => -win_at(plies + 1),
+        None => return None,
+    };
+    Some(Score::new(value))
+}
+
+/// Halves whichever bound is further from a draw. A search for a quick win is shallow, so it costs
+/// next to nothing when it fails and saves a deep search when it succeeds.
+fn next_target(Bounds { lower, upper }: Bounds) -> i32 {
+    let target = if upper > -lower { upper / 2 + 1 } else { lower / 2 };
+    target.clamp(lower + 1, upper)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::connect4::Solver;
+    use crate::games::connect4::solver::testing::{Minimax, quiet_boards};
+
+    #[test]
+    fn best_moves_and_reaches_agree_with_minimax() {
+        let (mut solver, cancel) = (Solver::new(), AtomicBool::new(false));
+        let mut query = solver.until(&cancel);
+        for parent in quiet_boards(29..42, 10) {
+            let mut minimax = Minimax::default();
+            for (_, board) in successors(&parent) {
+                let score = minimax.score(&board);
+                let best = successors(&board).filter(|(_, next)| -minimax.score(next) == score);
+                let best = best.map(|(column, _)| column).collect();
+                assert_eq!(query.best_moves(&board), Ok((Score::new(score), best)));
+                for target in [i32::MIN, 0, 1, score, score + 1, i32::MAX] {
+                    assert_eq!(query.reaches(&board, target), Ok(score >= target));
+                }
+            }
+        }
+    }
+}

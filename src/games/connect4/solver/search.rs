@@ -1,0 +1,241 @@
+//! The null-window search.
+
+use std::hint::select_unpredictable;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::children::Children;
+use super::cpu::Kernel;
+use super::node::Node;
+use super::score::{Bounds, win_at};
+use super::table::Table;
+use crate::games::connect4::Column;
+use crate::games::connect4::bits::{CELLS, WIDTH};
+
+/// A search of fewer plies than this costs less than a few trips to main memory, so its result
+/// goes to a table that stays in the processor's cache.
+const SHALLOW_PLIES: usize = 14;
+const SHALLOW_TABLE_BYTES: usize = 512 << 10;
+
+/// The system takes about as long to clear the deep table's pages as a search of this many nodes
+/// takes, so a solver that has had only easy questions makes do with the shallow table.
+const NODES_BEFORE_DEEP_TABLE: u64 = 1 << 20;
+
+/// A search was given up because its flag was set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search was cancelled")]
+pub(crate) struct Cancelled;
+
+/// What one thread keeps from search to search.
+pub(super) struct Engine {
+    deep: Arc<Table>,
+    shallow: Table,
+    kernel: Kernel,
+    nodes: u64,
+}
+
+impl Engine {
+    pub fn new(deep: Arc<Table>) -> Engine {
+        let shallow = Table::new(SHALLOW_TABLE_BYTES).expect("out of memory");
+        Engine { deep, shallow, kernel: Kernel::fastest(), nodes: 0 }
+    }
+
+    pub fn fork(&self) -> Engine {
+        Engine::new(Arc::clone(&self.deep))
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Whether the score of `node`, which must have a safe move, reaches `target`. The answer is
+    /// a lower bound that is at least `target`, or else an upper bound that is less.
+    pub fn test(
+        &mut self,
+        node: &Node,
+        target: i32,
+        cancel: &AtomicBool,
+    ) -> Result<i32, Cancelled> {
+        let Engine { deep, shallow, kernel, nodes } = self;
+        let mut search = Search { deep, shallow, kernel: *kernel, cancel, nodes: *nodes };
+        let found = search.test(node, target);
+        *nodes = search.nodes;
+        found
+    }
+}
+
+pub(super) struct Search<'a> {
+    deep: &'a Table,
+    shallow: &'a Table,
+    kernel: Kernel,
+    cancel: &'a AtomicBool,
+    nodes: u64,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn test(&mut self, node: &Node, target: i32) -> Result<i32, Cancelled> {
+        // After a safe move, the opponent needs two more to win.
+        let floor = -win_at(node.plies + 3);
+        if floor >= target { Ok(floor) } else { self.kernel.visit(self, node, target) }
+    }
+
+    /// The body of `test`, which each kernel compiles for its own instructions. `FIRST` says
+    /// whether the first seat is to move.
+    #[inline(always)]
+    pub fn visit<const FIRST: bool>(&mut self, node: &Node, target: i32) -> Result<i32, Cancelled> {
+        if self.cancel.load(Ordering::Relaxed) {
+            return Err(Cancelled);
+        }
+        self.nodes += 1;
+        let children = Children::<FIRST>::of(node);
+        // `floor` counts a win with the next move but one, so any other comes later.
+        let ceiling = children.floor.max(win_at(node.plies + 4));
+        if children.floor >= target {
+            Ok(children.floor)
+        } else if ceiling < target {
+            Ok(ceiling)
+        } else if node.moves & (node.moves - 1) == 0 {
+            let forced = children.get(Column::of_cell(node.moves).index());
+            Ok(-self.test(&forced, 1 - target)?)
+        } else {
+            let is_shallow =
+                horizon(node, target) < SHALLOW_PLIES || self.nodes < NODES_BEFORE_DEEP_TABLE;
+            self.choose(&children, target, if is_shallow { self.shallow } else { self.deep })
+        }
+    }
+
+    /// Looks for a move that reaches `target`: first in the table, then by searching.
+    #[inline(always)]
+    fn choose<const FIRST: bool>(
+        &mut self,
+        children: &Children<FIRST>,
+        target: i32,
+        table: &Table,
+    ) -> Result<i32, Cancelled> {
+        let keys = children.keys();
+        let mut places = [table.place(0); WIDTH];
+        for (place, &key) in places.iter_mut().zip(&keys) {
+            *place = table.place(key);
+            place.prefetch();
+        }
+        // Ranking the moves fills the wait for memory.
+        let mut queue = children.ranked();
+
+        let nothing = Bounds::UNKNOWN.lower;
+        let (mut proven, mut best_failure) = (nothing, nothing);
+        for (column, place) in places.iter().enumerate() {
+            let known = -place.get();
+            let fails = known.upper < target;
+            proven = proven.max(known.lower);
+            best_failure = best_failure.max(select_unpredictable(fails, known.upper, nothing));
+            queue.drop_if(fails, column);
+        }
+        if proven >= target {
+            return Ok(proven);
+        }
+
+        while let Some(column) = queue.pop() {
+            let (place, nodes_before) = (places[column], self.nodes);
+            let mut known = place.get();
+            let found = self.test(&children.get(column), 1 - target)?;
+            known.narrow(1 - target, found);
+            place.put(known, self.nodes - nodes_before);
+            if -found >= target {
+                return Ok(-found);
+            }
+            best_failure = best_failure.max(-found);
+        }
+        Ok(best_failure)
+    }
+}
+
+/// About how many plies lie between `node` and the last at which a win would settle `target`.
+#[inline(always)]
+fn horizon(node: &Node, target: i32) -> usize {
+    let discs_to_spare = (target - 1).max(-target) as usize;
+    CELLS.saturating_sub(node.plies + 2 * discs_to_spare)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+    use crate::games::connect4::Board;
+    use crate::games::connect4::solver::Query;
+    use crate::games::connect4::solver::testing::{Minimax, quiet_boards};
+
+    static NEVER: AtomicBool = AtomicBool::new(false);
+
+    /// An engine that uses its deep table from the start.
+    fn engine(deep_bytes: usize) -> Engine {
+        let deep = Arc::new(Table::new(deep_bytes).unwrap());
+        Engine { nodes: NODES_BEFORE_DEEP_TABLE, ..Engine::new(deep) }
+    }
+
+    fn scores(engine: &mut Engine, boards: &[Board]) -> Vec<i32> {
+        let mut query = Query::new(engine, None, &NEVER);
+        boards.iter().map(|board| query.solve(board).unwrap().value()).collect()
+    }
+
+    #[test]
+    fn every_target_gives_a_true_bound() {
+        let mut engine = engine(Table::MIN_BYTES);
+        for board in quiet_boards(28..42, 30).filter(|board| Node::new(board).moves != 0) {
+            let score = Minimax::default().score(&board);
+            for target in -19..=19 {
+                let found = engine.test(&Node::new(&board), target, &NEVER).unwrap();
+                let truths = if score >= target { target..=score } else { score..=target - 1 };
+                assert!(truths.contains(&found), "{board:?} scores {score}: {target} gave {found}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_kernel_makes_the_same_search() {
+        let boards: Vec<_> = quiet_boards(18..42, 4).collect();
+        let outcome = |kernel| {
+            let mut engine = Engine { kernel, ..engine(1 << 20) };
+            (scores(&mut engine, &boards), engine.nodes)
+        };
+        let outcomes: Vec<_> = Kernel::all().map(outcome).collect();
+        assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+    }
+
+    #[test]
+    fn threads_that_fight_over_a_tiny_table_agree() {
+        let boards: Vec<_> = quiet_boards(19..24, 6).collect();
+        let expected = scores(&mut engine(1 << 20), &boards);
+        let shared = engine(Table::MIN_BYTES);
+        thread::scope(|scope| {
+            for _ in 0..3 {
+                scope.spawn(|| {
+                    let mut fork = Engine { nodes: shared.nodes, ..shared.fork() };
+                    assert_eq!(scores(&mut fork, &boards), expected);
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn a_cancelled_search_leaves_the_tables_true() {
+        let boards: Vec<_> = quiet_boards(17..20, 3).collect();
+        let expected = scores(&mut engine(1 << 20), &boards);
+        let (mut engine, cancel) = (engine(1 << 20), AtomicBool::new(false));
+        thread::scope(|scope| {
+            let searching = scope.spawn(|| {
+                let mut query = Query::new(&mut engine, None, &cancel);
+                // The empty board outlasts the wait, however fast the others go.
+                boards
+                    .iter()
+                    .chain([&Board::new()])
+                    .try_for_each(|board| query.solve(board).map(drop))
+            });
+            thread::sleep(std::time::Duration::from_millis(5));
+            cancel.store(true, Ordering::Relaxed);
+            assert_eq!(searching.join().unwrap(), Err(Cancelled));
+        });
+        assert_eq!(scores(&mut engine, &boards), expected);
+    }
+}
