@@ -2,12 +2,14 @@
 
 mod bits;
 mod board;
+pub(crate) mod book;
 mod column;
 pub(crate) mod notation;
 mod opening;
 pub(crate) mod players;
 pub(crate) mod render;
 mod rules;
+pub(crate) mod solver;
 mod state;
 mod view;
 
@@ -15,6 +17,7 @@ pub use board::{Board, IllegalMove};
 pub use column::Column;
 pub use notation::NotationError;
 pub use rules::Connect4;
+pub use solver::{Score, Solver, TableSizeError};
 pub use state::State;
 pub use view::View;
 
