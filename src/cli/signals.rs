@@ -37,5 +37,5 @@ pub(super) fn interrupt() -> Cancel {
 /// Makes a write past `ulimit -f` fail like one to a full disk, and not kill the process.
 pub(super) fn survive_file_size_limit() {
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
