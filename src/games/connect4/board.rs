@@ -34,6 +34,8 @@ pub enum IllegalMove {
     GameOver,
 }
 
+const FIRST_WINNING_PLY: u8 = 7;
+
 /// For each set of open columns, those columns from the left, and how many there are.
 static OPEN_COLUMNS: [([Column; WIDTH], u8); 256] = {
     let mut lists = [([Column::from_index(0); WIDTH], 0); 256];
@@ -77,7 +79,7 @@ impl Board {
             std::hint::cold_path();
             self.open &= !(1 << column.index());
         }
-        if bits::has_four(discs) {
+        if self.plies >= FIRST_WINNING_PLY && bits::has_four(discs) {
             std::hint::cold_path();
             (self.open, self.won) = (0, true);
         }

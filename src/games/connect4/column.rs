@@ -58,12 +58,23 @@ impl Column {
 
     #[inline]
     pub(crate) const fn index(self) -> usize {
-        self.0 as usize
+        // The remainder changes nothing, and spares the table below a bounds check.
+        self.0 as usize % 8
     }
 
     #[inline]
     pub(crate) const fn cells(self) -> u64 {
-        bits::column_cells(self.index())
+        // A load is quicker than a multiplication and a shift by a variable.
+        const CELLS: [u64; 8] = {
+            let mut cells = [0; 8];
+            let mut index = 0;
+            while index < WIDTH {
+                cells[index] = bits::column_cells(index);
+                index += 1;
+            }
+            cells
+        };
+        CELLS[self.index()]
     }
 }
 
