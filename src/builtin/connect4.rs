@@ -10,7 +10,7 @@ pub(super) fn kind() -> GameKind<Connect4> {
         GameKind::new("connect4", about, |settings, _| Connect4::from_settings(settings))
             .aliases(&["connect_four"])
             .params(Connect4::params())
-            .variety("opening=4")
+            .variety("opening=4", &["opening", "from"])
             .seating::<Inlined<Random, Guarded<Connect4>>>();
 
     let about = "Wins if it can, else blocks, else moves at random";

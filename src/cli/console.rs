@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::lab::Monitor;
-use crate::text::printable;
+use crate::text::{grouped, printable};
 
 pub(super) struct Console {
     quiet: bool,
@@ -31,13 +31,6 @@ impl Console {
         self.print(format!("{json:#}\n"))
     }
 
-    /// Something that may mislead whoever reads the results.
-    pub(super) fn warn(&self, text: &str) {
-        if !self.quiet {
-            self.say("warning: ", text);
-        }
-    }
-
     /// Shown even when quiet.
     pub(super) fn error(&self, error: &Error) {
         self.end_progress();
@@ -50,6 +43,29 @@ impl Console {
         if let Some(bar) = self.bar().take() {
             bar.finish_and_clear();
         }
+    }
+
+    /// The bar draws itself only on a terminal.
+    fn draw(
+        &self,
+        template: &str,
+        done: u64,
+        total: u64,
+        message: impl FnOnce(&ProgressBar) -> String,
+    ) {
+        if self.quiet {
+            return;
+        }
+        let mut slot = self.bar();
+        let bar = slot.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            let bar = ProgressBar::new(total).with_style(style).with_position(done);
+            bar.reset_eta();
+            bar
+        });
+        bar.set_length(total);
+        bar.set_position(done);
+        bar.set_message(message(bar));
     }
 
     fn say(&self, prefix: &str, text: &str) {
@@ -76,22 +92,21 @@ impl Monitor for Console {
         }
     }
 
-    /// The bar draws itself only on a terminal.
-    fn progress(&self, done: u64, total: u64, status: &str) {
-        if self.quiet {
-            return;
+    fn warn(&self, text: &str) {
+        if !self.quiet {
+            self.say("warning: ", text);
         }
-        let mut slot = self.bar();
-        let bar = slot.get_or_insert_with(|| {
-            let template = "{wide_bar} {human_pos}/{human_len} {msg}";
-            let style = ProgressStyle::with_template(template).expect("the template is valid");
-            let bar = ProgressBar::new(total).with_style(style).with_position(done);
-            bar.reset_eta();
-            bar
-        });
-        bar.set_length(total);
-        bar.set_position(done);
-        bar.set_message(match status {
+    }
+
+    /// The bar stands between the bounds.
+    fn evidence(&self, games: u64, llr: f64, (lower, upper): (f64, f64)) {
+        let status = format!("stronger   LLR {llr:+.2} after {} games", grouped(games));
+        let place = (1000.0 * (llr - lower) / (upper - lower)) as u64;
+        self.draw("not stronger {wide_bar} {msg}", place, 1000, |_| status);
+    }
+
+    fn progress(&self, done: u64, total: u64, status: &str) {
+        self.draw("{wide_bar} {human_pos}/{human_len} {msg}", done, total, |bar| match status {
             "" => format!("{:>4} left", format!("{:#}", indicatif::HumanDuration(bar.eta()))),
             status => printable(status),
         });

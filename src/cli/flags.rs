@@ -5,8 +5,8 @@ use std::time::Duration;
 
 pub(super) use super::signals::interrupt;
 use crate::error::Result;
-use crate::lab::Request;
-use crate::runner::{Crew, Seats};
+use crate::lab::{IfTaken, Request};
+use crate::runner::{Crew, Seats, Shard};
 use crate::spec::quantity;
 use crate::store::{Plan, Record};
 use crate::text::grouped;
@@ -34,6 +34,17 @@ impl Threads {
     pub(super) fn crew(&self) -> Result<Crew> {
         Crew::new(self.threads, interrupt())
     }
+
+    pub(super) fn is_given(&self) -> bool {
+        self.threads.is_some()
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ShardFlag {
+    /// Play only share I of N of the deals, for 'parlour merge' to join; needs --seed
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
 }
 
 #[derive(clap::Args)]
@@ -76,6 +87,10 @@ pub(super) struct RunFlags {
     #[arg(long, requires = "out")]
     force: bool,
 
+    /// If that folder holds this same run, go on with it
+    #[arg(long, requires = "out", conflicts_with = "force")]
+    resume: bool,
+
     /// What to keep of each game [default: games, or moves for programs and clocks]
     #[arg(long, value_enum, ignore_case = true)]
     record: Option<Record>,
@@ -101,7 +116,11 @@ impl RunFlags {
             seats: self.seats,
             move_time: self.move_time.move_time,
             out: self.out.clone(),
-            force: self.force,
+            if_taken: match (self.force, self.resume) {
+                (true, _) => IfTaken::Replace,
+                (_, true) => IfTaken::Resume,
+                _ => IfTaken::Refuse,
+            },
             record: self.record,
             ..Request::new(game, players)
         }

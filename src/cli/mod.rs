@@ -1,11 +1,20 @@
 //! The `parlour` command line, over any registry.
 
+mod compare;
+mod completions;
 mod console;
 mod flags;
 mod list;
+mod merge;
+mod replay;
+mod report;
+mod resume;
 mod runs;
 mod signals;
 mod simulate;
+mod slurm;
+mod tournament;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -35,7 +44,16 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Simulate(simulate::Args),
+    Compare(compare::Args),
+    Tournament(tournament::Args),
+    Report(report::Args),
+    Replay(replay::Args),
+    Resume(resume::Args),
+    Merge(merge::Args),
+    Slurm(slurm::Args),
+    Tune(tune::Args),
     List(list::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process's arguments give, and returns its exit status.
@@ -46,7 +64,8 @@ enum Command {
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
-    let Cli { command, quiet } = Cli::parse();
+    let Cli { command, quiet } =
+        Cli::parse_from(slurm::mark_sbatch_options(std::env::args_os().collect()));
     signals::survive_file_size_limit();
     let console = Console::new(quiet);
     let Err(error) = command.run(registry, &console) else { return ExitCode::SUCCESS };
@@ -64,7 +83,16 @@ impl Command {
     fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         match self {
             Command::Simulate(args) => args.run(registry, console),
+            Command::Compare(args) => args.run(registry, console),
+            Command::Tournament(args) => args.run(registry, console),
+            Command::Report(args) => args.run(registry, console),
+            Command::Replay(args) => args.run(registry, console),
+            Command::Resume(args) => args.run(registry, console),
+            Command::Merge(args) => args.run(registry, console),
+            Command::Slurm(args) => args.run(registry, console),
+            Command::Tune(args) => args.run(registry, console),
             Command::List(args) => args.run(registry, console),
+            Command::Completions(args) => args.run(console),
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use super::console::Console;
 use super::flags::{Format, Output, RunFlags};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::lab::{Monitor, Request, Run};
 use crate::registry::Registry;
 use crate::report::{figures, words};
 use crate::runner::Crew;
-use crate::store::Summary;
-use crate::text::grouped;
+use crate::store::{Manifest, Summary};
+use crate::text::{grouped, shell_word};
 
 pub(super) fn start(
     request: &Request,
@@ -33,13 +33,25 @@ pub(super) fn play(
     let summary = run.summary();
     let has_results = ending.is_ok() || summary.games() > 0;
     let printed = if has_results { print(&summary, output, registry, console) } else { Ok(()) };
-    ending?;
+    ending.map_err(|error| with_way_on(error, &run))?;
     printed?;
     let speed = grouped(summary.games_per_second().unwrap_or(0.0) as u64);
     let time = figures::duration(summary.manifest.timings.seconds);
     let files = run.folder.map(|folder| format!("; the files are in {}", folder.path().display()));
     console.note(&format!("played in {time}, {speed} games a second{}", files.unwrap_or_default()));
     Ok(())
+}
+
+/// Says how to go on with a run that ended early.
+fn with_way_on(error: Error, run: &Run) -> Error {
+    match run.folder.as_ref().map(|folder| folder.path()).filter(|path| Manifest::exists_in(path)) {
+        Some(path) => error
+            .advise(format!("To go on: parlour resume {}", shell_word(&path.to_string_lossy()))),
+        None if error.kind() == ErrorKind::Interrupted => {
+            error.advise("With --out DIR, a run can be resumed.")
+        }
+        None => error,
+    }
 }
 
 pub(super) fn print(

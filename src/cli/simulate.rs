@@ -1,5 +1,5 @@
 use super::console::Console;
-use super::flags::{self, RunFlags};
+use super::flags::{self, RunFlags, ShardFlag};
 use super::runs;
 use crate::error::Result;
 use crate::lab::Request;
@@ -24,12 +24,23 @@ pub(super) struct Args {
     games: u64,
 
     #[command(flatten)]
+    shard: ShardFlag,
+
+    #[command(flatten)]
     run: RunFlags,
 }
 
 impl Args {
+    pub(super) fn request(&self) -> Request {
+        let request = self.run.request(self.game.clone(), self.players.clone());
+        Request { games: self.games, shard: self.shard.shard, ..request }
+    }
+
+    pub(super) fn flags(&self) -> &RunFlags {
+        &self.run
+    }
+
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        let request = Request { games: self.games, ..self.run.request(self.game, self.players) };
-        runs::start(&request, &self.run, registry, console)
+        runs::start(&self.request(), &self.run, registry, console)
     }
 }

@@ -63,10 +63,10 @@ impl Outcome {
         Outcome::won_by(1 << seat.index())
     }
 
-    /// The side of `seat` wins, at a table of `sides` sides, and the others lose.
+    /// At a table of four, `seat` and its partner opposite win, and the others lose.
     #[inline]
-    pub fn side_win(seat: Seat, sides: usize) -> Outcome {
-        Outcome::won_by(side_of(seat, sides))
+    pub fn partners_win(seat: Seat) -> Outcome {
+        Outcome::won_by(side_of(seat, 2))
     }
 
     #[inline]
@@ -117,6 +117,13 @@ impl Outcome {
         self.losers >> seat.index() & 1 == 1
     }
 
+    /// Whether a game at a table of `seats` could end so.
+    pub(crate) fn fits(&self, seats: usize) -> bool {
+        self.winners & self.losers == 0
+            && (self.winners == 0 || (self.winners.trailing_zeros() as usize) < seats)
+            && self.forfeit().is_none_or(|(seat, _)| seat.index() < seats)
+    }
+
     #[inline]
     pub(crate) fn ending(&self) -> Ending {
         self.ending
@@ -151,6 +158,13 @@ impl SeatResult {
 }
 
 impl ForfeitReason {
+    pub(crate) const ALL: [ForfeitReason; 4] = [
+        ForfeitReason::Illegal,
+        ForfeitReason::Timeout,
+        ForfeitReason::Crash,
+        ForfeitReason::Protocol,
+    ];
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             ForfeitReason::Illegal => "illegal",
@@ -183,7 +197,7 @@ mod tests {
 
     #[test]
     fn partners_win_together_and_the_lower_seat_is_named() {
-        let outcome = Outcome::side_win(Seat::from_index(3), 2);
+        let outcome = Outcome::partners_win(Seat::from_index(3));
         assert_eq!(results(outcome, 4), [Loss, Win, Loss, Win]);
         assert_eq!(outcome.winner(), Some(Seat::from_index(1)));
     }

@@ -1,9 +1,16 @@
 //! The experiments that users run, put together from the runner and the store.
 
+mod analysis;
+mod replay;
 mod request;
+mod resume;
 mod run;
 mod simulation;
+mod tune;
 
-pub(crate) use request::Request;
+pub(crate) use analysis::turning_points;
+pub(crate) use replay::{Archive, Replayed};
+pub(crate) use request::{IfTaken, Request};
 pub(crate) use run::{Monitor, Run};
 pub use simulation::Simulation;
+pub(crate) use tune::{Trial, Tuned, Tuning};

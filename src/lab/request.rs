@@ -1,14 +1,15 @@
 //! From what a user asks for to a run that is ready to play.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::run::{Monitor, Run};
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::registry::{Contest, Context, Named, Registry};
+use crate::registry::{AnyGame, Contest, Context, Named, Registry};
 use crate::runner::{Seats, Shard};
-use crate::store::{Kind, Manifest, Plan, Record, RunFolder};
+use crate::spec::{Spec, is_file, names};
+use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, Tournament};
 use crate::text::{counted, grouped};
 
 /// A run as it is asked for, with its specs still as text.
@@ -17,6 +18,8 @@ pub(crate) struct Request {
     pub(crate) kind: Kind,
     pub(crate) game: String,
     pub(crate) players: Vec<String>,
+    /// The players at each table, where that is not all of them.
+    pub(crate) table: Option<usize>,
     /// The games of each pairing.
     pub(crate) games: u64,
     pub(crate) seed: Option<u64>,
@@ -24,8 +27,17 @@ pub(crate) struct Request {
     pub(crate) shard: Option<Shard>,
     pub(crate) move_time: Option<Duration>,
     pub(crate) out: Option<PathBuf>,
-    pub(crate) force: bool,
+    pub(crate) if_taken: IfTaken,
     pub(crate) record: Option<Record>,
+}
+
+/// What to do when the run folder already holds a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IfTaken {
+    Refuse,
+    Replace,
+    /// Go on with it, if it is this very run.
+    Resume,
 }
 
 impl Request {
@@ -37,46 +49,101 @@ impl Request {
             kind: Kind::Simulate,
             game,
             players,
+            table: None,
             games: Request::DEFAULT_GAMES,
             seed: None,
             seats: Seats::Rotate,
             shard: None,
             move_time: None,
             out: None,
-            force: false,
+            if_taken: IfTaken::Refuse,
             record: None,
         }
     }
 
     /// Checks everything, and only then touches the run folder.
     pub(crate) fn prepare(&self, registry: &Registry, monitor: &dyn Monitor) -> Result<Run> {
-        if self.out.is_none() && self.record.is_some_and(|record| record != Record::None) {
-            return Err(Error::usage("--record has nowhere to write; add --out DIR"));
-        }
-        let context = Context {
-            move_time: self.move_time,
-            logs: self.out.as_deref().map(RunFolder::logs_in),
-            ..Context::default()
+        let (contest, plan) = self.resolve(registry, monitor)?;
+        let folder = match &self.out {
+            Some(out) if self.if_taken == IfTaken::Resume && Manifest::exists_in(out) => {
+                self.check_is_in(out, &plan)?;
+                return Run::resume(out, None, registry, monitor);
+            }
+            Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace)?),
+            None => None,
         };
-        let named = Named::all(&self.players)?;
-        let contest =
-            registry.find(&self.game)?.contest(&self.game, named.len(), &named, &context)?;
-        let plan = self.plan(&contest, monitor)?;
-        let folder =
-            self.out.as_deref().map(|out| RunFolder::create(out, self.force)).transpose()?;
         if self.seed.is_none() {
             monitor.note(&format!("no seed was given; --seed {} repeats this run", plan.seed));
         }
         Ok(Run { arena: contest.arena, manifest: Manifest::new(plan), folder })
     }
 
-    fn plan(&self, contest: &Contest, monitor: &dyn Monitor) -> Result<Plan> {
+    /// The run in `folder`, if it is the one that this request resolved to as `plan`.
+    pub(crate) fn check_is_in(&self, folder: &Path, plan: &Plan) -> Result<Manifest> {
+        let (manifest, mut plan) = (Manifest::load(folder)?, plan.clone());
+        plan.seed = self.seed.unwrap_or(manifest.plan.seed);
+        for Disqualified { player, reason, .. } in manifest.plan.disqualified() {
+            if let Some(index) = plan.players.iter().position(|it| it.label == *player) {
+                plan.disqualify(index, reason.clone());
+            }
+        }
+        match plan.difference_from(&manifest.plan) {
+            None => Ok(manifest),
+            Some(difference) => Err(Error::failed(format!(
+                "{} holds another run: here {difference}; choose another folder",
+                folder.display()
+            ))),
+        }
+    }
+
+    /// Checks everything, and touches nothing.
+    pub(crate) fn resolve(
+        &self,
+        registry: &Registry,
+        monitor: &dyn Monitor,
+    ) -> Result<(Contest, Plan)> {
+        if self.out.is_none() && self.record.is_some_and(|record| record != Record::None) {
+            return Err(Error::usage("--record has nowhere to write; add --out DIR"));
+        }
+        if self.shard.is_some() && self.seed.is_none() {
+            return Err(Error::usage(
+                "--shard needs --seed, so that all the shards are of one run",
+            ));
+        }
+        if self.players.len() > Plan::MAX_PLAYERS {
+            let (most, named) = (Plan::MAX_PLAYERS, self.players.len());
+            return Err(Error::usage(format!(
+                "a run takes at most {most} players, not {named}; enter fewer"
+            )));
+        }
+        let game = registry.find(&self.game)?;
+        let spec = match self.kind {
+            Kind::Simulate => self.game.clone(),
+            _ => varied(&self.game, game, monitor)?,
+        };
+        let logs = self.out.as_deref().map(RunFolder::logs_in);
+        let context = Context { move_time: self.move_time, logs, ..Context::default() };
+        let (mut kind, mut named) = (self.kind.clone(), Named::all(&self.players)?);
+        let sides = self.table.unwrap_or(named.len());
+        let resolve = |players: &[Named]| game.contest(&spec, sides, players, &context);
+        match &mut kind {
+            Kind::Simulate => {}
+            Kind::Compare(test) => test.check()?,
+            Kind::Tournament(tournament) => admit(tournament, &mut named, resolve, monitor)?,
+        }
+        let contest = resolve(&named)?;
+        let plan = self.plan(kind, &contest, monitor)?;
+        Ok((contest, plan))
+    }
+
+    fn plan(&self, kind: Kind, contest: &Contest, monitor: &dyn Monitor) -> Result<Plan> {
         let players = &contest.players;
         let is_repeatable = players.iter().all(|player| player.repeatable);
-        let uses_paths = !is_repeatable || players.iter().any(|player| !player.files.is_empty());
+        let uses_paths =
+            !is_repeatable || players.iter().any(|it| !it.files.is_empty() || is_file(&it.spec));
         let usual_record = if is_repeatable { Record::Games } else { Record::Moves };
         let mut plan = Plan {
-            kind: self.kind.clone(),
+            kind,
             game: contest.game.clone(),
             players: players.clone(),
             seed: self.seed.unwrap_or_else(fresh_seed),
@@ -89,17 +156,81 @@ impl Request {
                 .ok()
                 .filter(|path| uses_paths && path.to_str().is_some()),
         };
+        plan.check_tables()?;
         plan.deals = deals_for(self.games, &plan, monitor)?;
         Ok(plan)
     }
 }
 
+/// The spec to judge strength on: with varied deals, unless it says itself how games begin.
+pub(super) fn varied(spec: &str, game: &dyn AnyGame, monitor: &dyn Monitor) -> Result<String> {
+    let (Spec { name, rest }, options) = (Spec::new(spec), Spec::new(spec).options()?);
+    let is_set = |key: &&str| options.iter().any(|(given, _)| names::same(given, key));
+    let Some(variety) = game.variety().filter(|variety| !variety.unless.iter().any(is_set)) else {
+        return Ok(spec.to_owned());
+    };
+    let varied =
+        format!("{name}:{}{}{rest}", variety.option, if rest.is_empty() { "" } else { "," });
+    monitor.note(&format!(
+        "playing {varied}, so that the deals differ; set {} to choose otherwise",
+        variety.unless[0]
+    ));
+    Ok(varied)
+}
+
+/// Disqualifies the entrants whose own file or program cannot be loaded. A mistake in the name
+/// or options of a built-in player is the organiser's, and stays an error.
+fn admit(
+    tournament: &mut Tournament,
+    players: &mut Vec<Named>,
+    resolve: impl Fn(&[Named]) -> Result<Contest>,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    if let Some(anchor) = &tournament.anchor {
+        let by_label = players.iter().find(|player| player.label == *anchor);
+        let found =
+            by_label.or_else(|| players.iter().find(|player| names::same(&player.spec, anchor)));
+        let labels = players.iter().map(|player| player.label.as_str());
+        let found = found.ok_or_else(|| Error::usage(names::unknown("anchor", anchor, labels)))?;
+        tournament.anchor = Some(found.label.clone());
+    }
+    resolve(&[])?;
+    let first_opponent = players.len() - tournament.against.unwrap_or(0);
+    for (index, player) in std::mem::take(players).into_iter().enumerate() {
+        match resolve(std::slice::from_ref(&player)) {
+            Ok(_) => players.push(player),
+            Err(error) if tournament.strict || !is_brought(&player) => return Err(error),
+            Err(error) => {
+                let reason = format!("cannot be loaded: {error}");
+                monitor.warn(&format!("{} is disqualified: it {reason}", player.label));
+                tournament.against =
+                    tournament.against.map(|it| it - usize::from(index >= first_opponent));
+                tournament.disqualified.push(Disqualified {
+                    player: player.label,
+                    spec: player.spec,
+                    reason,
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_brought(player: &Named) -> bool {
+    is_file(&player.spec)
+        || ["cmd", "kaggle"].iter().any(|it| names::same(it, Spec::new(&player.spec).name))
+}
+
 /// The whole deals that give each pairing at least `games` games.
 pub(super) fn deals_for(games: u64, plan: &Plan, monitor: &dyn Monitor) -> Result<u64> {
-    let pairings = plan.pairings().len() as u64;
+    let pairings = plan.pairings().count() as u64;
     let most = Plan::MAX_GAMES / pairings;
     if !(1..=most).contains(&games) {
-        return Err(Error::usage(format!("games must be 1 to {}, not {games}", grouped(most))));
+        return Err(Error::usage(format!(
+            "games must be 1 to {}, not {}",
+            grouped(most),
+            grouped(games)
+        )));
     }
     let per_deal = plan.schedule().games_per_deal() as u64 / pairings;
     let deals = games.div_ceil(per_deal);

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::runner::{Arena, Assignment, Crew, Deal, Finish, Progress, Schedule, Sink, Tally, fold};
-use crate::store::{Manifest, Record, RunFolder, RunStatus, Summary};
+use crate::stats::Verdict;
+use crate::store::{Manifest, Plan, Record, RunFolder, RunStatus, Summary};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -14,8 +15,14 @@ pub(crate) trait Monitor: Sync {
     /// Something that the user would want to know.
     fn note(&self, _text: &str) {}
 
+    /// Something that may mislead whoever reads the results.
+    fn warn(&self, _text: &str) {}
+
     /// `done` of `total` games are played, and `status` says more.
     fn progress(&self, _done: u64, _total: u64, _status: &str) {}
+
+    /// A sequential test stands at `llr` after `games` games, and ends at either of its `bounds`.
+    fn evidence(&self, _games: u64, _llr: f64, _bounds: (f64, f64)) {}
 }
 
 impl Monitor for () {}
@@ -29,19 +36,40 @@ pub(crate) struct Run {
 impl Run {
     /// Plays the games that remain. However that ends, the manifest has the results so far.
     pub(crate) fn play(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Result<()> {
-        match self.attempt(crew, monitor) {
-            Finish::Complete => Ok(()),
-            Finish::Interrupted => Err(Error::interrupted("interrupted")),
-            Finish::Failed(error) => Err(error),
-            Finish::Broken { player, reason } => {
-                let label = &self.manifest.plan.players[player].label;
-                Err(Error::failed(format!("{label} {reason}")))
+        loop {
+            match self.attempt(crew, monitor) {
+                Finish::Broken { player, reason } if self.tolerates_broken_players() => {
+                    self.disqualify(player, reason, monitor)?;
+                }
+                finish => return conclude(finish, &self.manifest.plan),
             }
         }
     }
 
     pub(crate) fn summary(&self) -> Summary {
         Summary::new(&self.manifest)
+    }
+
+    fn tolerates_broken_players(&self) -> bool {
+        self.manifest.plan.tournament().is_some_and(|tournament| !tournament.strict)
+    }
+
+    /// Starts again without `player`, so that its free wins count for nobody and the results are
+    /// those of a tournament that it never entered.
+    fn disqualify(&mut self, player: usize, reason: String, monitor: &dyn Monitor) -> Result<()> {
+        let mut plan = self.manifest.plan.clone();
+        let label = plan.players[player].label.clone();
+        plan.disqualify(player, reason.clone());
+        if plan.check_tables().is_err() {
+            return Err(Error::failed(format!("{label} {reason}"))
+                .advise("Too few players are left to play on."));
+        }
+        monitor.warn(&format!(
+            "{label} is disqualified, and the rest start again without it: it {reason}"
+        ));
+        self.arena.remove_player(player);
+        self.manifest = Manifest::new(plan);
+        Ok(())
     }
 
     fn attempt(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Finish {
@@ -56,7 +84,7 @@ impl Run {
             arena: arena.as_ref(),
             schedule: &schedule,
             seed: manifest.plan.seed,
-            deals: manifest.plan.deals,
+            deals: if manifest.is_decided() { 0 } else { manifest.plan.deals },
             records_moves: manifest.plan.record == Record::Moves,
         };
         let mut progress = manifest.progress();
@@ -68,7 +96,12 @@ impl Run {
     }
 }
 
-/// Passes deals to the run folder, and saves a checkpoint now and then.
+/// The error, if any, that a fold over the players of `plan` ended with.
+pub(super) fn conclude(finish: Finish, plan: &Plan) -> Result<()> {
+    finish.into_result(|player| &plan.players[player].label)
+}
+
+/// Passes deals to the run folder, saves a checkpoint now and then, and ends a decided test.
 struct Keeper<'a> {
     schedule: &'a Schedule,
     manifest: &'a mut Manifest,
@@ -106,19 +139,27 @@ impl Keeper<'_> {
 
 impl Sink for Keeper<'_> {
     #[inline]
-    fn deal(&mut self, deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
+    fn deal(&mut self, deal: Deal<'_>, tally: &Tally) -> Result<ControlFlow<()>> {
         if let Some(folder) = &mut self.folder {
             folder.write_deal(deal)?;
+        }
+        if let Some(&test) = self.manifest.plan.test()
+            && let Some(llr) = self.manifest.llr(tally)
+        {
+            self.manifest.trace_llr(tally.deals, llr);
+            if test.verdict(llr) != Verdict::Undecided {
+                return Ok(ControlFlow::Break(()));
+            }
         }
         Ok(ControlFlow::Continue(()))
     }
 
     fn tick(&mut self, progress: &Progress) -> Result<()> {
-        self.monitor.progress(
-            progress.games_played(self.schedule),
-            self.manifest.games_planned,
-            "",
-        );
+        let games = progress.games_played(self.schedule);
+        match self.manifest.plan.test().zip(self.manifest.llr(&progress.tally)) {
+            Some((test, llr)) => self.monitor.evidence(games, llr, test.bounds()),
+            None => self.monitor.progress(games, self.manifest.games_planned, ""),
+        }
         if self.saved_at.elapsed() < CHECKPOINT_INTERVAL {
             return Ok(());
         }

@@ -5,10 +5,10 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 
 use super::entrant::{Context, Named, PlayerInfo};
-use super::game_kind::GameKind;
+use super::game_kind::{GameKind, Variety};
 use crate::error::Result;
 use crate::game::Game;
-use crate::runner::Arena;
+use crate::runner::{Arena, Rules};
 use crate::spec::{Options, Param, names};
 
 /// A game with every option resolved, as `run.json` records it.
@@ -27,6 +27,7 @@ pub(crate) struct Contest {
     pub(crate) game: GameInfo,
     pub(crate) players: Vec<PlayerInfo>,
     pub(crate) arena: Box<dyn Arena>,
+    pub(crate) rules: Box<dyn Rules>,
 }
 
 /// A game or a player, as `list` shows it.
@@ -45,8 +46,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     /// The game itself, then each of its players.
     fn listings(&self) -> Vec<Listing<'_>>;
 
-    /// The option, as `key=value`, that makes deals differ where by default they do not.
-    fn variety(&self) -> Option<&str>;
+    fn variety(&self) -> Option<Variety>;
 
     /// Why games go unfinished under these rules, and the remedy.
     fn unfinished_advice(&self, game: &GameInfo) -> Result<String>;
@@ -83,7 +83,7 @@ impl<G: Game> AnyGame for GameKind<G> {
             .collect()
     }
 
-    fn variety(&self) -> Option<&str> {
+    fn variety(&self) -> Option<Variety> {
         self.variety
     }
 
@@ -101,6 +101,11 @@ impl<G: Game> AnyGame for GameKind<G> {
         let (game, info) = self.build(spec, sides)?;
         let resolve = |named| self.entrant(&game, named, context).map(|it| (it.info, it.factory));
         let (players, factories) = players.iter().map(resolve).collect::<Result<_>>()?;
-        Ok(Contest { game: info, players, arena: (self.arena)(game, factories) })
+        Ok(Contest {
+            game: info,
+            players,
+            rules: Box::new(game.clone()),
+            arena: (self.arena)(game, factories),
+        })
     }
 }

@@ -13,6 +13,15 @@ use crate::spec::{Param, Settings, Spec, names};
 
 type Build<G> = Box<dyn Fn(&Settings, usize) -> Result<G> + Send + Sync>;
 
+/// How to make a game's deals differ, where by default they do not.
+#[derive(Clone, Copy)]
+pub(crate) struct Variety {
+    /// As `key=value`.
+    pub(crate) option: &'static str,
+    /// The options by which a spec says for itself how games begin.
+    pub(crate) unless: &'static [&'static str],
+}
+
 /// A game that specs can name, with its players. It starts with `random`.
 pub struct GameKind<G> {
     pub(super) name: &'static str,
@@ -23,8 +32,7 @@ pub struct GameKind<G> {
     pub(super) players: Vec<PlayerKind<G>>,
     pub(super) arena: ArenaMaker<G>,
     pub(super) unfinished_advice: fn(&G) -> String,
-    /// The option, as `key=value`, that makes deals differ where by default they do not.
-    pub(super) variety: Option<&'static str>,
+    pub(super) variety: Option<Variety>,
     build: Build<G>,
 }
 
@@ -79,8 +87,12 @@ impl<G: Game> GameKind<G> {
         GameKind { unfinished_advice, ..self }
     }
 
-    pub(crate) fn variety(self, option: &'static str) -> GameKind<G> {
-        GameKind { variety: Some(option), ..self }
+    pub(crate) fn variety(
+        self,
+        option: &'static str,
+        unless: &'static [&'static str],
+    ) -> GameKind<G> {
+        GameKind { variety: Some(Variety { option, unless }), ..self }
     }
 
     /// Has workers hold each player as a `P`: see [`Inlined`](crate::runner::Inlined).

@@ -5,6 +5,7 @@ use std::fmt;
 use comfy_table::{CellAlignment, presets};
 
 use super::tables::{self, Table};
+use super::verdict::verdict;
 use super::words;
 use crate::store::Summary;
 use crate::text::printable;
@@ -31,7 +32,12 @@ impl fmt::Display for Summary {
         if self.games() == 0 {
             return Ok(());
         }
-        writeln!(f, "\n{}\n{}", tables::players(self), tables::seats(self))?;
-        writeln!(f, "{}", printable(&words::verdict(self)))
+        let tables = match self.ratings {
+            Some(_) => [tables::standings(self), tables::cross(self)],
+            None => [tables::players(self), tables::seats(self)],
+        };
+        writeln!(f, "\n{}\n{}", tables[0], tables[1])?;
+        let sentences = [verdict(self), words::disqualifications(self)].concat();
+        writeln!(f, "{}", printable(&sentences.join("\n")))
     }
 }

@@ -1,10 +1,9 @@
-//! What a run found, and what to beware of, in sentences.
+//! What a run was, and what to beware of in it, in sentences.
 
 use itertools::Itertools;
 
-use super::figures::percent;
 use crate::registry::Registry;
-use crate::store::{PlayerSummary, RunStatus, Summary};
+use crate::store::{RunStatus, Summary};
 use crate::text::{counted, grouped};
 
 /// The game, the size of the run and its seed.
@@ -19,28 +18,9 @@ pub(crate) fn headline(summary: &Summary) -> String {
     format!("{spec}: {games}{shard}, seed {seed}, {turns:.2} turns a game")
 }
 
-/// Who did best, and whether that could be chance.
-pub(crate) fn verdict(summary: &Summary) -> String {
-    let ranked = summary.players().iter().sorted_by(|a, b| b.score_rate.total_cmp(&a.score_rate));
-    let ranked: Vec<&PlayerSummary> = ranked.collect();
-    let (best, next) = (ranked[0], ranked[1]);
-    if is_repetitive(summary) {
-        return "Most of these games are repeats, so the intervals say little about strength."
-            .to_owned();
-    }
-    if summary.unfinished() == summary.games() {
-        return "No game was finished, so nobody won.".to_owned();
-    }
-    let is_clear = match ranked.len() {
-        2 => best.scores.is_some_and(|scores| scores.rate().low > 0.5),
-        _ => best.win_rate.low > next.win_rate.high,
-    };
-    if is_clear {
-        let score = percent(best.score_rate);
-        format!("{} did best, scoring {score}, and its lead is too large to be chance.", best.label)
-    } else {
-        format!("The gap between {} and {} could be chance.", best.label, next.label)
-    }
+pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
+    let disqualified = summary.manifest.plan.disqualified().iter();
+    disqualified.map(|it| format!("Disqualified: {} {}", it.player, it.reason)).collect()
 }
 
 /// What would mislead a reader who saw only the figures, each with its remedy.
@@ -59,7 +39,9 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
     }
     if is_repetitive(summary) {
         let remedy = match kind.and_then(|kind| kind.variety()) {
-            Some(option) => format!("vary the deals, as with {}:{option}", plan.game.name),
+            Some(variety) => {
+                format!("vary the deals, as with {}:{}", plan.game.name, variety.option)
+            }
             None => "vary the deals, or give the players some randomness".to_owned(),
         };
         warnings.push(format!(
@@ -83,7 +65,7 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
     warnings
 }
 
-fn is_repetitive(summary: &Summary) -> bool {
+pub(super) fn is_repetitive(summary: &Summary) -> bool {
     let tally = &summary.manifest.tally;
     2 * (tally.fingerprints.len() as u64) < tally.sampled_games
 }

@@ -16,6 +16,9 @@ use crate::player::Player;
 pub(crate) trait Arena: Send + Sync {
     /// A worker for the calling thread, with player instances of its own.
     fn worker<'a>(&'a self, job: Job<'a>) -> Box<dyn Worker + 'a>;
+
+    /// Takes a player out, so that those after it move up one place.
+    fn remove_player(&mut self, player: usize);
 }
 
 /// What the workers of one run have in common.
@@ -60,6 +63,10 @@ where
         let players = (0..minds).flat_map(|_| self.factories.iter().map(P::from)).collect();
         let referee = Referee { game: &self.game, seeds: Seeds::new(job.seed), cancel: job.cancel };
         Box::new(TypedWorker { referee, job, players, entrants: self.factories.len() })
+    }
+
+    fn remove_player(&mut self, player: usize) {
+        self.factories.remove(player);
     }
 }
 

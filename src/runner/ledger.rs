@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::queue::Batch;
 use super::record::{GameRecord, Thinking};
 use super::referee::Halt;
-use super::schedule::{Lineup, Schedule};
+use super::schedule::{Fixture, Lineup, Schedule};
 use super::tally::{Scratch, Tally};
 use crate::error::{Error, Result};
 use crate::game::Seat;
@@ -24,6 +24,13 @@ pub(crate) struct Deal<'a> {
 }
 
 impl<'a> Deal<'a> {
+    /// The deal that follows the shard's first `skipped`.
+    #[inline]
+    pub(crate) fn new(schedule: &'a Schedule, skipped: u64, records: &'a [GameRecord]) -> Deal<'a> {
+        let number = schedule.shard.deal(skipped);
+        Deal { number, lineups: schedule.lineups(number), records }
+    }
+
     /// Each game with its number in the run.
     #[inline]
     pub(crate) fn games(self) -> impl Iterator<Item = (u64, &'a Lineup, &'a GameRecord)> {
@@ -85,7 +92,31 @@ pub(crate) enum Finish {
     Failed(Error),
 }
 
-pub(super) struct Ledger<'a, S> {
+impl Finish {
+    /// The end that a halt in the game of `fixture` brings.
+    pub(crate) fn of_halt(halt: Halt, fixture: Fixture<'_>) -> Finish {
+        match halt {
+            Halt::Cancelled => Finish::Interrupted,
+            Halt::Aborted { seat, detail } => Finish::Broken {
+                player: fixture.lineup.player(seat),
+                reason: format!("cannot play: {detail}"),
+            },
+        }
+    }
+
+    pub(crate) fn into_result<'a>(self, label: impl FnOnce(usize) -> &'a String) -> Result<()> {
+        match self {
+            Finish::Complete => Ok(()),
+            Finish::Interrupted => Err(Error::interrupted("interrupted")),
+            Finish::Broken { player, reason } => {
+                Err(Error::failed(format!("{} {reason}", label(player))))
+            }
+            Finish::Failed(error) => Err(error),
+        }
+    }
+}
+
+pub(crate) struct Ledger<'a, S> {
     schedule: &'a Schedule,
     progress: &'a mut Progress,
     sink: &'a mut S,
@@ -95,7 +126,7 @@ pub(super) struct Ledger<'a, S> {
 }
 
 impl<'a, S: Sink> Ledger<'a, S> {
-    pub(super) fn new(schedule: &'a Schedule, progress: &'a mut Progress, sink: &'a mut S) -> Self {
+    pub(crate) fn new(schedule: &'a Schedule, progress: &'a mut Progress, sink: &'a mut S) -> Self {
         let (scratch, forfeits_in_a_row) = (Scratch::new(schedule), vec![0; schedule.players]);
         Ledger { schedule, progress, sink, scratch, forfeits_in_a_row, finish: None }
     }
@@ -107,7 +138,7 @@ impl<'a, S: Sink> Ledger<'a, S> {
         }
     }
 
-    pub(super) fn tick(&mut self) {
+    pub(crate) fn tick(&mut self) {
         if self.finish.is_none() {
             self.finish = self.sink.tick(self.progress).err().map(Finish::Failed);
         }
@@ -119,16 +150,11 @@ impl<'a, S: Sink> Ledger<'a, S> {
             return Break(broken);
         }
         self.add(&batch.records)?;
-        match &batch.halt {
-            None => Continue(()),
-            Some(Halt::Cancelled) => Break(Finish::Interrupted),
-            Some(Halt::Aborted { seat, detail }) => {
-                let mut unplayed =
-                    self.schedule.fixtures(self.progress.games_played(self.schedule));
-                let player = unplayed.next().map_or(0, |fixture| fixture.lineup.player(*seat));
-                Break(Finish::Broken { player, reason: format!("cannot play: {detail}") })
-            }
-        }
+        let Some(halt) = batch.halt.clone() else { return Continue(()) };
+        Break(Finish::of_halt(
+            halt,
+            self.schedule.fixture(self.progress.games_played(self.schedule)),
+        ))
     }
 
     /// The first player to forfeit too many games in a row, and how many records lead up to that.
@@ -141,16 +167,15 @@ impl<'a, S: Sink> Ledger<'a, S> {
         }
         let games = batch.records.iter().zip(self.schedule.fixtures(batch.games.start));
         for (index, (record, fixture)) in games.enumerate() {
-            let Some((seat, reason)) = record.outcome.forfeit() else {
-                Seat::all(self.schedule.sides)
-                    .for_each(|seat| streaks[fixture.lineup.player(seat)] = 0);
-                continue;
-            };
-            let player = fixture.lineup.player(seat);
-            for other in Seat::all(self.schedule.sides).map(|seat| fixture.lineup.player(seat)) {
-                streaks[other] = if other == player { streaks[other] + 1 } else { 0 };
+            let forfeit =
+                record.outcome.forfeit().map(|(seat, why)| (fixture.lineup.player(seat), why));
+            for player in Seat::all(self.schedule.sides).map(|seat| fixture.lineup.player(seat)) {
+                let is_guilty = forfeit.is_some_and(|(guilty, _)| guilty == player);
+                streaks[player] = if is_guilty { streaks[player] + 1 } else { 0 };
             }
-            if streaks[player] == MOST_FORFEITS_IN_A_ROW {
+            if let Some((player, reason)) = forfeit
+                && streaks[player] == MOST_FORFEITS_IN_A_ROW
+            {
                 let reason = format!(
                     "forfeited {MOST_FORFEITS_IN_A_ROW} games in a row, the last ({}): {}",
                     reason.name(),
@@ -162,7 +187,8 @@ impl<'a, S: Sink> Ledger<'a, S> {
         None
     }
 
-    fn add(&mut self, mut records: &[GameRecord]) -> ControlFlow<Finish> {
+    /// Adds the games that come next.
+    pub(crate) fn add(&mut self, mut records: &[GameRecord]) -> ControlFlow<Finish> {
         let per_deal = self.schedule.games_per_deal();
         let open_deal = &mut self.progress.open_deal;
         if !open_deal.is_empty() {
@@ -182,10 +208,9 @@ impl<'a, S: Sink> Ledger<'a, S> {
 
     #[inline]
     fn add_deal(&mut self, records: &[GameRecord]) -> ControlFlow<Finish> {
-        let number = self.schedule.shard.deal(self.progress.tally.deals);
-        let deal = Deal { number, lineups: self.schedule.lineups(number), records };
+        let deal = Deal::new(self.schedule, self.progress.tally.deals, records);
         self.progress.tally.add(deal, self.schedule, &mut self.scratch);
-        if self.schedule.is_sampled(number) {
+        if self.schedule.is_sampled(deal.number) {
             self.add_thinking(deal);
         }
         match self.sink.deal(deal, &self.progress.tally) {

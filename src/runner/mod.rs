@@ -9,11 +9,13 @@ pub(crate) mod referee;
 mod schedule;
 mod seating;
 mod tally;
+mod transcript;
 
-pub(crate) use arena::{Arena, ArenaMaker, arena};
+pub(crate) use arena::{Arena, ArenaMaker, Job, arena};
 pub(crate) use fold::{Assignment, Crew, fold};
-pub(crate) use ledger::{Deal, Finish, Progress, Sink};
-pub(crate) use record::{GameRecord, Thinking};
-pub(crate) use schedule::{Lineup, Schedule, Seats, Shard};
+pub(crate) use ledger::{Deal, Finish, Ledger, Progress, Sink};
+pub(crate) use record::{Details, GameRecord, Thinking};
+pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
-pub(crate) use tally::{PlayerTally, Tally};
+pub(crate) use tally::Tally;
+pub(crate) use transcript::{Detail, Rules, Transcript};

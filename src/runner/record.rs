@@ -41,6 +41,17 @@ impl GameRecord {
         self.details.as_ref().and_then(|details| details.fault.as_deref()).unwrap_or_default()
     }
 
+    /// How the game ended, in words that follow "is".
+    pub(crate) fn describe(&self) -> String {
+        let ending = match (self.outcome.forfeit(), self.outcome.winner()) {
+            (Some((seat, reason)), _) => format!("forfeited by seat {seat} ({})", reason.name()),
+            (_, Some(seat)) => format!("won by seat {seat}"),
+            _ if self.outcome == Outcome::DRAW => "drawn".to_owned(),
+            _ => "unfinished".to_owned(),
+        };
+        format!("{ending} after {}", crate::text::counted(self.turns.into(), "turn"))
+    }
+
     /// Roughly the memory that this record takes.
     pub(crate) fn bytes(&self) -> usize {
         let details =

@@ -163,6 +163,19 @@ impl Schedule {
         deal < self.sampled_deals
     }
 
+    /// The game that follows this shard's first `skipped`.
+    pub(crate) fn fixture(&self, skipped: u64) -> Fixture<'_> {
+        self.fixtures(skipped).next().expect("a schedule has no end")
+    }
+
+    /// How many of this shard's games come before `game`, if that is one of them.
+    pub(crate) fn place_of(&self, game: u64) -> Option<u64> {
+        let per_deal = self.games_per_deal() as u64;
+        let (deal, position) = (game / per_deal, game % per_deal);
+        (deal % self.shard.count == self.shard.index - 1)
+            .then(|| deal / self.shard.count * per_deal + position)
+    }
+
     /// This shard's games in order, from the one that follows its first `skipped`.
     #[inline]
     pub(crate) fn fixtures(&self, skipped: u64) -> impl Iterator<Item = Fixture<'_>> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -9,7 +10,7 @@ use super::ledger::Deal;
 use super::record::GameRecord;
 use super::schedule::{Lineup, Schedule};
 use crate::game::{Ending, ForfeitReason, MAX_SEATS, Seat, SeatResult};
-use crate::stats::Histogram;
+use crate::stats::{Histogram, Pairs};
 
 /// The games of one deal that are compared for repeats.
 const MOST_SAMPLED_GAMES: usize = 1000;
@@ -27,6 +28,8 @@ pub(crate) struct Tally {
     pub(crate) sampled_games: u64,
     /// A hash of each different game among those sampled.
     pub(crate) fingerprints: BTreeSet<u32>,
+    /// Who beat whom, in a tournament.
+    pub(crate) pairs: Option<Pairs>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +42,8 @@ pub(crate) struct PlayerTally {
     pub(crate) wins_by_seat: [u64; MAX_SEATS],
     pub(crate) draws: u64,
     pub(crate) unfinished: u64,
+    /// Its unfinished games by opponent.
+    pub(crate) unfinished_with: BTreeMap<usize, u64>,
     pub(crate) turns: u64,
     pub(crate) forfeits: BTreeMap<ForfeitReason, u64>,
     /// The number of the first game that it forfeited, and what it did wrong.
@@ -72,7 +77,12 @@ impl Tally {
             lengths: Histogram::default(),
             sampled_games: 0,
             fingerprints: BTreeSet::new(),
+            pairs: None,
         }
+    }
+
+    pub(crate) fn with_pairs(self) -> Tally {
+        Tally { pairs: Some(Pairs::new(self.players.len())), ..self }
     }
 
     pub(crate) fn games(&self) -> u64 {
@@ -110,6 +120,9 @@ impl Tally {
         }
         self.seat_wins.iter_mut().zip(seat_wins).for_each(|(seat, wins)| seat.add(wins));
         self.deals += 1;
+        if let Some(pairs) = &mut self.pairs {
+            add_pairs(pairs, deal, schedule);
+        }
         if schedule.is_sampled(deal.number) {
             self.add_fingerprints(deal);
         }
@@ -136,7 +149,14 @@ impl Tally {
         match record.outcome.ending() {
             Ending::Win => {}
             Ending::Draw => self.draws += 1,
-            Ending::Unfinished => self.unfinished += 1,
+            Ending::Unfinished => {
+                self.unfinished += 1;
+                for (a, b) in Seat::all(sides).map(|seat| lineup.player(seat)).tuple_combinations()
+                {
+                    *self.players[a].unfinished_with.entry(b).or_default() += 1;
+                    *self.players[b].unfinished_with.entry(a).or_default() += 1;
+                }
+            }
             Ending::Forfeit(seat, reason) => {
                 let player = &mut self.players[lineup.player(seat)];
                 *player.forfeits.entry(reason).or_default() += 1;
@@ -159,7 +179,98 @@ impl Tally {
     }
 }
 
+/// A winner beats each other side, and a forfeiter loses to each. Two losers are not compared.
+fn add_pairs(pairs: &mut Pairs, deal: Deal<'_>, schedule: &Schedule) {
+    let group = pairs.group_of(deal.number);
+    for (_, lineup, record) in deal.games() {
+        for (earlier, later) in Seat::all(schedule.sides).tuple_combinations() {
+            let column = match [earlier, later].map(|seat| record.outcome.is_lost_by(seat)) {
+                [false, true] => 0,
+                [false, false] => 1,
+                [true, false] => 2,
+                [true, true] => continue,
+            };
+            group[lineup.player(earlier) * schedule.players + lineup.player(later)][column] += 1;
+        }
+    }
+}
+
+impl Tally {
+    /// Adds the tally of other deals under the same schedule.
+    pub(crate) fn merge(&mut self, other: &Tally) {
+        self.deals += other.deals;
+        self.draws += other.draws;
+        self.unfinished += other.unfinished;
+        self.players.iter_mut().zip(&other.players).for_each(|(sum, more)| sum.merge(more));
+        self.seat_wins.iter_mut().zip(&other.seat_wins).for_each(|(sum, more)| sum.merge(more));
+        self.lengths.merge(&other.lengths);
+        self.sampled_games += other.sampled_games;
+        self.fingerprints.extend(&other.fingerprints);
+        self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
+    }
+
+    /// Whether the two agree, apart from the wording of faults.
+    pub(crate) fn has_same_results(&self, other: &Tally) -> bool {
+        let results = |tally: &Tally| {
+            let mut tally = tally.clone();
+            tally.players.iter_mut().for_each(|player| player.first_fault = None);
+            tally
+        };
+        results(self) == results(other)
+    }
+
+    /// Whether this could be a tally of games under `schedule`.
+    pub(crate) fn fits(&self, schedule: &Schedule, has_pairs: bool) -> bool {
+        let per_deal = schedule.games_per_deal() as u64;
+        let games = self.deals * per_deal;
+        let player_fits = |(index, player): (usize, &PlayerTally)| {
+            player.fits(self.deals, schedule.games_per_deal_of(index))
+        };
+        (self.players.len(), self.seat_wins.len()) == (schedule.players, schedule.seats)
+            && self.players.iter().enumerate().all(player_fits)
+            && self.seat_wins.iter().all(|wins| wins.fits(self.deals, per_deal))
+            && self.lengths.fits(games, u32::MAX.into())
+            && self.draws.max(self.unfinished).max(self.sampled_games) <= games
+            && self
+                .pairs
+                .as_ref()
+                .map_or(!has_pairs, |it| has_pairs && it.fits(schedule.players, games))
+    }
+}
+
 impl PlayerTally {
+    fn merge(&mut self, other: &PlayerTally) {
+        self.wins.merge(&other.wins);
+        self.half_points.merge(&other.half_points);
+        self.wins_by_seat.iter_mut().zip(other.wins_by_seat).for_each(|(sum, more)| *sum += more);
+        self.draws += other.draws;
+        self.unfinished += other.unfinished;
+        other
+            .unfinished_with
+            .iter()
+            .for_each(|(&key, more)| *self.unfinished_with.entry(key).or_default() += more);
+        self.turns += other.turns;
+        other
+            .forfeits
+            .iter()
+            .for_each(|(&key, more)| *self.forfeits.entry(key).or_default() += more);
+        self.first_fault = self.first_fault.iter().chain(&other.first_fault).min().cloned();
+    }
+
+    fn fits(&self, deals: u64, per_deal: u64) -> bool {
+        let games = deals * per_deal;
+        let mut counts = self
+            .wins_by_seat
+            .iter()
+            .chain(self.forfeits.values())
+            .chain(self.unfinished_with.values());
+        self.wins.fits(deals, per_deal)
+            && self.half_points.fits(deals, 2 * per_deal)
+            && self.wins.sum().saturating_add(self.draws).saturating_add(self.unfinished) <= games
+            && counts.all(|&count| count <= games)
+            && self.turns <= games.saturating_mul(u32::MAX.into()).min(u64::MAX / 2)
+    }
+
     pub(crate) fn forfeit_count(&self) -> u64 {
         self.forfeits.values().fold(0, |total, &count| total.saturating_add(count))
     }

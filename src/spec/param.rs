@@ -120,6 +120,16 @@ impl Param {
         self.role == Role::Clock
     }
 
+    /// The range that `tune` may search, if this is a number and not a budget.
+    pub(crate) fn tunable_range(&self) -> Option<RangeInclusive<f64>> {
+        let range = match (&self.kind, self.role) {
+            (Kind::Number(range), Role::Plain) => range.clone(),
+            (Kind::Integer(range), Role::Plain) => *range.start() as f64..=*range.end() as f64,
+            _ => return None,
+        };
+        (range.end() - range.start()).is_normal().then_some(range)
+    }
+
     pub(crate) fn is_file(&self) -> bool {
         self.kind == Kind::File
     }

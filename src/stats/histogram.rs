@@ -43,6 +43,15 @@ impl Histogram {
         dense.chain(sparse).filter(|&(_, count)| count > 0)
     }
 
+    pub(crate) fn count(&self, value: u64) -> u64 {
+        self.dense.get(value as usize).or_else(|| self.sparse.get(&value)).copied().unwrap_or(0)
+    }
+
+    /// Whether it holds `total` values, and none above `most`.
+    pub(crate) fn fits(&self, total: u64, most: u64) -> bool {
+        self.total() == total && self.iter().all(|(value, _)| value <= most)
+    }
+
     /// The number of values added.
     pub(crate) fn total(&self) -> u64 {
         self.iter().fold(0, |total, (_, count)| total.saturating_add(count))

@@ -4,12 +4,19 @@
 
 mod elo;
 mod histogram;
+mod matrix;
+mod pairs;
 mod rate;
+mod ratings;
+mod sprt;
 
 pub(crate) use elo::Elo;
 pub(crate) use histogram::Histogram;
+pub(crate) use pairs::Pairs;
 pub use rate::Rate;
 pub(crate) use rate::Sample;
+pub(crate) use ratings::{Bound, Ratings};
+pub(crate) use sprt::{Sprt, Verdict};
 
 /// The standard normal quantile for a two-sided 95% interval.
 const Z: f64 = 1.959964;

@@ -31,3 +31,19 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// Checks, ahead of long work, that `path` can be written and that nothing is lost unasked.
+pub(crate) fn check_writable(path: &Path, force: bool) -> Result<()> {
+    if path.is_dir() || (path.exists() && !force) {
+        let path = path.display();
+        return Err(Error::failed(format!(
+            "{path} exists; choose another name, or add --force to replace a file"
+        )));
+    }
+    let draft = draft_of(path);
+    let probe = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::File::create(&draft).and_then(|_| fs::remove_file(&draft))
+    };
+    probe().map_err(|cause| Error::file("write", path, &cause))
+}

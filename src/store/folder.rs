@@ -3,7 +3,9 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use super::audit::is_as_written;
 use super::files;
+use super::games_reader::GamesReader;
 use super::games_writer::GamesWriter;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::Record;
@@ -90,6 +92,31 @@ impl RunFolder {
             files::remove(&files::draft_of(&path))?;
             files::remove(&path)
         })
+    }
+
+    /// Makes sure that `games.csv` begins with just the rows that `manifest` counts, as they were
+    /// written. One that a spreadsheet has saved again is put back into that form.
+    pub(crate) fn restore_games(&self, manifest: &mut Manifest) -> Result<()> {
+        let path = self.path.join(GAMES);
+        if manifest.games_done == 0 {
+            manifest.games_csv_bytes = 0;
+        } else if manifest.plan.record != Record::None && !is_as_written(&path, manifest) {
+            let (schedule, draft) = (manifest.plan.schedule(), files::draft_of(&path));
+            let rewrite = || {
+                let mut reader = GamesReader::open(&self.path, manifest)?;
+                let mut writer = GamesWriter::open(draft.clone(), &manifest.plan, 0)?;
+                let mut records = Vec::new();
+                for nth in 0..manifest.tally.deals {
+                    reader.read_deal(&schedule, nth, &mut records)?;
+                    writer.write_deal(Deal::new(&schedule, nth, &records))?;
+                }
+                writer.flush()
+            };
+            manifest.games_csv_bytes =
+                rewrite().or_else(|error| files::remove(&draft).and(Err(error)))?;
+            fs::rename(&draft, &path).map_err(|cause| Error::file("write", &path, &cause))?;
+        }
+        Ok(())
     }
 
     /// Gets ready to add games to those that `manifest` accounts for.

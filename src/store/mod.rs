@@ -1,15 +1,23 @@
 //! The run folder, and the rows that go into it.
 
+mod audit;
+mod csv_input;
 pub(crate) mod files;
 mod folder;
+mod games_reader;
 mod games_writer;
 mod manifest;
+mod merge;
 mod plan;
 mod sheet;
+mod standings;
 mod summary;
 
+pub(crate) use audit::audit;
 pub(crate) use folder::RunFolder;
+pub(crate) use games_reader::GamesReader;
 pub(crate) use manifest::{Manifest, RunStatus};
-pub(crate) use plan::{Kind, Plan, Record};
+pub(crate) use merge::merge;
+pub(crate) use plan::{Disqualified, Kind, Plan, Record, Tournament, player_difference};
 pub(crate) use sheet::{Cell, Sheet};
 pub use summary::{PlayerSummary, SeatSummary, Summary};

@@ -2,10 +2,16 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use crate::error::{Error, Result};
+use crate::game::MAX_SEATS;
 use crate::registry::{GameInfo, PlayerInfo};
-use crate::runner::{Schedule, Seats, Shard};
+use crate::runner::{Schedule, Seats, Shard, Tally};
+use crate::stats::Sprt;
+use crate::text::{grouped, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -28,6 +34,26 @@ pub(crate) struct Plan {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Kind {
     Simulate,
+    Compare(Sprt),
+    Tournament(Tournament),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tournament {
+    /// In a gauntlet, how many of the last players are the opponents of the rest.
+    pub(crate) against: Option<usize>,
+    /// The label of the player that is rated 0.
+    pub(crate) anchor: Option<String>,
+    pub(crate) strict: bool,
+    pub(crate) disqualified: Vec<Disqualified>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Disqualified {
+    pub(crate) player: String,
+    pub(crate) spec: String,
+    /// What follows the player's name in a sentence.
+    pub(crate) reason: String,
 }
 
 /// How much of each game a run folder keeps.
@@ -44,14 +70,154 @@ pub(crate) enum Record {
 
 impl Plan {
     pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
+    pub(crate) const MAX_PLAYERS: usize = 128;
+    const MAX_PAIRINGS: usize = 50_000;
 
+    pub(crate) fn tournament(&self) -> Option<&Tournament> {
+        if let Kind::Tournament(tournament) = &self.kind { Some(tournament) } else { None }
+    }
+
+    pub(crate) fn test(&self) -> Option<&Sprt> {
+        if let Kind::Compare(test) = &self.kind { Some(test) } else { None }
+    }
+
+    /// The player that is rated 0, unless it has been disqualified.
+    pub(crate) fn anchor(&self) -> Option<usize> {
+        let anchor = self.tournament()?.anchor.as_ref()?;
+        self.players.iter().position(|player| player.label == *anchor)
+    }
+
+    pub(crate) fn disqualified(&self) -> &[Disqualified] {
+        self.tournament().map_or(&[], |tournament| &tournament.disqualified)
+    }
+
+    /// The plan must have passed [`check_tables`](Plan::check_tables).
     pub(crate) fn schedule(&self) -> Schedule {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        Schedule::new(&self.pairings(), self.game.seats, self.seats, shard)
+        Schedule::new(&self.pairings().collect_vec(), self.game.seats, self.seats, shard)
+    }
+
+    pub(crate) fn empty_tally(&self) -> Tally {
+        let tally = Tally::new(&self.schedule());
+        if self.tournament().is_some() { tally.with_pairs() } else { tally }
     }
 
     /// The players that meet, a list for each table.
-    pub(crate) fn pairings(&self) -> Vec<Vec<usize>> {
-        vec![(0..self.players.len()).collect()]
+    pub(crate) fn pairings(&self) -> Box<dyn Iterator<Item = Vec<usize>>> {
+        let (players, sides) = (self.players.len(), self.game.sides);
+        let Some(against) = self.tournament().and_then(|tournament| tournament.against) else {
+            return Box::new((0..players).combinations(sides));
+        };
+        let entrants = players.saturating_sub(against);
+        let tables = (0..entrants).cartesian_product((entrants..players).combinations(sides - 1));
+        Box::new(tables.map(|(entrant, opponents)| [vec![entrant], opponents].concat()))
     }
+
+    /// Checks that the players can be seated, at no more tables than the limit.
+    pub(crate) fn check_tables(&self) -> Result<()> {
+        let (players, GameInfo { seats, sides, .. }) = (self.players.len(), &self.game);
+        let is_table =
+            (2..=MAX_SEATS).contains(sides) && (seats == sides || (*seats, *sides) == (4, 2));
+        let fits_kind = match self.kind {
+            Kind::Simulate => players == *sides,
+            Kind::Compare(_) => (players, *sides) == (2, 2),
+            Kind::Tournament(_) => players <= Plan::MAX_PLAYERS,
+        };
+        if !is_table || !fits_kind {
+            return Err(Error::usage(format!(
+                "{players} players cannot play this at tables of {sides}"
+            )));
+        }
+        let is_gauntlet = self.tournament().is_some_and(|tournament| tournament.against.is_some());
+        Err(Error::usage(match self.pairings().take(Plan::MAX_PAIRINGS + 1).count() {
+            0 if is_gauntlet => format!(
+                "a gauntlet at tables of {sides} needs an entrant, and {} named by --against",
+                crate::text::counted(*sides as u64 - 1, "opponent")
+            ),
+            0 => format!(
+                "a tournament at tables of {sides} needs at least {sides} players, not {players}"
+            ),
+            1..=Plan::MAX_PAIRINGS => return Ok(()),
+            _ => format!(
+                "{players} players make more than {} tables of {sides}; enter fewer, or use --against",
+                grouped(Plan::MAX_PAIRINGS as u64)
+            ),
+        }))
+    }
+
+    /// Takes a player out of a tournament.
+    pub(crate) fn disqualify(&mut self, player: usize, reason: String) {
+        let Kind::Tournament(tournament) = &mut self.kind else { return };
+        if let Some(against) = &mut tournament.against {
+            *against -= usize::from(player + *against >= self.players.len());
+        }
+        let PlayerInfo { label, spec, .. } = self.players.remove(player);
+        tournament.disqualified.push(Disqualified { player: label, spec, reason });
+    }
+
+    /// What `--games` was, in whole deals.
+    pub(crate) fn games_per_pairing(&self) -> u64 {
+        self.deals * if self.seats == Seats::Rotate { self.game.sides as u64 } else { 1 }
+    }
+
+    /// How the game, resolved again as `now`, differs from the one that was played.
+    pub(crate) fn game_difference(&self, now: &GameInfo) -> Option<String> {
+        difference("the game's", &json!(now), &json!(self.game))
+    }
+
+    /// The first thing that makes this another run than `other`, in words.
+    pub(crate) fn difference_from(&self, other: &Plan) -> Option<String> {
+        let labels = |plan: &Plan| plan.players.iter().map(|player| &player.label).join(", ");
+        if labels(self) != labels(other) {
+            return Some(format!("the players are {}, not {}", labels(self), labels(other)));
+        }
+        let mut players = self.players.iter().zip(&other.players);
+        let of_player = players.find_map(|(ours, theirs)| player_difference(ours, theirs));
+        // Where a run was started, and the wording of a fault, do not change its games.
+        let comparable = |plan: &Plan| {
+            let mut json = json!(plan);
+            json["game"]["spec"].take();
+            json["games"] = plan.games_per_pairing().into();
+            for key in ["players", "deals", "directory", "disqualified"] {
+                json[key].take();
+            }
+            json
+        };
+        of_player.or_else(|| difference("", &comparable(self), &comparable(other)))
+    }
+}
+
+/// How the player `now` differs from the same player `before`.
+pub(crate) fn player_difference(now: &PlayerInfo, before: &PlayerInfo) -> Option<String> {
+    let file_name = |path: &String| std::path::Path::new(path).file_name().map(ToOwned::to_owned);
+    let is_new = |(path, hash): &(&String, &String)| {
+        !before
+            .files
+            .iter()
+            .any(|(old, old_hash)| file_name(old) == file_name(path) && old_hash == *hash)
+    };
+    let change = if now.strategy != before.strategy {
+        format!("the strategy file {} has changed", now.spec)
+    } else if let Some((path, _)) = now.files.iter().find(is_new) {
+        format!("the file {path} has changed")
+    } else if now.files.len() != before.files.len() {
+        format!("one of its files is missing: {}", before.files.keys().join(", "))
+    } else if (&now.name, now.revision) != (&before.name, before.revision) {
+        format!(
+            "it is {} revision {}, not {} revision {}",
+            now.name, now.revision, before.name, before.revision
+        )
+    } else {
+        difference("option", &json!(now.options), &json!(before.options))?
+    };
+    Some(format!("for {}, {change}", quoted(&now.label)))
+}
+
+/// The first value that differs. A key that only one has is an option that a later release added.
+fn difference(name: &str, ours: &Value, theirs: &Value) -> Option<String> {
+    let (Value::Object(ours), Value::Object(theirs)) = (ours, theirs) else {
+        return (ours != theirs).then(|| format!("{} is {ours}, not {theirs}", name.trim()));
+    };
+    ours.iter()
+        .find_map(|(key, value)| difference(&format!("{name} {key}"), value, theirs.get(key)?))
 }

@@ -84,6 +84,14 @@ impl Sheet {
         Sheet { columns, rows: rows.into_iter().collect() }
     }
 
+    pub(super) fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub(super) fn rows(&self) -> &[Vec<Cell>] {
+        &self.rows
+    }
+
     pub(crate) fn to_csv(&self, with_header: bool) -> Vec<u8> {
         let mut bytes = Vec::new();
         if with_header {

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::manifest::Manifest;
 use super::sheet::{Cell, Sheet};
 use crate::game::Seat;
-use crate::runner::Schedule;
-use crate::stats::{Elo, Histogram, Rate, Sample};
+use crate::runner::{Schedule, Seats};
+use crate::stats::{Bound, Elo, Histogram, Rate, Ratings, Sample};
 
 /// The results of a run. It displays as the tables that the command line prints.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,7 @@ pub struct Summary {
     pub(crate) manifest: Manifest,
     players: Vec<PlayerSummary>,
     seats: Vec<SeatSummary>,
+    pub(crate) ratings: Option<Ratings>,
 }
 
 /// One player's results: a row of `summary.csv`.
@@ -41,6 +42,8 @@ pub struct PlayerSummary {
     /// The mean length of its games.
     pub mean_turns: f64,
     pub(crate) elo: Elo,
+    pub(crate) bound: Option<Bound>,
+    pub(crate) seconds_per_turn: Option<f64>,
     pub(crate) scores: Option<Sample>,
     /// Its win rate in the first seat of each side, where it sat there.
     pub(crate) win_rate_by_seat: Vec<Option<f64>>,
@@ -61,15 +64,24 @@ pub struct SeatSummary {
 impl Summary {
     pub(crate) fn new(manifest: &Manifest) -> Summary {
         let schedule = manifest.plan.schedule();
-        let players =
+        let mut players: Vec<_> =
             (0..schedule.players).map(|index| player(manifest, &schedule, index)).collect();
+        let (anchor, seats_change) = (manifest.plan.anchor(), manifest.plan.seats == Seats::Rotate);
+        let ratings = manifest
+            .tally
+            .pairs
+            .as_ref()
+            .and_then(|pairs| Ratings::fit(pairs, anchor, seats_change));
+        for (player, rating) in players.iter_mut().zip(ratings.iter().flat_map(|it| &it.players)) {
+            (player.elo, player.bound) = (rating.elo, rating.bound);
+        }
         let seat = |(seat, wins): (Seat, &Histogram)| SeatSummary {
             seat,
             wins: wins.sum(),
             win_rate: rate(wins, schedule.games_per_deal() as u64),
         };
         let seats = Seat::all(schedule.seats).zip(&manifest.tally.seat_wins).map(seat).collect();
-        Summary { manifest: manifest.clone(), players, seats }
+        Summary { manifest: manifest.clone(), players, seats, ratings }
     }
 
     /// The players, in the order named.
@@ -110,11 +122,15 @@ impl Summary {
     pub(crate) fn sheets(&self) -> Vec<(&'static str, Sheet)> {
         let lengths = self.manifest.tally.lengths.iter();
         let lengths = lengths.map(|(turns, games)| vec![turns.into(), games.into()]);
-        vec![
+        let mut sheets = vec![
             ("summary.csv", self.players_sheet()),
             ("seats.csv", self.seats_sheet()),
             ("lengths.csv", Sheet::new(["turns", "games"], lengths)),
-        ]
+        ];
+        sheets.extend(
+            self.manifest.plan.tournament().into_iter().flat_map(|_| self.tournament_sheets()),
+        );
+        sheets
     }
 
     pub(crate) fn players_sheet(&self) -> Sheet {
@@ -128,9 +144,7 @@ impl Summary {
             cells.extend(counts.map(Cell::from));
             cells.extend(self.rate_cells(row.win_rate));
             cells.push(Cell::rate(self.if_played(row.score_rate)));
-            cells.extend(
-                [row.elo.value, row.elo.low, row.elo.high].map(|elo| Cell::decimal(elo, 2)),
-            );
+            cells.extend(row.elo.cells());
             cells.push(Cell::decimal(self.if_played(row.mean_turns), 4));
             cells.extend([
                 info.spec.as_str().into(),
@@ -161,7 +175,7 @@ impl Summary {
 
     /// What `--format json` prints.
     pub(crate) fn to_json(&self) -> Value {
-        json!({
+        let mut json = json!({
             "game_spec": self.manifest.plan.game.spec,
             "seed": self.seed(),
             "status": self.manifest.status,
@@ -172,7 +186,26 @@ impl Summary {
             "games_per_second": self.games_per_second(),
             "players": self.players_sheet().to_json(),
             "seats": self.seats_sheet().to_json(),
-        })
+        });
+        for (index, player) in self.players.iter().enumerate() {
+            json["players"][index]["seconds_per_turn"] = player.seconds_per_turn.into();
+        }
+        if let Some(llr) = self.manifest.llr(&self.manifest.tally) {
+            json["verdict"] = json!(self.manifest.verdict());
+            json["llr"] = llr.into();
+            json["superiority"] = self.players[0].scores.and_then(|it| it.superiority()).into();
+        }
+        if let Some(tournament) = self.manifest.plan.tournament() {
+            let first_mover =
+                self.ratings.as_ref().and_then(|it| it.first_mover).unwrap_or_default();
+            let first_mover =
+                Sheet::new(["elo", "elo_low", "elo_high"], [first_mover.cells().into()]);
+            json["first_mover"] = first_mover.to_json()[0].take();
+            json["ratings"] = self.ratings_sheet().to_json();
+            json["pairings"] = self.pairings_sheet().to_json();
+            json["disqualified"] = json!(tournament.disqualified);
+        }
+        json
     }
 }
 
@@ -204,6 +237,8 @@ fn player(manifest: &Manifest, schedule: &Schedule, index: usize) -> PlayerSumma
             .map(Elo::from_scores)
             .unwrap_or_default(),
         scores,
+        bound: None,
+        seconds_per_turn: manifest.timings.thinking[index].seconds_per_turn(),
         win_rate_by_seat: Seat::all(schedule.sides).map(in_seat).collect(),
     }
 }

@@ -2,7 +2,7 @@
 
 mod input;
 
-pub(crate) use input::{decode, read_file};
+pub(crate) use input::{decode, encoding_of, read_file};
 
 /// Whether a character would steer a terminal, or reorder the text around it.
 pub(crate) fn is_unprintable(character: char) -> bool {
@@ -29,6 +29,15 @@ pub(crate) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(MOST_CHARACTERS).collect();
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     format!("'{}{ellipsis}'", printable(&shown).replace('\n', "\\n"))
+}
+
+/// `word` as a shell reads it back: one word, with nothing in it run.
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+./:,=@%".contains(c);
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }
 
 /// A count with its thousands set apart: `1,234,567`.

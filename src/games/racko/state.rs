@@ -224,8 +224,9 @@ impl State {
             self.phase = Phase::Over(out.map_or(Outcome::UNFINISHED, Outcome::win));
             return;
         };
+        let win = if official.partners { Outcome::partners_win } else { Outcome::win };
         match game.match_winner(&self.totals) {
-            Some(seat) => self.phase = Phase::Over(Outcome::side_win(seat, game.sides())),
+            Some(seat) => self.phase = Phase::Over(win(seat)),
             None if self.round >= official.max_rounds => {
                 self.phase = Phase::Over(Outcome::UNFINISHED);
             }

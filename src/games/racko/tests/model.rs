@@ -118,7 +118,8 @@ fn play_game(real: &mut Real<'_>, dealer: Dealer) -> Outcome {
             |side: usize| (0..sides.len()).all(|it| it == side || sides[it] < sides[side]);
         if let Some(side) = (0..sides.len()).find(|&it| sides[it] >= rules.target && beats_all(it))
         {
-            return Outcome::side_win(Seat::from_index(side), sides.len());
+            let win = if rules.partners { Outcome::partners_win } else { Outcome::win };
+            return win(Seat::from_index(side));
         }
     }
     Outcome::UNFINISHED

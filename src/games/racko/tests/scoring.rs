@@ -90,7 +90,7 @@ fn a_tie_above_500_plays_another_round() {
     );
     (state.racks[0], state.racks[1]) = (rack(HALF_SORTED), rack(SORTED));
     pass(&game, &mut state);
-    assert_eq!(game.status(&state), Status::Over(Outcome::side_win(SECOND, 2)));
+    assert_eq!(game.status(&state), Status::Over(Outcome::win(SECOND)));
 }
 
 #[test]

@@ -1,0 +1,60 @@
+use super::console::Console;
+use super::flags::{self, RunFlags};
+use super::runs;
+use crate::error::Result;
+use crate::lab::Request;
+use crate::registry::Registry;
+use crate::stats::Sprt;
+use crate::store::Kind;
+
+/// Play until it is known whether one player is stronger than another
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Examples:
+  parlour compare connect4 heuristic:centre=2 heuristic
+  parlour compare racko heuristic slots --elo0 -5 --elo1 0 --out results/no-worse"
+)]
+pub(super) struct Args {
+    /// The game, as NAME or NAME:key=value,key=value
+    game: String,
+
+    /// The player that may be stronger
+    new: String,
+
+    /// The player to beat
+    base: String,
+
+    /// A lead of this much Elo, or less, counts as not stronger
+    #[arg(long, value_name = "ELO", default_value_t = 0.0)]
+    elo0: f64,
+
+    /// A lead of this much Elo, or more, counts as stronger
+    #[arg(long, value_name = "ELO", default_value_t = 10.0)]
+    elo1: f64,
+
+    /// The chance of saying stronger when the lead is elo0
+    #[arg(long, value_name = "P", default_value_t = 0.05)]
+    alpha: f64,
+
+    /// The chance of saying not stronger when the lead is elo1
+    #[arg(long, value_name = "P", default_value_t = 0.05)]
+    beta: f64,
+
+    /// Give up as undecided after this many games
+    #[arg(long, alias = "games", value_name = "N", value_parser = flags::count, default_value = "200k")]
+    max_games: u64,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        let Args { game, new, base, elo0, elo1, alpha, beta, max_games, run } = self;
+        let kind = Kind::Compare(Sprt { elo0, elo1, alpha, beta });
+        let request = Request { kind, games: max_games, ..run.request(game, vec![new, base]) };
+        runs::start(&request, &run, registry, console)
+    }
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use super::console::Console;
+use crate::error::Result;
+use crate::lab::Monitor;
+use crate::registry::Registry;
+use crate::report::{html, words};
+use crate::store::{Manifest, Summary, audit, files};
+use crate::text::printable;
+
+/// Write a run's results as one HTML page with charts
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour report results/first")]
+pub(super) struct Args {
+    /// The run folder, which gets report.html
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        let summary = Summary::new(&Manifest::load(&self.folder)?);
+        let page = html::page(&summary, &words::warnings(&summary, registry));
+        let path = self.folder.join("report.html");
+        files::replace(&path, page.as_bytes())?;
+        for fault in audit(&self.folder, &summary) {
+            console.warn(&format!("{fault}. The report needs only run.json, and is whole"));
+        }
+        console.print(printable(&format!("{}\n", path.display())))
+    }
+}

@@ -1,0 +1,98 @@
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use super::flags::{self, RunFlags, ShardFlag};
+use super::runs;
+use crate::error::Result;
+use crate::lab::Request;
+use crate::registry::Registry;
+use crate::store::{Kind, Tournament};
+use crate::text::read_file;
+
+const MAX_LIST_BYTES: u64 = 1 << 20;
+
+/// Rate several players against each other, or against a fixed field
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour tournament connect4 random tactical heuristic --anchor random --out results/ladder
+  parlour tournament racko --players class.txt --against slots --against heuristic
+  parlour tournament racko heuristic slots slots random --table 3 --games 300")]
+pub(super) struct Args {
+    /// The game, as NAME or NAME:key=value,key=value
+    game: String,
+
+    /// The entrants, in the same form, and with LABEL= in front if you like
+    #[arg(value_name = "PLAYER")]
+    entrants: Vec<String>,
+
+    /// A file of more entrants, one a line; a line that starts with # is a comment
+    #[arg(long, value_name = "FILE")]
+    players: Option<PathBuf>,
+
+    /// Play each entrant against this player alone; repeat it for several
+    #[arg(long, value_name = "PLAYER")]
+    against: Vec<String>,
+
+    /// Games for each pairing, such as 500, 10k or 1e6
+    #[arg(long, value_name = "N", value_parser = flags::count, default_value = "1000", allow_negative_numbers = true)]
+    games: u64,
+
+    /// Players at each table
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    table: usize,
+
+    /// Rate this player 0 [default: the mean is 0]
+    #[arg(long, value_name = "PLAYER")]
+    anchor: Option<String>,
+
+    /// Stop at a broken entrant, and do not just disqualify it
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    shard: ShardFlag,
+
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub(super) fn request(&self) -> Result<Request> {
+        let listed = self.players.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
+        let players = [self.entrants.clone(), listed, self.against.clone()].concat();
+        let kind = Kind::Tournament(Tournament {
+            against: Some(self.against.len()).filter(|&count| count > 0),
+            anchor: self.anchor.clone(),
+            strict: self.strict,
+            disqualified: Vec::new(),
+        });
+        let (table, games, shard) = (Some(self.table), self.games, self.shard.shard);
+        Ok(Request { kind, table, games, shard, ..self.run.request(self.game.clone(), players) })
+    }
+
+    pub(super) fn flags(&self) -> &RunFlags {
+        &self.run
+    }
+
+    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        runs::start(&self.request()?, &self.run, registry, console)
+    }
+}
+
+fn read_entrants(path: &Path) -> Result<Vec<String>> {
+    let text = read_file(path, MAX_LIST_BYTES)?;
+    let lines =
+        text.lines().map(unquoted).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    Ok(lines.collect())
+}
+
+/// A line without the empty cells and the quotes that a spreadsheet or a shell would put round it.
+fn unquoted(line: &str) -> String {
+    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));
+    let inside = |quote| line.strip_prefix(quote)?.strip_suffix(quote);
+    match (inside('"'), inside('\'')) {
+        (Some(cell), _) => cell.replace("\"\"", "\""),
+        (_, word) => word.unwrap_or(line).to_owned(),
+    }
+}

@@ -1,0 +1,90 @@
+//! Picks a run up from its folder.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::request::deals_for;
+use super::run::{Monitor, Run};
+use crate::error::{Error, Result};
+use crate::registry::{Contest, Context, Named, PlayerInfo, Registry};
+use crate::store::{Manifest, Plan, RunFolder, RunStatus, player_difference};
+use crate::text::grouped;
+
+impl Run {
+    /// The run in `path`, with its games for each pairing raised to `games` if that is given.
+    pub(crate) fn resume(
+        path: &Path,
+        games: Option<u64>,
+        registry: &Registry,
+        monitor: &dyn Monitor,
+    ) -> Result<Run> {
+        // Looked at first so that no lock is left in a stranger's folder, and read again under the
+        // lock, since its writer may have gone on in between.
+        Manifest::load(path)?;
+        let folder = RunFolder::lock(path)?;
+        let mut manifest = Manifest::load(path)?;
+        let contest = reassemble(&manifest.plan, &manifest.plan.players, Some(path), registry)
+            .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;
+        if let Some(games) = games {
+            extend(&mut manifest, games, monitor)?;
+        }
+        if manifest.status == RunStatus::Finished {
+            monitor.note("this run is already finished; --games N would extend it");
+        }
+        folder.restore_games(&mut manifest)?;
+        Ok(Run { arena: contest.arena, manifest, folder: Some(folder) })
+    }
+}
+
+fn extend(manifest: &mut Manifest, games: u64, monitor: &dyn Monitor) -> Result<()> {
+    let (deals, planned) = (deals_for(games, &manifest.plan, monitor)?, manifest.plan.deals);
+    if deals < planned {
+        let planned = grouped(manifest.plan.games_per_pairing());
+        return Err(Error::usage(format!("--games can only raise the total, which is {planned}")));
+    }
+    if deals > planned && manifest.is_decided() {
+        return Err(Error::usage(
+            "this comparison has its verdict; for a closer figure, use simulate",
+        ));
+    }
+    if deals > planned {
+        manifest.set_deals(deals);
+        manifest.status = RunStatus::Running;
+    }
+    Ok(())
+}
+
+/// The game of `plan` with some of its `players`, unless one of them has changed since.
+pub(super) fn reassemble(
+    plan: &Plan,
+    players: &[PlayerInfo],
+    folder: Option<&Path>,
+    registry: &Registry,
+) -> Result<Contest> {
+    let here = std::env::current_dir().ok();
+    let context = Context {
+        // A folder that was moved to another machine looks for its players' files from here.
+        folder: plan
+            .directory
+            .clone()
+            .filter(|it| it.is_dir() && Some(it) != here.as_ref())
+            .unwrap_or_default(),
+        move_time: plan.move_time_ms.map(Duration::from_millis),
+        logs: folder.map(RunFolder::logs_in),
+    };
+    let name =
+        |player: &PlayerInfo| Named { label: player.label.clone(), spec: player.spec.clone() };
+    let named: Vec<Named> = players.iter().map(name).collect();
+    let resolve = || {
+        registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, &context)
+    };
+    let contest = resolve().map_err(Error::failed)?;
+    let of_players =
+        || contest.players.iter().zip(players).find_map(|(now, then)| player_difference(now, then));
+    match plan.game_difference(&contest.game).or_else(of_players) {
+        None => Ok(contest),
+        Some(difference) => {
+            Err(Error::failed(format!("{difference}; put it back as it was, or start a new run")))
+        }
+    }
+}

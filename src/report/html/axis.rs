@@ -1,0 +1,55 @@
+//! From values to places along a chart.
+
+/// A range of values, with round ones to mark.
+pub(super) struct Axis {
+    low: f64,
+    high: f64,
+    pub(super) ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// Holds `values` with a little room, in about four round steps of at least `least_step`.
+    /// `name` gets each tick, and the decimal places that tell the ticks apart.
+    pub(super) fn over(
+        values: impl IntoIterator<Item = f64>,
+        least_step: f64,
+        name: impl Fn(f64, usize) -> String,
+    ) -> Axis {
+        let finite = values.into_iter().filter(|value| value.is_finite());
+        let range = finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (low, high) = range.unwrap_or((0.0, 1.0));
+        let wanted = ((high - low) / 4.5).max(least_step);
+        let power = 10f64.powf(wanted.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .map(|it| it * power)
+            .into_iter()
+            .find(|&it| it >= wanted)
+            .unwrap_or(10.0 * power);
+        let places = (-step.log10().floor()).max(0.0) as usize;
+        let room = ((high - low) * 0.04).max(least_step / 2.0);
+        let (low, high) = (low - room, high + room);
+        let ticks = (0..8)
+            .map(|n| ((low / step).ceil() + f64::from(n)) * step + 0.0)
+            .take_while(|&tick| tick <= high);
+        Axis { low, high, ticks: ticks.map(|tick| (tick, name(tick, places))).collect() }
+    }
+
+    /// The place of `value`, in per cent from the low end.
+    pub(super) fn place(&self, value: f64) -> f64 {
+        (100.0 * (value - self.low) / (self.high - self.low)).clamp(0.0, 100.0)
+    }
+}
+
+/// A tick as a plain number, shortened where it is large.
+pub(super) fn number(value: f64, places: usize) -> String {
+    match value.abs() {
+        1e9.. => format!("{}G", value / 1e9),
+        1e6.. => format!("{}M", value / 1e6),
+        1e4.. => format!("{}k", value / 1e3),
+        _ => format!("{value:.places$}"),
+    }
+}
+
+pub(super) fn percentage(value: f64, places: usize) -> String {
+    format!("{value:.places$}%")
+}

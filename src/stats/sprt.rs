@@ -1,0 +1,141 @@
+//! The generalised sequential probability ratio test, as fishtest runs it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// A test between two hypotheses about how much stronger a player is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sprt {
+    pub(crate) elo0: f64,
+    pub(crate) elo1: f64,
+    /// The chance of accepting `elo1` when `elo0` is true.
+    pub(crate) alpha: f64,
+    /// The chance of accepting `elo0` when `elo1` is true.
+    pub(crate) beta: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Stronger,
+    NotStronger,
+    Undecided,
+}
+
+impl Sprt {
+    pub(crate) fn check(&self) -> Result<()> {
+        let Sprt { elo0, elo1, alpha, beta } = *self;
+        let fault = if ![elo0, elo1].iter().all(|elo| (-1000.0..=1000.0).contains(elo)) {
+            format!("elo0 and elo1 must be -1000 to 1000, not {elo0} and {elo1}")
+        } else if elo0 >= elo1 {
+            format!("elo1 must be above elo0, but {elo1} is not above {elo0}")
+        } else if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
+            format!("alpha and beta must be above 0 and below 0.5, not {alpha} and {beta}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(fault))
+    }
+
+    /// The log-likelihood ratios at which `elo0` and `elo1` are accepted.
+    pub(crate) fn bounds(&self) -> (f64, f64) {
+        (libm::log(self.beta / (1.0 - self.alpha)), libm::log((1.0 - self.beta) / self.alpha))
+    }
+
+    pub(crate) fn verdict(&self, llr: f64) -> Verdict {
+        match self.bounds() {
+            (lower, _) if llr <= lower => Verdict::NotStronger,
+            (_, upper) if llr >= upper => Verdict::Stronger,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// The log-likelihood ratio, from how many deals gave each of the evenly spaced scores from
+    /// 0 to 1.
+    pub(crate) fn llr(&self, counts: impl ExactSizeIterator<Item = u64>) -> f64 {
+        let steps = (counts.len() - 1) as f64;
+        let cell = |(step, count): (usize, u64)| (step as f64 / steps, (count as f64).max(0.001));
+        let cells: Vec<(f64, f64)> = counts.enumerate().map(cell).collect();
+        log_likelihood(&cells, self.elo1) - log_likelihood(&cells, self.elo0)
+    }
+}
+
+/// The log-likelihood of the (score, count) `cells` under the likeliest distribution whose mean
+/// is the score that `elo` predicts, less a term that does not depend on `elo`.
+fn log_likelihood(cells: &[(f64, f64)], elo: f64) -> f64 {
+    let expected = 1.0 / (1.0 + libm::exp10(-elo / 400.0));
+    let gaps = || cells.iter().map(|&(score, count)| (score - expected, count));
+    let (mut low, mut high) = (-1.0 / (1.0 - expected), 1.0 / expected);
+    for _ in 0..50 {
+        let tilt = f64::midpoint(low, high);
+        let excess: f64 = gaps().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum();
+        *if excess > 0.0 { &mut low } else { &mut high } = tilt;
+    }
+    let tilt = f64::midpoint(low, high);
+    -gaps().map(|(gap, count)| count * libm::log1p(tilt * gap)).sum::<f64>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+
+    fn between(elo0: f64, elo1: f64) -> Sprt {
+        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }
+    }
+
+    #[test]
+    fn the_ratio_agrees_with_fastchess_and_fishtest() {
+        for (counts, test, expected) in [
+            (&[223, 9863, 21279, 10037, 246][..], between(0.5, 2.5), "-3.0741"),
+            (&[871, 26175, 55983, 26678, 821], between(0.0, 2.0), "-4.9787"),
+            (&[21184, 40708, 21404], between(0.5, 2.5), "-1.5719"),
+        ] {
+            assert_eq!(format!("{:.4}", test.llr(counts.iter().copied())), expected);
+        }
+        assert_eq!(format!("{:.3?}", between(0.0, 1.0).bounds()), "(-2.944, 2.944)");
+    }
+
+    /// The share of `tests` that end in `verdict`, when the truth is `elo`. The deal favours one
+    /// seat, as an opening does, and a tenth of the games are drawn.
+    fn share_ending_in(verdict: Verdict, test: Sprt, elo: f64, tests: u32) -> f64 {
+        let score = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+        let mut dice = Dice::new(1);
+        let run = |_: &u32| {
+            let mut counts = [0; 5];
+            loop {
+                let favour = 0.6 * (dice.fraction() - 0.5);
+                let game = |mean: f64| match dice.fraction() - mean {
+                    ..-0.05 => 2,
+                    ..0.05 => 1,
+                    _ => 0,
+                };
+                counts[[score + favour, score - favour].map(game).iter().sum::<usize>()] += 1;
+                match test.verdict(test.llr(counts.into_iter())) {
+                    Verdict::Undecided => {}
+                    reached => return reached == verdict,
+                }
+            }
+        };
+        (0..tests).filter(run).count() as f64 / f64::from(tests)
+    }
+
+    #[test]
+    fn each_error_rate_is_the_one_asked_for() {
+        let test = Sprt { beta: 0.15, ..between(0.0, 40.0) };
+        let alpha = share_ending_in(Verdict::Stronger, test, test.elo0, 1500);
+        let beta = share_ending_in(Verdict::NotStronger, test, test.elo1, 1500);
+        assert!((0.03..0.065).contains(&alpha) && (0.11..0.175).contains(&beta), "{alpha} {beta}");
+    }
+
+    #[test]
+    #[ignore = "takes a minute, and gives the figures in docs/statistics.md"]
+    fn error_rates_at_the_defaults() {
+        let test = between(0.0, 10.0);
+        let alpha = share_ending_in(Verdict::Stronger, test, test.elo0, 4000);
+        let beta = share_ending_in(Verdict::NotStronger, test, test.elo1, 4000);
+        println!("false passes {alpha}, false failures {beta}");
+        assert!((alpha - 0.05).abs() < 0.012 && (beta - 0.05).abs() < 0.012);
+    }
+}

@@ -1,0 +1,121 @@
+//! Opens a CSV file as Parlour wrote it, or as a spreadsheet saved it again.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use csv::StringRecord;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, Result};
+use crate::text::{decode, encoding_of};
+
+/// How far down the header may be, under a title or a `sep=` line.
+const MOST_LINES_ABOVE_HEADER: usize = 20;
+const MAX_ROW_BYTES: u64 = 1 << 30;
+
+pub(super) struct CsvInput {
+    path: PathBuf,
+    reader: csv::Reader<io::Take<Box<dyn Read + Send>>>,
+    /// For each column that was asked for, its place in the file.
+    places: Vec<usize>,
+    row: StringRecord,
+}
+
+impl CsvInput {
+    /// Finds the header, which must name all of `columns`, in any order and among any others.
+    pub(super) fn open(path: &Path, columns: &[String]) -> Result<CsvInput> {
+        let failed = |cause| Error::file("read", path, &cause);
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
+        let head = file.fill_buf().map_err(failed)?;
+        let (encoding, delimiter) = (encoding_of(head), delimiter_of(&decode(head), columns.len()));
+        let text =
+            DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(file);
+        let text: Box<dyn Read + Send> = Box::new(text);
+        let mut reader = csv::ReaderBuilder::new();
+        let reader =
+            reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.take(0));
+        let mut input = CsvInput {
+            path: path.to_owned(),
+            reader,
+            places: Vec::new(),
+            row: StringRecord::new(),
+        };
+
+        let mut missing: Vec<&String> = columns.iter().collect();
+        for _ in 0..MOST_LINES_ABOVE_HEADER {
+            if !input.advance()? {
+                break;
+            }
+            let place = |name: &String| {
+                input.row.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
+            };
+            if let Some(places) = columns.iter().map(place).collect() {
+                return Ok(CsvInput { places, ..input });
+            }
+            let absent = columns.iter().filter(|name| place(name).is_none()).collect();
+            missing = std::cmp::min_by_key(missing, absent, Vec::len);
+        }
+        let fault = if missing.len() == columns.len() {
+            "header".to_owned()
+        } else {
+            format!("column '{}'", missing[0])
+        };
+        Err(Error::failed(format!(
+            "{} has no {fault}; it is cut short, or is another file",
+            path.display()
+        )))
+    }
+
+    /// Moves to the next row that holds anything, and says whether there is one.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        loop {
+            self.reader.get_mut().set_limit(MAX_ROW_BYTES);
+            let more = self.reader.read_record(&mut self.row).map_err(|cause| self.fault(cause))?;
+            if !more || self.row.iter().any(|cell| !cell.trim().is_empty()) {
+                return Ok(more);
+            }
+        }
+    }
+
+    /// The cell of this row in one of the columns asked for. Empty cells at the end may be left out.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.row.get(self.places[column]).unwrap_or_default().trim()
+    }
+
+    /// The cell as a whole number, which a spreadsheet may have written as `1,234` or `1234,00`.
+    pub(super) fn integer<T: std::str::FromStr>(&self, column: usize) -> Option<T> {
+        let cell = self.cell(column);
+        cell.parse().ok().or_else(|| {
+            let mut groups: Vec<&str> =
+                cell.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+            groups.pop_if(|last| matches!(*last, "0" | "00"));
+            groups
+                .iter()
+                .skip(1)
+                .all(|group| group.len() == 3)
+                .then(|| groups.concat().parse().ok())?
+        })
+    }
+
+    /// An error about this row.
+    pub(super) fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        let line = self.row.position().map_or(1, csv::Position::line);
+        Error::failed(format!("{}, line {line}: {cause}", self.path.display()))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The delimiter of the first line that has enough of one to be the header.
+fn delimiter_of(head: &str, columns: usize) -> u8 {
+    let delimiter = |line: &str| {
+        let count = |delimiter: u8| line.bytes().filter(|&byte| byte == delimiter).count();
+        [b',', b';', b'\t', b'|']
+            .into_iter()
+            .find(|&delimiter| count(delimiter) + 1 >= columns.min(6) && !line.starts_with("sep="))
+    };
+    head.lines().find_map(delimiter).unwrap_or(b',')
+}
