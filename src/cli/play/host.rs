@@ -1,0 +1,241 @@
+//! Seats people and strategies at one table, under the referee that runs every other game.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+
+use super::input::interrupted;
+use super::terminal::{Break, Terminal};
+use crate::cancel::Cancel;
+use crate::dice::{Dice, Seeds};
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Seat};
+use crate::player::{Player, Start, Stop, StopKind};
+use crate::registry::{Context, GameKind, Named};
+use crate::runner::referee::{Halt, Referee, Table, Witness};
+use crate::runner::{Factory, Guarded, Inlined};
+use crate::spec::{self, names};
+use crate::text::printable;
+
+/// What one run of the command has, whichever game is played.
+pub(super) struct Sitting<'a> {
+    pub(super) terminal: Terminal<'a>,
+    pub(super) context: Context,
+    pub(super) seed: u64,
+    pub(super) cancel: Cancel,
+}
+
+/// Who makes a seat's decisions.
+pub(super) enum Mind<G> {
+    Human,
+    Strategy(Factory<G>),
+}
+
+impl<G> Mind<G> {
+    pub(super) fn is_human(&self) -> bool {
+        matches!(self, Mind::Human)
+    }
+}
+
+/// One game as the people at the keyboard meet it.
+pub(super) trait Dialogue<G: Game> {
+    /// Who plays `seat`.
+    fn mind(&self, seat: Seat) -> &Mind<G>;
+
+    /// What `seat` is called.
+    fn name(&self, seat: Seat) -> String;
+
+    /// Asks the person whose view this is for a legal action.
+    fn decide(&self, view: &G::View<'_>) -> Result<G::Action, Break>;
+}
+
+/// A game that was played to its end.
+pub(super) struct Verdict {
+    pub(super) outcome: Outcome,
+    /// A sentence that tells of the forfeit, if there was one.
+    pub(super) forfeit: Option<String>,
+}
+
+/// Runs the games of a sitting, and gives hints.
+pub(super) struct Host<'a, G> {
+    pub(super) game: G,
+    pub(super) sitting: &'a Sitting<'a>,
+    kind: &'a GameKind<G>,
+    /// The player that gives hints. It may be costly, so it is built when first asked.
+    adviser: RefCell<Option<Guarded<G>>>,
+    /// How many times play has started, so that each start has a deal and dice of its own.
+    starts: Cell<u64>,
+}
+
+impl<'a, G: Game> Host<'a, G> {
+    pub(super) fn new(game: G, kind: &'a GameKind<G>, sitting: &'a Sitting<'a>) -> Host<'a, G> {
+        Host { game, sitting, kind, adviser: RefCell::new(None), starts: Cell::new(0) }
+    }
+
+    /// Resolves an opponent.
+    pub(super) fn mind(&self, named: &Named) -> Result<Mind<G>> {
+        if names::same(&named.spec, "human") {
+            return Ok(Mind::Human);
+        }
+        if names::same(spec::Spec::new(&named.spec).name, "human") {
+            return Err(Error::usage("human has no options; to name one, write --vs NAME=human"));
+        }
+        self.factory(named).map(Mind::Strategy)
+    }
+
+    pub(super) fn deal(&self) -> G::State {
+        self.game.deal(Seeds::new(self.sitting.seed).dealer(self.starts.get()))
+    }
+
+    /// Plays `state` on, until the game ends or a person breaks off. The strategies are built
+    /// anew each time, so that none remembers a game that was left or a move that was undone.
+    pub(super) fn play(
+        &self,
+        state: &mut G::State,
+        dialogue: &impl Dialogue<G>,
+        witness: &mut impl Witness<G>,
+    ) -> Result<Verdict, Break> {
+        let broke_off = Cell::new(None);
+        let seat_player = |seat| match dialogue.mind(seat) {
+            Mind::Human => Inlined::Inline(Human { dialogue, broke_off: &broke_off }),
+            Mind::Strategy(factory) => Inlined::Rest(Guarded::from(factory)),
+        };
+        let mut players: Vec<_> = Seat::all(self.game.seats()).map(seat_player).collect();
+        let table = Table { players: &mut players, seated: std::array::from_fn(|index| index) };
+        let Sitting { seed, cancel, .. } = self.sitting;
+        let referee = Referee { game: &self.game, seeds: Seeds::new(*seed), cancel };
+        let number = self.starts.replace(self.starts.get() + 1);
+        match referee.play(number, state, table, witness) {
+            Ok(ruling) => {
+                let forfeit = ruling.outcome.forfeit().zip(ruling.fault);
+                let forfeit = forfeit.map(|((seat, reason), fault)| {
+                    let (name, fault) = (dialogue.name(seat), printable(fault.trim_end()));
+                    format!("{name} forfeits the game ({}): {fault}", reason.name())
+                });
+                Ok(Verdict { outcome: ruling.outcome, forfeit })
+            }
+            Err(Halt::Cancelled) => Err(broke_off.take().unwrap_or_else(|| interrupted().into())),
+            Err(Halt::Aborted { seat, detail }) => {
+                Err(Error::failed(format!("{} cannot play: {detail}", dialogue.name(seat))).into())
+            }
+        }
+    }
+
+    /// What the player called `adviser` would do in `seat`, put into words by `describe`.
+    pub(super) fn hint<Words: Display>(
+        &self,
+        adviser: &str,
+        seat: Seat,
+        view: &G::View<'_>,
+        describe: impl FnOnce(G::Action) -> Words,
+    ) -> String {
+        match self.consult(adviser, seat, view).map_err(Stop::into_kind) {
+            Ok(action) => format!("Hint: {}.", describe(action)),
+            Err(StopKind::Forfeit(_, cause) | StopKind::Abort(cause)) => {
+                format!("There is no hint: {}", printable(&cause))
+            }
+            Err(StopKind::Cancelled) => "There is no hint.".to_owned(),
+        }
+    }
+
+    fn consult(&self, adviser: &str, seat: Seat, view: &G::View<'_>) -> Result<G::Action, Stop> {
+        let mut built = self.adviser.borrow_mut();
+        let player = match &mut *built {
+            Some(player) => player,
+            unbuilt => {
+                let factory = Named::new(adviser).and_then(|named| self.factory(&named));
+                unbuilt.insert(Guarded::from(&factory.map_err(Stop::abort)?))
+            }
+        };
+        // A new start and new dice: asking twice gives one answer, and disturbs no opponent.
+        let Sitting { seed, cancel, .. } = self.sitting;
+        let mut dice = Dice::new(*seed);
+        player.begin(&Start { game: &self.game, seat, dice: &dice, cancel })?;
+        player.choose(view, &mut dice)
+    }
+
+    fn factory(&self, named: &Named) -> Result<Factory<G>> {
+        Ok(self.kind.entrant(&self.game, named, &self.sitting.context)?.factory)
+    }
+}
+
+/// The label in `LABEL=PLAYER`, if the user wrote one.
+pub(super) fn label(player: &str) -> Result<Option<&str>> {
+    Ok(spec::split_label(player)?.0)
+}
+
+/// A person, as the referee sees them.
+struct Human<'a, D> {
+    dialogue: &'a D,
+    /// Why they stopped, which is more than the referee needs to know.
+    broke_off: &'a Cell<Option<Break>>,
+}
+
+impl<G: Game, D: Dialogue<G>> Player<G> for Human<'_, D> {
+    fn choose(&mut self, view: &G::View<'_>, _dice: &mut Dice) -> Result<G::Action, Stop> {
+        self.dialogue.decide(view).map_err(|reason| {
+            self.broke_off.set(Some(reason));
+            Stop::cancelled()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::console::Console;
+    use crate::game::ForfeitReason;
+    use crate::games::connect4::{Column, Connect4, View};
+    use crate::registry::Registry;
+
+    #[derive(Clone)]
+    struct Faulty(Stop);
+
+    impl Player<Connect4> for Faulty {
+        fn choose(&mut self, _: &View<'_>, _: &mut Dice) -> Result<Column, Stop> {
+            Err(self.0.clone())
+        }
+    }
+
+    /// A person in the first seat, who plays the leftmost column, against this mind.
+    struct Against(Mind<Connect4>);
+
+    impl Dialogue<Connect4> for Against {
+        fn mind(&self, seat: Seat) -> &Mind<Connect4> {
+            if seat == Seat::FIRST { &Mind::Human } else { &self.0 }
+        }
+
+        fn name(&self, seat: Seat) -> String {
+            format!("Seat {seat}")
+        }
+
+        fn decide(&self, view: &View<'_>) -> Result<Column, Break> {
+            Ok(view.board().legal_moves()[0])
+        }
+    }
+
+    fn play_against_one_that_gives(stop: Stop) -> Result<Verdict, Break> {
+        let (registry, console) = (Registry::builtin(), Console::new(true));
+        let cancel = Cancel::default();
+        let terminal = Terminal::new(&console, cancel.clone());
+        let sitting = Sitting { terminal, context: Context::default(), seed: 1, cancel };
+        let host = Host::new(Connect4::default(), registry.kind("connect4")?, &sitting);
+        let opponent = Mind::Strategy(Factory::new(move || Faulty(stop.clone())));
+        host.play(&mut host.deal(), &Against(opponent), &mut ())
+    }
+
+    #[test]
+    fn a_forfeit_is_told_with_its_cause_as_plain_text() {
+        let stop = Stop::forfeit(ForfeitReason::Protocol, "said \x1b[2J\n");
+        let Ok(verdict) = play_against_one_that_gives(stop) else { panic!("no verdict") };
+        assert_eq!(verdict.outcome.winner(), Some(Seat::FIRST));
+        let told = r"Seat 2 forfeits the game (protocol): said \u{1b}[2J";
+        assert_eq!(verdict.forfeit.as_deref(), Some(told));
+    }
+
+    #[test]
+    fn an_opponent_that_cannot_play_fails_the_sitting() {
+        let ending = play_against_one_that_gives(Stop::abort("no such program"));
+        let Err(Break::Failed(error)) = ending else { panic!("no failure") };
+        assert_eq!(error, Error::failed("Seat 2 cannot play: no such program"));
+    }
+}
