@@ -1,9 +1,10 @@
 //! Rack-O as text.
 
-use super::card::{Card, Slot};
+use super::card::{Card, SLOTS, Slot};
 use super::event::Event;
 use super::rack::Rack;
 use super::rules::Racko;
+use super::scoring::bonus;
 use super::state::State;
 use crate::game::Seat;
 
@@ -14,6 +15,33 @@ pub(crate) fn slot_row() -> String {
 
 pub(crate) fn rack_row(rack: &Rack) -> String {
     rack.cards().iter().map(|card| format!("{card:>4}")).collect()
+}
+
+/// A rack under its slot numbers, and how near it is to going out. The cards that ascend from
+/// slot 1 pass through `in_order`.
+pub(crate) fn own_rack(game: &Racko, rack: &Rack, in_order: impl Fn(&str) -> String) -> String {
+    let (row, ascent) = (rack_row(rack), rack.ascent());
+    let (ascending, rest) = row.split_at(row.len() / SLOTS * ascent);
+    let run = match (game.run, rack.longest_run()) {
+        (0, _) if !game.has_bonus() => String::new(),
+        (0, longest) => format!(" Its longest run is {longest}."),
+        (needed, longest) => format!(" Its longest run is {longest}, and it needs {needed}."),
+    };
+    format!(
+        "Slot{}\nCard{}{rest}\nYour rack ascends as far as slot {ascent}.{run}",
+        slot_row(),
+        in_order(ascending)
+    )
+}
+
+/// What `rack` earned its `points` for under the official rules, such as `for 3 in order`.
+pub(crate) fn reckoning(game: &Racko, rack: &Rack, points: u16) -> String {
+    let went_out = points == game.points(rack, true);
+    match rack.longest_run() {
+        _ if !went_out => format!("for {} in order", rack.ascent()),
+        run if game.has_bonus() && bonus(run) > 0 => format!("for going out with a run of {run}"),
+        _ => "for going out".to_owned(),
+    }
 }
 
 /// An event as a line of text, with each seat called by its `name`.
