@@ -1,0 +1,223 @@
+use std::collections::HashSet;
+use std::process::Stdio;
+
+use crate::home::{Home, MENU, TWO_PEOPLE, assert_has, assert_refused, game, nonsense, quick_win};
+
+const DRAWN: &str = "547125662261271266215743771576315353334444";
+
+/// Plays one game as Ann, always in the leftmost open column.
+fn play_leftmost(home: &Home, words: &str) -> String {
+    let (mut menu, mut column) = (["1", "3"].into_iter(), 1);
+    home.converse(words, |line| {
+        column += usize::from(line.contains("is full;"));
+        match line {
+            "Please enter your choice:" => menu.next().map(str::to_owned),
+            "Please enter your name:" => Some("Ann".to_owned()),
+            _ => line.ends_with("choose a column:").then(|| column.to_string()),
+        }
+    })
+}
+
+fn moves(out: &str) -> &str {
+    out.lines().find_map(|line| line.strip_prefix("Moves: ")).expect(out)
+}
+
+#[test]
+fn it_opens_on_exactly_the_menu_and_quits_on_3_or_at_the_end_of_input() {
+    for typed in ["3\n1\n", "", "\u{feff} 3 \r\n"] {
+        assert_eq!(Home::new().sit("connect4", typed).out, format!("{MENU}\n"));
+    }
+}
+
+#[test]
+fn an_empty_line_at_any_prompt_leads_to_the_menu() {
+    for typed in ["\n", "1\n\n", "1\nAnn\n\n", "1\nAnn\nBob\n4\n \r\n", "1\nAnn\nBob\nQuit\n"] {
+        let out = Home::new().sit(TWO_PEOPLE, format!("{typed}2\n3\n")).out;
+        assert_has(&out, &format!("\n{MENU}\n\nPlayer |Score\n"));
+        assert_eq!(out.matches(MENU).count(), 3, "{out}");
+    }
+}
+
+#[test]
+fn the_end_of_input_in_a_game_passes_the_menu_once_and_quits() {
+    for typed in ["1\n", "1\nAnn\nBob\n4"] {
+        assert_eq!(Home::new().sit(TWO_PEOPLE, typed).out.matches(MENU).count(), 2);
+    }
+}
+
+#[test]
+fn a_win_shows_the_four_the_winner_and_the_moves_and_then_the_menu() {
+    let out = Home::new().sit(TWO_PEOPLE, game("Ann", "Bob", "14152627")).out;
+    assert_has(&out, "| W  .  . (R) .  .  . |");
+    assert_eq!(out.matches("  1  2  3  4  5  6  7\n").count(), 9);
+    let ending = "| W  W  . [R][R][R][R]|\n+---------------------+\nBob wins!\nMoves: 14152627\n";
+    assert_has(&out, &format!("{ending}Bob scores 4: number 1 in the high scores.\n\n{MENU}"));
+    assert!(!out.contains('\x1b'));
+}
+
+#[test]
+fn a_draw_is_told_and_scores_nothing() {
+    let home = Home::new();
+    let out = home.sit(TWO_PEOPLE, game("Ann", "Bob", DRAWN)).out;
+    assert_has(&out, &format!("it is a draw.\nMoves: {DRAWN}\n"));
+    assert!(home.table().is_empty());
+}
+
+#[test]
+fn colours_are_drawn_for_each_game_unless_first_takes_white() {
+    let whites = |flag| {
+        let out =
+            Home::new().sit(&format!("connect4 --seed 1 {flag}"), "1\nAnn\n\n".repeat(40)).out;
+        assert_has(&out, "For a stronger opponent, start with --vs");
+        ["Ann", "Computer"].map(|name| out.matches(&format!("{name} is white")).count())
+    };
+    assert!(whites("").iter().all(|games| (10..=30).contains(games)));
+    assert_eq!(whites("--first"), [40, 0]);
+}
+
+#[test]
+fn a_seed_repeats_a_sitting_and_another_seed_does_not() {
+    let sitting = |seed| play_leftmost(&Home::new(), &format!("connect4 --scores s --seed {seed}"));
+    assert_eq!(sitting(1), sitting(1));
+    assert!((1..=4).map(sitting).collect::<HashSet<_>>().len() > 1);
+}
+
+#[test]
+fn the_seed_that_was_chosen_is_told() {
+    let typed = "1\nAnn\n1\n2\n3\n\n".repeat(5);
+    let first = Home::new().sit("connect4 --scores s", &typed);
+    let seed = first.err.split_whitespace().find(|word| word.parse::<u64>().is_ok()).unwrap();
+    assert_eq!(
+        Home::new().sit(&format!("connect4 --scores s --seed {seed}"), &typed).out,
+        first.out
+    );
+}
+
+#[test]
+fn the_computer_enters_the_high_scores_with_its_own_discs() {
+    let home = Home::new();
+    let out = play_leftmost(&home, "connect4 --vs heuristic --first --seed 1 --scores scores.json");
+    assert_has(&out, "Computer wins!");
+    assert_eq!(out.matches("  1  2  3  4  5  6  7\n").count(), moves(&out).len() + 1);
+    assert_eq!(home.table(), [format!("Computer |{}", out.matches("Computer plays").count())]);
+}
+
+#[test]
+fn a_label_names_the_opponent() {
+    let out = Home::new().sit("connect4 --first --vs Bob=Human", "1\nAnn\n4\n").out;
+    assert_has(&out, "Bob (red), choose a column:");
+}
+
+#[test]
+fn undo_takes_back_a_move_and_its_reply_and_the_game_does_not_score() {
+    let home = Home::new();
+    let out = home.sit(TWO_PEOPLE, game("Ann", "Bob", "1277") + " UNDO \n1\n2\n1\n2\n1\n").out;
+    assert_has(&out, "Ann wins!\nMoves: 1212121\nA game with an undo does not enter");
+    assert!(home.table().is_empty());
+}
+
+#[test]
+fn undo_against_the_computer_restores_the_board() {
+    let out = Home::new().sit("connect4 --first --seed 1", "1\nAnn\n4\n4\nundo\nundo\n").out;
+    let boards: Vec<_> =
+        out.split("  1  2  3  4  5  6  7\n").map(|it| it.split('+').next()).collect();
+    assert_eq!(boards.len(), 8);
+    assert_eq!((boards[6], boards[7]), (boards[3], boards[1]));
+}
+
+#[test]
+fn undo_stops_at_the_opening() {
+    let out = Home::new().sit("connect4:from=445 --vs human", "1\nAnn\nBob\n1\nundo\n").out;
+    assert_has(&out, "You have no move to take back;");
+}
+
+#[test]
+fn a_hint_finds_the_only_move_and_only_that_game_does_not_score() {
+    let home = Home::new();
+    let hinted = game("Ann", "Bob", "121212") + "Hint\n1\n";
+    let out = home.sit(TWO_PEOPLE, hinted + &quick_win("Cy")).out;
+    assert_has(&out, "Hint: column 1.\nAnn (white), choose a column:");
+    assert_has(&out, "Ann wins!\nMoves: 1212121\nA game with a hint does not enter");
+    assert_eq!(home.table(), ["Cy     |4"]);
+}
+
+#[test]
+fn a_set_opening_does_not_score() {
+    let home = Home::new();
+    let words = TWO_PEOPLE.replace("connect4", "connect4:from=121212");
+    assert_has(&home.sit(&words, game("Ann", "Bob", "1")).out, "Ann wins!\nMoves: 1212121\n");
+    assert!(home.table().is_empty());
+}
+
+#[test]
+fn help_is_given_at_every_prompt_and_costs_nothing() {
+    let home = Home::new();
+    let out = home.sit(TWO_PEOPLE, "help\n1\nHELP\nAnn\nBob\nhelp\n1\n2\n1\n2\n1\n2\n1\n").out;
+    assert_eq!(out.matches("undo     take back your last move").count(), 3);
+    assert_eq!(home.table(), ["Ann    |4"]);
+}
+
+#[test]
+fn a_wrong_line_gets_one_complaint_and_the_same_question() {
+    let mut lines = nonsense();
+    lines.extend(["8", "a", "4"].map(Vec::from));
+    let full_column = game("Ann", "Bob", "444444");
+    assert_refused(TWO_PEOPLE, [&full_column, "1\n2\n"], &lines, "; type 1, 2, 3, 5, 6, 7, or");
+    assert_refused(TWO_PEOPLE, ["", "2\n"], &lines, "; type 1 to play");
+}
+
+#[test]
+fn a_name_is_refused_if_it_is_long_blank_or_holds_control_characters() {
+    let names = ["x".repeat(21), "x".repeat(1 << 20)].map(Vec::from);
+    let odd = ["A\x1b[2Jnn", "A\tnn", "\u{9b}31m", "\u{202e}nnA", "\u{200b}"].map(Vec::from);
+    let lines = [&names[..], &odd, &[b"Zo\xeb".to_vec()]].concat();
+    assert_refused(TWO_PEOPLE, ["1\n", "Ann\nBob\n4\n"], &lines, "; type 1 to 20 characters");
+}
+
+#[test]
+fn a_name_of_twenty_characters_is_kept_in_any_script() {
+    for name in ["é", "e\u{301}", "李", "👨‍👩‍👧"].map(|character| character.repeat(20))
+    {
+        let home = Home::new();
+        home.sit(TWO_PEOPLE, quick_win(&name));
+        assert_eq!(home.table(), [format!("{name} |4")]);
+    }
+}
+
+#[test]
+fn a_wrong_request_is_refused_before_anything_is_shown() {
+    for (words, cause) in [
+        ("conect4", "did you mean 'connect4'"),
+        ("connect4 --vs heuristik", "did you mean 'heuristic'"),
+        ("connect4 --vs random --vs random", "seats one opponent, not 2"),
+        ("connect4 --vs human:name=Bob", "NAME=human"),
+        ("connect4 --vs a_very_long_name_for_a_bot=random", "longer than 20"),
+        ("racko --vs slots --vs slots --vs slots --vs slots", "1 to 3 others, not 4"),
+        ("racko:rules=official,partners=true --vs slots", "your partner second"),
+    ] {
+        let refused = Home::new().attempt(words, "1\n");
+        assert_has(&refused.err, cause);
+        assert_eq!((refused.status, refused.out.as_str()), (Some(2), ""), "{words}");
+    }
+}
+
+#[test]
+fn a_batch_refuses_a_human_and_points_to_play() {
+    let mut parlour = std::process::Command::new(env!("CARGO_BIN_EXE_parlour"));
+    let output = parlour.args(["simulate", "connect4", "human", "random"]).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stderr), "parlour play connect4");
+    assert_eq!(output.status.code(), Some(2));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_sitting_quietly() {
+    let home = Home::new();
+    home.write("typed", "\n".repeat(100_000));
+    let typed = std::fs::File::open(home.path("typed")).unwrap();
+    let mut command = home.command("connect4");
+    command.stdin(typed).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

@@ -1,0 +1,183 @@
+use parlour::racko::{Action, Racko};
+use parlour::{Dealer, Game, Registry, Seat};
+
+use crate::home::{Home, assert_has, assert_refused, nonsense};
+
+const AGAINST_SLOTS: &str = "racko --vs slots --seed 1";
+
+fn is_question(line: &str) -> bool {
+    line.ends_with("):")
+}
+
+/// Plays a whole game in which every person asks for a hint, and follows it.
+fn follow_hints(words: &str) -> String {
+    let mut hinted: Option<String> = None;
+    Home::new().converse(words, |line| {
+        if let Some(hint) = line.strip_prefix("Hint: ") {
+            let words: Vec<&str> = hint.trim_end_matches('.').split(' ').collect();
+            let is_first = matches!(words[0], "take" | "discard");
+            hinted = Some(words[if is_first { 0 } else { words.len() - 1 }].to_owned());
+        }
+        if line.contains("press Enter") {
+            return Some(String::new());
+        }
+        is_question(line).then(|| hinted.take().unwrap_or_else(|| "hint".to_owned()))
+    })
+}
+
+fn numbers(line: &str) -> Vec<u32> {
+    line.split([' ', ',']).filter_map(|word| word.parse().ok()).collect()
+}
+
+/// The first line of `out` that holds `marker`, and those after it.
+fn lines_from<'a>(out: &'a str, marker: &str) -> Vec<&'a str> {
+    out.lines().skip_while(|line| !line.contains(marker)).collect()
+}
+
+#[test]
+fn a_turn_shows_the_rack_the_piles_and_the_card_drawn() {
+    let game: Racko = Registry::builtin().game("racko", 2).unwrap();
+    let mut state = game.deal(Dealer::new(1, 0));
+    game.apply(&mut state, Action::DrawStock).unwrap();
+    let view = game.view(&state, Seat::FIRST);
+    let cards: String = view.rack().cards().iter().map(|card| format!("{card:>4}")).collect();
+    let expected = format!(
+        "Slot   1   2   3   4   5   6   7   8   9  10\nCard{cards}\n\
+         Your rack ascends as far as slot {}.\n\
+         The top discard is {}, and the stock has 39 cards.\n\
+         Draw from the stock (s), or take the discard (t):\nYou drew the {}.",
+        view.rack().ascent(),
+        view.top_discard().unwrap(),
+        view.drawn().unwrap()
+    );
+    assert_has(&Home::new().sit(AGAINST_SLOTS, "stock\n").out, &expected);
+}
+
+#[test]
+fn an_opponents_turn_is_told_without_its_rack_or_the_card_that_it_kept() {
+    let out = Home::new().sit("racko --vs random --seed 1", "s\nd\n".repeat(12)).out;
+    let kept = lines_from(&out, "random drew a card for slot")[0];
+    assert_eq!(numbers(&kept.replace('.', "")).len(), 2, "a slot and a discard: {kept}");
+    let mut racks =
+        out.lines().filter(|line| numbers(line).len() >= 10 && !line.starts_with("Slot"));
+    let own = racks.next().unwrap();
+    assert!(own.starts_with("Card") && racks.all(|rack| rack == own), "{out}");
+}
+
+#[test]
+fn going_out_is_announced_with_every_rack_at_any_size_of_table() {
+    for (opponents, seats) in [("", 2), ("--vs slots --vs human", 3), (&"--vs slots ".repeat(3), 4)]
+    {
+        let out = follow_hints(&format!("racko --seed 2 {opponents}"));
+        let ending = lines_from(&out, "Rack-O! ");
+        let winner = ending[0].trim_start_matches("Rack-O! ").trim_end_matches(" went out.");
+        let racks = &ending[2..ending.len() - 1];
+        assert_eq!(racks.len(), seats, "{ending:#?}");
+        let winning = racks.iter().find(|rack| rack.ends_with(winner)).unwrap();
+        assert!(numbers(winning)[..10].is_sorted());
+        assert_eq!(ending[ending.len() - 1], format!("{winner} wins!"));
+    }
+}
+
+#[test]
+fn the_usual_opponent_is_heuristic_and_it_fills_a_table_of_partners() {
+    assert_has(&Home::new().sit("racko", "").out, "Player 1 against heuristic.");
+    let out = Home::new().sit("racko:rules=official,partners=true", "").out;
+    assert_has(&out, "Player 1 and heuristic_2 against heuristic and heuristic_3.");
+}
+
+#[test]
+fn an_official_match_shows_each_rounds_scoring_and_the_totals_of_each_side() {
+    let rules = "racko:rules=official,partners=true,target=300 --seed 3";
+    let out = follow_hints(&format!("{rules} --vs B=slots --vs C=human --vs D=slots"));
+    let mut totals = [0, 0];
+    for round in out.split("Rack-O! ").skip(1) {
+        let lines: Vec<&str> = round.lines().collect();
+        for (seat, line) in lines[2..6].iter().enumerate() {
+            let ascent =
+                1 + numbers(line)[..10].windows(2).take_while(|two| two[0] < two[1]).count();
+            let (points, reason) = match ascent {
+                10 => (75, "going out".to_owned()),
+                _ => (5 * ascent, format!("{ascent} in order")),
+            };
+            assert!(line.ends_with(&format!("scores {points} for {reason}")), "{line}");
+            totals[seat % 2] += points;
+        }
+        let [ours, theirs] = totals;
+        assert_eq!(lines[6], format!("Totals: {ours} for Player 1 and C, {theirs} for B and D"));
+    }
+    assert!(totals.iter().any(|&total| total >= 300));
+    let winners = if totals[0] > totals[1] { "Player 1 and C" } else { "B and D" };
+    assert!(out.ends_with(&format!("{winners} win!\n")), "{out}");
+}
+
+#[test]
+fn under_bonus_a_person_chooses_when_to_go_out() {
+    let out = follow_hints("racko:rules=official,bonus=true,run=3,target=75 --vs human --seed 1");
+    assert_has(&out, "and it needs 3.\nGo out now (out), or play on for a longer run (on):");
+    assert_has(&out, "for going out with a run of ");
+}
+
+#[test]
+fn a_match_that_runs_out_of_rounds_is_unfinished() {
+    let out = follow_hints("racko:rules=official,max_rounds=1 --seed 1");
+    assert_has(&out, "The match is unfinished: nobody won within max_rounds=1");
+}
+
+#[test]
+fn no_turn_limit_applies() {
+    let out = Home::new().sit("racko:max_turns=1 --vs random --seed 1", "s\nd\n".repeat(250)).out;
+    assert_eq!(out.matches("Player 1 to play").count(), 251);
+}
+
+#[test]
+fn a_wrong_line_gets_one_complaint_and_the_same_question() {
+    let with =
+        |more: &[&str]| [nonsense(), more.iter().map(|&line| line.into()).collect()].concat();
+    assert_refused(AGAINST_SLOTS, ["", "s\n1\n"], &with(&["3", "undo"]), "; type stock (s) or");
+    assert_refused(AGAINST_SLOTS, ["s\n", "1\n"], &with(&["take", "out"]), "; type 1 to 10 or");
+    assert_refused(AGAINST_SLOTS, ["t\n", "1\n"], &with(&["discard", "d"]), "; type 1 to 10, or");
+    assert_refused("racko --vs human --seed 1", ["", "\ns\n"], &with(&["s"]), "; press Enter to");
+}
+
+#[test]
+fn a_card_taken_from_the_discard_pile_cannot_be_discarded() {
+    let out = Home::new().sit(AGAINST_SLOTS, "take\ndiscard\n").out;
+    assert_has(&out, "A card that you took cannot be discarded; type 1 to 10");
+}
+
+#[test]
+fn case_spaces_and_crlf_are_ignored() {
+    let out = |typed| Home::new().sit(AGAINST_SLOTS, typed).out;
+    assert_eq!(out(" STOCK \r\n\tDiscard\r\nT\r\n 10 \r\n"), out("s\nd\ntake\n10\n"));
+}
+
+#[test]
+fn an_empty_line_asks_again_and_quit_or_the_end_of_input_leaves() {
+    let question = "Draw from the stock (s), or take the discard (t):\n";
+    for typed in ["\n", "\nQUIT\ns\n"] {
+        let out = Home::new().sit(AGAINST_SLOTS, typed).out;
+        assert!(out.ends_with(&format!("{question}{question}You left the game unfinished.\n")));
+    }
+}
+
+#[test]
+fn hints_do_not_change_the_game() {
+    let told = |turn: &str| {
+        let out = Home::new().sit("racko --vs random --seed 1", turn.repeat(8)).out;
+        let is_about_hints = |line: &&str| is_question(line) || line.starts_with("Hint: ");
+        out.lines().filter(|line| !is_about_hints(line)).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(told("hint\ns\nhint\nhint\n3\n"), told("s\n3\n"));
+}
+
+#[test]
+fn help_explains_the_rules_in_force() {
+    let help = |spec| Home::new().sit(spec, "help\n").out;
+    let (simple, official) = (help("racko"), help("racko:rules=official,bonus=true,run=3"));
+    assert_has(&simple, "Whoever goes out wins.");
+    for rule in ["numbered 1 to 40", "hold 3 consecutive", "500 or more wins", "out, on"] {
+        assert_has(&official, rule);
+        assert!(!simple.contains(rule), "{rule}");
+    }
+}
