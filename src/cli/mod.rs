@@ -6,6 +6,7 @@ mod console;
 mod flags;
 mod list;
 mod merge;
+mod play;
 mod replay;
 mod report;
 mod resume;
@@ -44,6 +45,7 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Simulate(simulate::Args),
+    Play(play::Args),
     Compare(compare::Args),
     Tournament(tournament::Args),
     Report(report::Args),
@@ -83,6 +85,7 @@ impl Command {
     fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         match self {
             Command::Simulate(args) => args.run(registry, console),
+            Command::Play(args) => args.run(registry, console),
             Command::Compare(args) => args.run(registry, console),
             Command::Tournament(args) => args.run(registry, console),
             Command::Report(args) => args.run(registry, console),

@@ -99,6 +99,11 @@ impl Racko {
         })
     }
 
+    /// The same rules for a table with a person at it, whose rounds take as long as they take.
+    pub(crate) fn without_turn_limit(self) -> Racko {
+        Racko { max_turns: u32::MAX, ..self }
+    }
+
     /// The number of cards in the deck.
     #[inline]
     pub fn cards(&self) -> usize {
