@@ -181,6 +181,6 @@ fn a_solver_answers_from_its_book_without_a_search() {
 #[test]
 fn the_embedded_book_is_whole() {
     let book = Book::embedded().unwrap();
-    assert_eq!((book.depth(), book.positions()), (8, 0));
+    assert_eq!((book.depth(), book.positions()), (8, 129_498));
     assert!(book.as_bytes().len() < 1_000_000);
 }
