@@ -7,7 +7,7 @@ use crate::player::{Player, Stop};
 pub(crate) struct Random;
 
 impl<G: Game> Player<G> for Random {
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
         Ok(dice.pick(view.legal_actions()))
     }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use super::cpu;
 use super::record::{Details, GameRecord, Scribe};
 use super::referee::{Halt, Referee, Ruling, Table};
 use super::schedule::{Fixture, Schedule};
@@ -79,23 +80,31 @@ struct TypedWorker<'a, G, P> {
 
 impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
     fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
+        cpu::at_its_best(
+            #[inline(always)]
+            || self.play_batch(games, records),
+        )
+    }
+}
+
+impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
+    #[inline(always)]
+    fn play_batch(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
         let Job { schedule, records_moves, cancel, .. } = self.job;
         for fixture in schedule.fixtures(games.start).take((games.end - games.start) as usize) {
             if cancel.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
             let is_sampled = schedule.is_sampled(fixture.deal);
-            records.push(if records_moves || is_sampled {
-                self.play_watched(fixture, is_sampled)?
+            if records_moves || is_sampled {
+                records.push(self.play_watched(fixture, is_sampled)?);
             } else {
-                self.play_unwatched(fixture)?
-            });
+                records.push(self.play_unwatched(fixture)?);
+            }
         }
         Ok(())
     }
-}
 
-impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     #[inline(always)]
     fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
         let game = self.referee.game;

@@ -1,6 +1,7 @@
 //! Playing many games on many threads, and adding them up in order.
 
 mod arena;
+mod cpu;
 mod fold;
 mod ledger;
 mod queue;

@@ -19,13 +19,6 @@ pub(crate) struct Table<'a, P> {
     pub(crate) seated: [usize; MAX_SEATS],
 }
 
-impl<P> Table<'_, P> {
-    #[inline(always)]
-    fn at(&mut self, seat: Seat) -> &mut P {
-        &mut self.players[self.seated[seat.index()]]
-    }
-}
-
 /// Watches a game go by. `()` watches nothing, and costs nothing.
 pub(crate) trait Witness<G: Game> {
     /// A player is about to be asked for an action.
@@ -60,49 +53,88 @@ impl<G: Game> Referee<'_, G> {
         &self,
         number: u64,
         state: &mut G::State,
-        mut table: Table<'_, P>,
+        table: Table<'_, P>,
         witness: &mut impl Witness<G>,
     ) -> Result<Ruling, Halt> {
-        let ruling = match self.take_turns(number, state, &mut table, witness) {
+        match self.game.seats() {
+            2 => self.play_at::<P, 2>(number, state, table, witness),
+            3 => self.play_at::<P, 3>(number, state, table, witness),
+            _ => self.play_at::<P, 4>(number, state, table, witness),
+        }
+    }
+
+    /// The same for a table of known size, which lets the compiler keep each seat in registers.
+    #[inline(always)]
+    fn play_at<P: Player<G>, const SEATS: usize>(
+        &self,
+        number: u64,
+        state: &mut G::State,
+        table: Table<'_, P>,
+        witness: &mut impl Witness<G>,
+    ) -> Result<Ruling, Halt> {
+        let seated: [usize; SEATS] = std::array::from_fn(|index| table.seated[index]);
+        let mut players = table.players.get_disjoint_mut(seated).expect("no player sits twice");
+        let ruling = match self.go_round(number, state, &mut players, witness) {
             Ok(outcome) => Ruling { outcome, fault: None },
             Err((seat, stop)) => self.rule_on(seat, stop)?,
         };
-        for seat in Seat::all(self.game.seats()) {
-            table.at(seat).end(&self.game.view(state, seat), &ruling.outcome);
+        for seat in Seat::all(SEATS) {
+            players[seat.index()].end(&self.game.view(state, seat), &ruling.outcome);
         }
         Ok(ruling)
     }
 
     #[inline(always)]
-    fn take_turns<P: Player<G>>(
+    fn go_round<P: Player<G>, const SEATS: usize>(
         &self,
         number: u64,
         state: &mut G::State,
-        table: &mut Table<'_, P>,
+        players: &mut [&mut P; SEATS],
         witness: &mut impl Witness<G>,
     ) -> Result<Outcome, (Seat, Stop)> {
-        let game = self.game;
-        let mut dice: [Dice; MAX_SEATS] = std::array::from_fn(|index| {
-            // Empty seats repeat the last, which the compiler then hashes only once.
-            self.seeds.seat_dice(number, Seat::from_index(index.min(game.seats() - 1)))
-        });
-        for seat in Seat::all(game.seats()) {
-            let start = Start { game, seat, dice: &dice[seat.index()], cancel: self.cancel };
-            table.at(seat).begin(&start).map_err(|stop| (seat, stop))?;
+        let Referee { game, seeds, cancel } = self;
+        let mut dice: [Dice; SEATS] = std::array::from_fn(
+            #[inline(always)]
+            |index| seeds.seat_dice(number, Seat::from_index(index)),
+        );
+        for seat in Seat::all(SEATS) {
+            let start = Start { game: *game, seat, dice: dice[seat.index()].clone(), cancel };
+            players[seat.index()].begin(&start).map_err(|stop| (seat, stop))?;
         }
         loop {
-            let seat = match game.status(state) {
-                Status::ToMove(seat) => seat,
+            // Each seat gets code of its own, in which its player and dice are at fixed places.
+            self.let_move::<P, SEATS, 0>(state, players, &mut dice, witness)?;
+            self.let_move::<P, SEATS, 1>(state, players, &mut dice, witness)?;
+            self.let_move::<P, SEATS, 2>(state, players, &mut dice, witness)?;
+            self.let_move::<P, SEATS, 3>(state, players, &mut dice, witness)?;
+            match game.status(state) {
+                Status::ToMove(seat) => assert!(seat.index() < SEATS, "there is no seat {seat}"),
                 Status::Over(outcome) => return Ok(outcome),
-            };
+            }
+        }
+    }
+
+    /// Plays the actions of the seat at `INDEX`, for as long as it is to move.
+    #[inline(always)]
+    fn let_move<P: Player<G>, const SEATS: usize, const INDEX: usize>(
+        &self,
+        state: &mut G::State,
+        players: &mut [&mut P; SEATS],
+        dice: &mut [Dice; SEATS],
+        witness: &mut impl Witness<G>,
+    ) -> Result<(), (Seat, Stop)> {
+        let (game, seat) = (self.game, Seat::from_index(INDEX));
+        while INDEX < SEATS && game.status(state) == Status::ToMove(seat) {
             witness.asking();
-            let choice = table.at(seat).choose(&game.view(state, seat), &mut dice[seat.index()]);
+            let choice =
+                players[seat.index()].choose(&game.view(state, seat), &mut dice[seat.index()]);
             let action = choice.map_err(|stop| (seat, stop))?;
             if game.apply(state, action).is_err() {
                 return Err((seat, illegal(action, game.view(state, seat).legal_actions())));
             }
             witness.played(seat, action, state);
         }
+        Ok(())
     }
 
     #[cold]

@@ -120,7 +120,14 @@ impl<G: Game, P: Player<G>, Rest: Player<G>> Player<G> for Inlined<P, Rest> {
     fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
         match self {
             Inlined::Inline(player) => player.choose(view, dice),
-            Inlined::Rest(player) => player.choose(view, dice),
+            Inlined::Rest(player) => {
+                std::hint::cold_path();
+                // Lending a copy lets the dice of inlined players stay in registers.
+                let mut lent = dice.clone();
+                let choice = player.choose(view, &mut lent);
+                *dice = lent;
+                choice
+            }
         }
     }
 

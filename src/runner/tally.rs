@@ -151,7 +151,7 @@ impl Tally {
             Ending::Draw => self.draws += 1,
             Ending::Unfinished => {
                 self.unfinished += 1;
-                for (a, b) in Seat::all(sides).map(|seat| lineup.player(seat)).tuple_combinations()
+                for [a, b] in Seat::all(sides).map(|seat| lineup.player(seat)).array_combinations()
                 {
                     *self.players[a].unfinished_with.entry(b).or_default() += 1;
                     *self.players[b].unfinished_with.entry(a).or_default() += 1;
@@ -183,7 +183,7 @@ impl Tally {
 fn add_pairs(pairs: &mut Pairs, deal: Deal<'_>, schedule: &Schedule) {
     let group = pairs.group_of(deal.number);
     for (_, lineup, record) in deal.games() {
-        for (earlier, later) in Seat::all(schedule.sides).tuple_combinations() {
+        for [earlier, later] in Seat::all(schedule.sides).array_combinations() {
             let column = match [earlier, later].map(|seat| record.outcome.is_lost_by(seat)) {
                 [false, true] => 0,
                 [false, false] => 1,

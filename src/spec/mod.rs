@@ -6,7 +6,7 @@ pub(crate) mod quantity;
 mod settings;
 
 pub use param::Param;
-pub(crate) use param::Value;
+
 pub(crate) use settings::Options;
 pub use settings::Settings;
 

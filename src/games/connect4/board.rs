@@ -16,7 +16,7 @@ use crate::game::Seat;
 pub struct Board {
     mover: u64,
     occupied: u64,
-    plies: u8,
+    plies: u32,
     /// A bit for each column that may be played: none, once the game is over.
     open: u8,
     won: bool,
@@ -34,7 +34,7 @@ pub enum IllegalMove {
     GameOver,
 }
 
-const FIRST_WINNING_PLY: u8 = 7;
+const FIRST_WINNING_PLY: u32 = 7;
 
 /// For each set of open columns, those columns from the left, and how many there are.
 static OPEN_COLUMNS: [([Column; WIDTH], u8); 256] = {
@@ -62,14 +62,14 @@ impl Board {
     ///
     /// # Errors
     /// If the column is full or the game is over. The board is then unchanged.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, column: Column) -> Result<(), IllegalMove> {
-        if !self.can_play(column) {
+        let cell = bits::playable(self.occupied) & column.cells();
+        if cell == 0 || self.is_over() {
             std::hint::cold_path();
             let over = self.is_over();
             return Err(if over { IllegalMove::GameOver } else { IllegalMove::ColumnFull(column) });
         }
-        let cell = (self.occupied + bits::BOTTOM_ROW) & column.cells();
         let discs = self.mover | cell;
         self.mover ^= self.occupied;
         self.occupied |= cell;
@@ -77,7 +77,7 @@ impl Board {
         if cell & TOP_ROW != 0 {
             // As a branch, this keeps the next move from waiting on this one.
             std::hint::cold_path();
-            self.open &= !(1 << column.index());
+            self.open &= !(1 << Column::of_cell(cell).index());
         }
         if self.plies >= FIRST_WINNING_PLY && bits::has_four(discs) {
             std::hint::cold_path();

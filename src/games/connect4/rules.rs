@@ -87,7 +87,7 @@ impl Game for Connect4 {
         View(state)
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, state: &mut State, column: Column) -> Result<(), IllegalAction> {
         state.play(column).map_err(|_| IllegalAction)
     }

@@ -35,7 +35,7 @@ impl State {
         &self.moves[..self.board.plies()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play(&mut self, column: Column) -> Result<(), IllegalMove> {
         let ply = self.board.plies();
         self.board.play(column)?;
