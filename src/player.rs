@@ -50,7 +50,7 @@ pub trait Player<G: Game> {
 pub struct Start<'a, G> {
     pub(crate) game: &'a G,
     pub(crate) seat: Seat,
-    pub(crate) dice: Dice,
+    pub(crate) dice: &'a Dice,
     pub(crate) cancel: &'a Cancel,
 }
 

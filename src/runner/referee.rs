@@ -98,7 +98,7 @@ impl<G: Game> Referee<'_, G> {
             |index| seeds.seat_dice(number, Seat::from_index(index)),
         );
         for seat in Seat::all(SEATS) {
-            let start = Start { game: *game, seat, dice: dice[seat.index()].clone(), cancel };
+            let start = Start { game: *game, seat, dice: &dice[seat.index()].clone(), cancel };
             players[seat.index()].begin(&start).map_err(|stop| (seat, stop))?;
         }
         loop {
