@@ -7,7 +7,7 @@ use crate::lab::{Monitor, Request, Run};
 use crate::registry::Registry;
 use crate::report::{figures, words};
 use crate::runner::Crew;
-use crate::store::{Manifest, Summary};
+use crate::store::{Manifest, RunStatus, Summary};
 use crate::text::{grouped, shell_word};
 
 pub(super) fn start(
@@ -28,6 +28,7 @@ pub(super) fn play(
     registry: &Registry,
     console: &Console,
 ) -> Result<()> {
+    let had_games_to_play = run.manifest.status != RunStatus::Finished;
     let ending = run.play(crew, console);
     console.end_progress();
     let summary = run.summary();
@@ -35,6 +36,9 @@ pub(super) fn play(
     let printed = if has_results { print(&summary, output, registry, console) } else { Ok(()) };
     ending.map_err(|error| with_way_on(error, &run))?;
     printed?;
+    if !had_games_to_play {
+        return Ok(());
+    }
     let speed = grouped(summary.games_per_second().unwrap_or(0.0) as u64);
     let time = figures::duration(summary.manifest.timings.seconds);
     let files = run.folder.map(|folder| format!("; the files are in {}", folder.path().display()));

@@ -8,6 +8,7 @@ use crate::runner::{Arena, Assignment, Crew, Deal, Finish, Progress, Schedule, S
 use crate::stats::Verdict;
 use crate::store::{Manifest, Plan, Record, RunFolder, RunStatus, Summary};
 
+/// Checkpoints start out closer than this, so that a run that is often killed still gets on.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Hears how a run is going. `()` hears nothing.
@@ -36,14 +37,15 @@ pub(crate) struct Run {
 impl Run {
     /// Plays the games that remain. However that ends, the manifest has the results so far.
     pub(crate) fn play(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Result<()> {
-        loop {
+        while self.manifest.status != RunStatus::Finished {
             match self.attempt(crew, monitor) {
                 Finish::Broken { player, reason } if self.tolerates_broken_players() => {
                     self.disqualify(player, reason, monitor)?;
                 }
-                finish => return conclude(finish, &self.manifest.plan),
+                finish => conclude(finish, &self.manifest.plan)?,
             }
         }
+        Ok(())
     }
 
     pub(crate) fn summary(&self) -> Summary {
@@ -89,8 +91,14 @@ impl Run {
         };
         let mut progress = manifest.progress();
         let folder = folder.as_mut();
-        let mut keeper =
-            Keeper { schedule: &schedule, manifest, folder, monitor, saved_at: Instant::now() };
+        let mut keeper = Keeper {
+            schedule: &schedule,
+            manifest,
+            folder,
+            monitor,
+            saved_at: Instant::now(),
+            interval: Duration::ZERO,
+        };
         let finish = fold(assignment, crew, &mut progress, &mut keeper);
         keeper.close(progress, finish)
     }
@@ -108,6 +116,7 @@ struct Keeper<'a> {
     folder: Option<&'a mut RunFolder>,
     monitor: &'a dyn Monitor,
     saved_at: Instant,
+    interval: Duration,
 }
 
 impl Keeper<'_> {
@@ -160,9 +169,10 @@ impl Sink for Keeper<'_> {
             Some((test, llr)) => self.monitor.evidence(games, llr, test.bounds()),
             None => self.monitor.progress(games, self.manifest.games_planned, ""),
         }
-        if self.saved_at.elapsed() < CHECKPOINT_INTERVAL {
+        if self.saved_at.elapsed() < self.interval {
             return Ok(());
         }
+        self.interval = CHECKPOINT_INTERVAL.min(self.interval + CHECKPOINT_INTERVAL / 20);
         self.update_manifest(progress.clone());
         self.folder.as_mut().map_or(Ok(()), |folder| folder.checkpoint(self.manifest))
     }

@@ -20,7 +20,7 @@ pub(crate) fn elo(value: Option<f64>) -> String {
 
 pub(crate) fn elo_interval(rating: Elo) -> String {
     match (rating.low, rating.high) {
-        (None, None) => "-".to_owned(),
+        (low, high) if low == high => "-".to_owned(),
         (low, None) => format!("above {}", elo(low)),
         (None, high) => format!("below {}", elo(high)),
         (low, high) => format!("{} to {}", elo(low), elo(high)),

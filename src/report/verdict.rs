@@ -65,6 +65,7 @@ fn of_test(summary: &Summary, test: &Sprt) -> Vec<String> {
         ([0, 1].map(|index| &summary.players()[index]), &summary.manifest);
     let llr = manifest.llr(&manifest.tally).unwrap_or(0.0);
     let (Sprt { elo0, elo1, alpha, beta }, (lower, upper)) = (*test, test.bounds());
+    let is_behind = new.elo.high.is_some_and(|high| high < 0.0);
     let (is_usual, figures) = (elo0 == 0.0, lead(new));
     let (new, base) = (&new.label, &base.label);
     let conclusion = match test.verdict(llr) {
@@ -77,7 +78,7 @@ fn of_test(summary: &Summary, test: &Sprt) -> Vec<String> {
         Verdict::Stronger => {
             format!("{new} gives up less than {} Elo to {base}: {figures}. It passes.", -elo0)
         }
-        Verdict::NotStronger if elo1 > 0.0 => {
+        Verdict::NotStronger if elo1 > 0.0 && !is_behind => {
             format!(
                 "{new} is not stronger than {base} by {elo1} Elo or more: {figures}. Keep {base}."
             )

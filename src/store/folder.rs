@@ -95,28 +95,33 @@ impl RunFolder {
     }
 
     /// Makes sure that `games.csv` begins with just the rows that `manifest` counts, as they were
-    /// written. One that a spreadsheet has saved again is put back into that form.
-    pub(crate) fn restore_games(&self, manifest: &mut Manifest) -> Result<()> {
+    /// written. One that a spreadsheet has saved again is put back into that form, and the path of
+    /// a copy is given, since it may hold more columns.
+    pub(crate) fn restore_games(&self, manifest: &mut Manifest) -> Result<Option<PathBuf>> {
         let path = self.path.join(GAMES);
-        if manifest.games_done == 0 {
+        if manifest.games_done == 0 || manifest.plan.record == Record::None {
             manifest.games_csv_bytes = 0;
-        } else if manifest.plan.record != Record::None && !is_as_written(&path, manifest) {
-            let (schedule, draft) = (manifest.plan.schedule(), files::draft_of(&path));
-            let rewrite = || {
-                let mut reader = GamesReader::open(&self.path, manifest)?;
-                let mut writer = GamesWriter::open(draft.clone(), &manifest.plan, 0)?;
-                let mut records = Vec::new();
-                for nth in 0..manifest.tally.deals {
-                    reader.read_deal(&schedule, nth, &mut records)?;
-                    writer.write_deal(Deal::new(&schedule, nth, &records))?;
-                }
-                writer.flush()
-            };
-            manifest.games_csv_bytes =
-                rewrite().or_else(|error| files::remove(&draft).and(Err(error)))?;
-            fs::rename(&draft, &path).map_err(|cause| Error::file("write", &path, &cause))?;
+            return Ok(None);
         }
-        Ok(())
+        if is_as_written(&path, manifest) {
+            return Ok(None);
+        }
+        let (draft, copy) = (files::draft_of(&path), path.with_added_extension("resaved"));
+        let length = self.rewrite_games(&draft, manifest);
+        manifest.games_csv_bytes = length.or_else(|error| files::remove(&draft).and(Err(error)))?;
+        let swapped = fs::copy(&path, &copy).and_then(|_| fs::rename(&draft, &path));
+        swapped.map(|()| Some(copy)).map_err(|cause| Error::file("write", &path, &cause))
+    }
+
+    fn rewrite_games(&self, target: &Path, manifest: &Manifest) -> Result<u64> {
+        let mut reader = GamesReader::open(&self.path, manifest)?;
+        let mut writer = GamesWriter::open(target.to_owned(), &manifest.plan, 0)?;
+        let (schedule, mut records) = (manifest.plan.schedule(), Vec::new());
+        for nth in 0..manifest.tally.deals {
+            reader.read_deal(&schedule, nth, &mut records)?;
+            writer.write_deal(Deal::new(&schedule, nth, &records))?;
+        }
+        writer.flush()
     }
 
     /// Gets ready to add games to those that `manifest` accounts for.
@@ -176,7 +181,9 @@ impl RunFolder {
 
 fn ensure_empty(path: &Path) -> Result<()> {
     let entries = fs::read_dir(path).map_err(|cause| Error::file("read", path, &cause))?;
-    if entries.flatten().all(|entry| entry.file_name() == LOCK) {
+    // A run that is killed in its first moment leaves no more than these.
+    let leftovers = [path.join(LOCK), files::draft_of(&path.join(MANIFEST))];
+    if entries.flatten().all(|entry| leftovers.contains(&entry.path())) {
         return Ok(());
     }
     let resume =

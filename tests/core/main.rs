@@ -1,10 +1,18 @@
 //! The rules, the runner and the run folder, through the public API and the real binary.
 
 mod bad_input;
+mod compare;
 mod connect4;
 #[path = "../support/grid.rs"]
 mod grid;
 mod library;
+mod replay;
+mod report;
+mod resume;
 mod sandbox;
+mod shards;
 mod simulate;
+mod slurm;
 mod strength;
+mod tournament;
+mod tune;

@@ -73,6 +73,23 @@ impl Sandbox {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Replaces the text of a file by what `change` makes of it.
+    pub fn edit(&self, name: &str, change: impl FnOnce(&str) -> String) {
+        let text = self.read(name);
+        let changed = change(&text);
+        assert_ne!(changed, text, "the edit of {name} changes nothing");
+        self.write(name, changed);
+    }
+
+    /// Saves each CSV file of a run again as a continental spreadsheet would.
+    pub fn resave(&self, folder: &str) {
+        for name in ["games", "summary", "seats", "lengths"] {
+            let resaved =
+                |text: &str| text.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
+            self.edit(&format!("{folder}/{name}.csv"), |text| format!("\u{feff}{}", resaved(text)));
+        }
+    }
+
     pub fn rows(&self, name: &str) -> Vec<Row> {
         csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }

@@ -1,0 +1,155 @@
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use parlour::Dice;
+
+use crate::sandbox::{Ran, Sandbox};
+
+fn start(sandbox: &Sandbox, words: &str) -> Child {
+    sandbox.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn wait_for_games(sandbox: &Sandbox, child: &mut Child) {
+    while !sandbox.path("run/run.json").exists() || sandbox.manifest("run")["games_done"] == 0 {
+        assert!(child.try_wait().unwrap().is_none(), "the run ended by itself");
+        sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn a_hundred_kills_at_random_moments_change_no_byte() {
+    let (sandbox, mut dice) = (Sandbox::new(), Dice::new(1));
+    let runs = [
+        "simulate connect4:opening=2 heuristic tactical --games 200k --record moves",
+        "compare connect4 random random --elo1 1 --max-games 120k",
+        "tournament racko:rules=official,target=100 slots slots slots heuristic --table 3 --games 900",
+    ];
+    for (index, run) in runs.iter().enumerate() {
+        sandbox.ok(&format!("{run} --seed 1 --out straight-{index}"));
+    }
+    let (mut kills, mut kills_of_resumes) = (0, 0);
+    for (index, run) in runs.iter().enumerate().cycle() {
+        let next_command = || match sandbox.path("run/run.json").exists() {
+            true => "resume run".to_owned(),
+            false => format!("{run} --seed 1 --out run"),
+        };
+        for _ in 0..12 {
+            let command = next_command();
+            let mut child = start(&sandbox, &format!("{command} --threads {}", 1 + dice.below(3)));
+            sleep(Duration::from_micros(dice.below(160_000) as u64));
+            child.kill().unwrap();
+            let ran = Ran::from(child.wait_with_output().unwrap());
+            if let Some(status) = ran.status {
+                assert_eq!(status, 0, "{}", ran.err);
+                break;
+            }
+            kills += 1;
+            kills_of_resumes += u32::from(command == "resume run");
+        }
+        sandbox.ok(&next_command());
+        sandbox.assert_same_csv("run", &format!("straight-{index}"));
+        std::fs::remove_dir_all(sandbox.path("run")).unwrap();
+        if kills >= 100 && kills_of_resumes >= 20 {
+            break;
+        }
+    }
+}
+
+#[test]
+fn a_signal_prints_the_results_so_far_and_leaves_a_folder_that_adds_up() {
+    for signal in [Signal::SIGINT, Signal::SIGTERM] {
+        let sandbox = Sandbox::new();
+        let mut child =
+            start(&sandbox, "simulate racko heuristic slots --games 1e9 --threads 1 --out run");
+        wait_for_games(&sandbox, &mut child);
+        sandbox.refuses("resume run", 1, "in use by another run");
+        kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert_eq!(ran.status, Some(130));
+        assert!(
+            ran.out.contains("UNFINISHED RUN") && ran.err.contains("To go on: parlour resume run")
+        );
+
+        let (manifest, games) = (sandbox.manifest("run"), sandbox.rows("run/games.csv").len());
+        assert_eq!(
+            (&manifest["status"], &manifest["games_done"]),
+            (&"interrupted".into(), &games.into())
+        );
+        assert_eq!(sandbox.rows("run/summary.csv")[0]["games"], games.to_string());
+        assert!(sandbox.path("run/UNFINISHED.txt").exists());
+        sandbox.ok("report run");
+        assert!(sandbox.read("run/report.html").contains("UNFINISHED RUN"));
+    }
+}
+
+#[test]
+fn a_run_that_filled_the_disk_is_finished_once_there_is_room() {
+    let sandbox = Sandbox::new();
+    let run = "simulate racko heuristic slots --games 9000 --seed 1";
+    assert_eq!(sandbox.shell(&format!("ulimit -f 200; $0 {run} --out run")).status, Some(1));
+    sandbox.ok("resume run");
+    sandbox.ok(&format!("{run} --out straight"));
+    sandbox.assert_same_csv("run", "straight");
+    assert!(!sandbox.path("run/UNFINISHED.txt").exists());
+}
+
+#[test]
+fn an_extended_run_equals_a_longer_one_even_after_a_spreadsheet_saved_it() {
+    let sandbox = Sandbox::new();
+    let run = "simulate racko:rules=official slots slots slots --seed 1 --record moves";
+    sandbox.ok(&format!("{run} --games 30 --out run"));
+    sandbox.ok("resume run --games 45");
+    sandbox.resave("run");
+    let resaved = sandbox.read("run/games.csv");
+    assert!(sandbox.ok("resume run").err.contains("already finished"));
+    sandbox.ok("resume run --games 60");
+    sandbox.ok(&format!("{run} --games 60 --out straight"));
+    sandbox.assert_same_csv("run", "straight");
+    assert_eq!(sandbox.read("run/games.csv.resaved"), resaved);
+    sandbox.refuses("resume run --games 30", 2, "can only raise the total, which is 60");
+}
+
+#[test]
+fn a_changed_player_is_named_and_nothing_is_touched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", "player = 'heuristic'\n[params]\ncentre = 2\n");
+    sandbox.write("bot.py", include_str!("../../strategies/connect4/starter_connect4.py"));
+    sandbox.ok("tournament connect4 mine.toml 'cmd:python3 bot.py' tactical --games 4 --out run");
+    let games = sandbox.read("run/games.csv");
+    let revise = |text: &str| {
+        let mut manifest: serde_json::Value = serde_json::from_str(text).unwrap();
+        manifest["players"][2]["revision"] = 0.into();
+        manifest.to_string()
+    };
+    let cases: [(&str, &dyn Fn(&str) -> String, &str); 3] = [
+        ("mine.toml", &|text| text.replace('2', "3"), "the strategy file mine.toml has changed"),
+        ("bot.py", &|text| format!("{text}\n# better\n"), "bot.py has changed"),
+        ("run/run.json", &revise, "it is tactical revision 1, not tactical revision 0"),
+    ];
+    for (file, change, message) in cases {
+        let original = sandbox.read(file);
+        sandbox.edit(file, change);
+        sandbox.refuses("resume run --games 8", 1, message);
+        assert_eq!(sandbox.read("run/games.csv"), games);
+        sandbox.write(file, original);
+    }
+    let from_elsewhere = sandbox.shell("cd run && $0 resume . --games 8");
+    assert_eq!(
+        (from_elsewhere.status, sandbox.rows("run/games.csv").len()),
+        (Some(0), 24),
+        "{}",
+        from_elsewhere.err
+    );
+}
+
+#[test]
+fn the_resume_flag_starts_a_run_or_goes_on_with_the_same_one_only() {
+    let sandbox = Sandbox::new();
+    let run = "simulate connect4 random random --games 50 --resume --out run --seed";
+    let first = sandbox.ok(&format!("{run} 1"));
+    assert_eq!(sandbox.ok(&format!("{run} 1")).out, first.out);
+    sandbox.refuses(&format!("{run} 2"), 1, "holds another run: here seed is 2, not 1");
+}
