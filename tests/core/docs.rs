@@ -1,0 +1,108 @@
+//! Runs the commands that the README, the docs and `--help` show.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::sandbox::Sandbox;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Commands that take minutes or need more software. Only their flags are checked.
+const TOO_HEAVY: [&str; 7] =
+    ["book build", "book verify", "parlour train", "openspiel", "--wait", "millis=", "expert.toml"];
+
+/// A hundredth of any large `--games` or `--positions`, so that the same command runs quickly.
+fn scaled_down(line: &str) -> String {
+    let scale = |(flag, word): (&str, &str)| {
+        let count = word.replace('k', "e3").replace('M', "e6").parse::<f64>();
+        match (flag, count) {
+            ("--games" | "--positions", Ok(count)) => (count / 100.0).clamp(10.0, 4000.0).round().to_string(),
+            _ => word.to_owned(),
+        }
+    };
+    let scaled = [""].into_iter().chain(line.split(' ')).tuple_windows().map(scale).join(" ");
+    match line.split(' ').nth(1) {
+        Some("tune") if !line.contains("--games") => scaled + " --games 4000",
+        Some("tournament" | "simulate") if !line.contains("--games") => scaled + " --games 10",
+        Some("grade") if !line.contains("--positions") && !line.contains("--file") => scaled + " --positions 10",
+        _ => scaled,
+    }
+}
+
+fn run_all(source: &str, lines: impl IntoIterator<Item = String>) -> usize {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink(format!("{ROOT}/strategies"), sandbox.path("strategies")).unwrap();
+    sandbox.write("class.txt", "ann=random\nbo=easy\n");
+    sandbox.write("positions.txt", "4455\n");
+    let run = |line: &String| {
+        let line = line.split(" #").next().unwrap().trim();
+        let line = line.trim_start_matches("time ").replace("cargo run --release --", "parlour");
+        let line = match TOO_HEAVY.iter().any(|heavy| line.contains(heavy)) {
+            true => format!("{} --help", line.split(" -- ").next().unwrap()),
+            false => scaled_down(&line),
+        };
+        let ran = sandbox.shell(&format!("set -o pipefail; parlour() {{ \"$0\" \"$@\"; }}; export HOME=$PWD XDG_DATA_HOME=$PWD; {line}"));
+        assert_eq!(ran.status, Some(0), "{source}: {line}\n{}", ran.err);
+    };
+    let is_ours = |line: &String| {
+        !["cargo test", "cargo install", "cargo bench", "--example", "python3 scripts", "pip "].iter().any(|it| line.contains(it))
+    };
+    lines.into_iter().filter(is_ours).inspect(run).count()
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.chain(["README.md", "results/reference/README.md"].map(|name| Path::new(ROOT).join(name))).collect()
+}
+
+#[test]
+fn the_commands_in_the_readme_and_the_docs_work() {
+    let run_page = |page: &PathBuf| {
+        let text = fs::read_to_string(page).unwrap().replace("\\\n", " ");
+        let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+        run_all(&page.display().to_string(), blocks.flat_map(str::lines).map(str::to_owned))
+    };
+    assert!(pages().iter().map(run_page).sum::<usize>() > 30);
+}
+
+#[test]
+fn every_command_has_examples_in_its_help_whose_flags_are_known() {
+    let help = |command: &str| Sandbox::new().ok(&format!("{command} --help")).out;
+    let listed = help("");
+    let lines = listed.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let commands = lines.filter(|line| !line.starts_with("   ")).map(|line| line.split_whitespace().next().unwrap());
+    let (mut examples, mut parsed) = (Vec::new(), 0);
+    for command in commands.filter(|&command| command != "help") {
+        let text = help(command);
+        let (_, own) = text.split_once("Examples:\n").unwrap_or_else(|| panic!("{command} has no examples"));
+        examples.extend(own.lines().map(|line| line.trim().to_owned()));
+    }
+    for example in examples.iter().filter_map(|line| line.strip_prefix("parlour ")) {
+        let flags = [" -- ", " > ", " | ", " #"].iter().fold(example, |rest, end| rest.split(end).next().unwrap());
+        parsed += usize::from(Sandbox::new().ok(&format!("{flags} --help")).out.contains("Usage:"));
+    }
+    assert!(parsed >= 30, "{parsed}");
+}
+
+#[test]
+fn every_link_in_the_docs_leads_somewhere() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(link.starts_with("https:") || target.exists(), "{page:?} links to {link}");
+            let slug = |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace([':', '`', ','], "").replace(' ', "-");
+            assert!(anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(|it| slug(it) == anchor), "{page:?} links to {link}");
+        }
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    let line = "source <($0 completions bash); COMP_WORDS=(parlour tournament --anc); COMP_CWORD=2; \
+                _parlour parlour --anc tournament; echo ${COMPREPLY[@]}";
+    assert_eq!(Sandbox::new().shell(line).out, "--anchor\n");
+}
