@@ -1,0 +1,155 @@
+//! What a bot can do wrong, in words for whoever runs it and whoever wrote it.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::process::MAX_LINE_BYTES;
+use super::transcript::excerpt;
+use crate::game::ForfeitReason;
+use crate::text::quoted;
+
+/// It displays as one printable line that could follow the bot's name.
+#[derive(Debug)]
+pub(super) enum Fault {
+    /// Its process ended, with this status as a shell reports it.
+    Ended {
+        status: i32,
+    },
+    ClosedOutput,
+    Silent {
+        limit: Duration,
+        cause: Silence,
+    },
+    EndlessLine,
+    Garbage {
+        line: String,
+    },
+    NotReady {
+        line: String,
+    },
+    NoAction {
+        line: String,
+    },
+    Illegal {
+        chosen: Value,
+        legal: Value,
+    },
+    /// It forfeited in its own words, as an adapter does for its agent.
+    Admitted {
+        reason: ForfeitReason,
+        detail: String,
+    },
+}
+
+/// What is known of why an answer did not come.
+#[derive(Debug)]
+pub(super) enum Silence {
+    Unexplained,
+    InputUnread,
+    UnfinishedLine(String),
+    Late,
+    Unflushed,
+}
+
+impl Fault {
+    pub(super) fn reason(&self) -> ForfeitReason {
+        match self {
+            Fault::Ended { .. } | Fault::ClosedOutput => ForfeitReason::Crash,
+            Fault::Silent { .. } => ForfeitReason::Timeout,
+            Fault::EndlessLine
+            | Fault::Garbage { .. }
+            | Fault::NotReady { .. }
+            | Fault::NoAction { .. } => ForfeitReason::Protocol,
+            Fault::Illegal { .. } => ForfeitReason::Illegal,
+            Fault::Admitted { reason, .. } => *reason,
+        }
+    }
+
+    pub(super) fn advice(&self) -> Option<&'static str> {
+        Some(match self {
+            Fault::Ended { .. } | Fault::ClosedOutput => {
+                "A bot plays game after game, and ends only when its input does."
+            }
+            Fault::Silent { cause: Silence::Unflushed, .. } => {
+                "Flush the output after each answer: in Python, print(..., flush=True).\n\
+                 Read the input a line at a time, and not to its end."
+            }
+            Fault::Silent { cause: Silence::InputUnread, .. } => {
+                "Read each line of standard input, and answer it before reading the next."
+            }
+            Fault::Silent { cause: Silence::UnfinishedLine(_), .. } | Fault::EndlessLine => {
+                "End each answer with a line break."
+            }
+            Fault::Silent { cause: Silence::Late, .. } => {
+                "Answer sooner, or raise the limit: --move-time for a turn, or start_time in a\n\
+                 strategy file for a start."
+            }
+            Fault::Silent { cause: Silence::Unexplained, .. } => {
+                "Answer each start and each turn in time, with one line, and flush it."
+            }
+            Fault::Garbage { .. } => {
+                "Write only answers, such as {\"ready\": true} or {\"action\": 4}, to standard output.\n\
+                 Print anything else to standard error."
+            }
+            Fault::NotReady { .. } => {
+                "Answer a start with {\"ready\": true}, a turn just once, and an end not at all."
+            }
+            Fault::NoAction { .. } => {
+                "Answer a turn with {\"action\": ...}, a start just once, and an end not at all."
+            }
+            Fault::Illegal { .. } => {
+                "Choose from the turn's \"legal\" list, and write the action just as it is there."
+            }
+            Fault::Admitted { .. } => return None,
+        })
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fault::Ended { status: status @ 129..=192 } => {
+                write!(f, "was ended by signal {}", status - 128)
+            }
+            Fault::Ended { status } => write!(f, "ended with exit status {status}"),
+            Fault::ClosedOutput => write!(f, "closed its standard output"),
+            Fault::Silent { limit, cause } => write!(f, "did not answer within {limit:?}{cause}"),
+            Fault::EndlessLine => {
+                write!(f, "wrote more than {} MiB with no line break", MAX_LINE_BYTES >> 20)
+            }
+            Fault::Garbage { line } => {
+                write!(f, "answered {}, which is not a JSON object", quoted(line))
+            }
+            Fault::NotReady { line } => {
+                write!(f, "answered a start with {}, and not {{\"ready\": true}}", quoted(line))
+            }
+            Fault::NoAction { line } => {
+                write!(f, "answered a turn with {}, which has no \"action\"", quoted(line))
+            }
+            Fault::Illegal { chosen, legal } => {
+                let chosen = excerpt(&chosen.to_string(), 60);
+                write!(f, "chose {chosen}, but the legal actions were {legal}")
+            }
+            Fault::Admitted { detail, .. } => f.write_str(&excerpt(detail, 300)),
+        }
+    }
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Silence::Unexplained => Ok(()),
+            Silence::InputUnread => write!(f, ", and had not read its input"),
+            Silence::UnfinishedLine(line) => {
+                write!(f, "; it wrote {} with no line break", quoted(line))
+            }
+            Silence::Late => write!(f, "; its answer came later"),
+            Silence::Unflushed => write!(
+                f,
+                "; its answer came once its input was closed, so it seems not to flush its output"
+            ),
+        }
+    }
+}

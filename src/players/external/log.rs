@@ -1,0 +1,104 @@
+//! Where a bot's standard error goes.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use sha2::{Digest, Sha256};
+
+const MAX_BYTES: u64 = 1 << 20;
+const FULL: &[u8] = b"\n[parlour] This log is full, and the rest is left out.\n";
+
+/// A file of bounded size that all the processes of one player share. It is made when first needed.
+#[derive(Clone)]
+pub(crate) struct Log(Arc<Mutex<State>>);
+
+enum State {
+    Unopened(PathBuf),
+    Open { file: File, room: u64 },
+    Closed,
+}
+
+impl Log {
+    /// The log of the player called `label`. Without a `folder` it keeps nothing.
+    pub(crate) fn new(folder: Option<&Path>, label: &str) -> Log {
+        let unopened = |folder: &Path| State::Unopened(folder.join(file_name(label)));
+        Log(Arc::new(Mutex::new(folder.map_or(State::Closed, unopened))))
+    }
+
+    pub(super) fn write(&self, bytes: &[u8]) {
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // A log that cannot be written is no reason to stop a run.
+        *state =
+            std::mem::replace(&mut *state, State::Closed).write(bytes).unwrap_or(State::Closed);
+    }
+}
+
+impl State {
+    fn write(self, bytes: &[u8]) -> io::Result<State> {
+        match self {
+            State::Unopened(path) => {
+                path.parent().map_or(Ok(()), fs::create_dir_all)?;
+                let file = File::options().create(true).append(true).open(path)?;
+                // A resumed run goes on with the same log, and the same bound.
+                match (MAX_BYTES - FULL.len() as u64).checked_sub(file.metadata()?.len()) {
+                    Some(room) => State::Open { file, room }.write(bytes),
+                    None => Ok(State::Closed),
+                }
+            }
+            State::Open { mut file, room } => match room.checked_sub(bytes.len() as u64) {
+                Some(room) => file.write_all(bytes).map(|()| State::Open { file, room }),
+                None => {
+                    file.write_all(&[&bytes[..room as usize], FULL].concat())?;
+                    Ok(State::Closed)
+                }
+            },
+            State::Closed => Ok(State::Closed),
+        }
+    }
+}
+
+/// The label itself where every file system can take it, or else what is left of it and a hash.
+fn file_name(label: &str) -> String {
+    const MOST_CHARACTERS: usize = 40;
+    let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
+    let stem: String = label.chars().take(MOST_CHARACTERS).map(plain).collect();
+    if stem == label {
+        return format!("{stem}.log");
+    }
+    let hash: String =
+        Sha256::digest(label)[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{stem}-{hash}.log")
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn any_labels_give_plain_and_distinct_file_names() {
+        let long = "x".repeat(199);
+        let (long_a, long_b) = (format!("{long}a"), format!("{long}b"));
+        let labels = ["ann", "Ann", "../ann", "__/ann", "___ann", "é", "è", "..", &long_a, &long_b];
+        let names = labels.map(file_name);
+        assert_eq!(names[0], "ann.log");
+        assert!(names.iter().map(|name| name.to_lowercase()).all_unique());
+        for stem in names.iter().map(|name| name.strip_suffix(".log").unwrap()) {
+            assert!(stem.len() < 60 && !stem.contains(['/', '.']), "{stem}");
+        }
+    }
+
+    #[test]
+    fn a_log_that_is_opened_again_keeps_its_bound() {
+        let folder = tempfile::tempdir().unwrap();
+        for _ in 0..3 {
+            Log::new(Some(folder.path()), "ann").write(&vec![b'x'; 700_000]);
+        }
+        let log = fs::read(folder.path().join("ann.log")).unwrap();
+        assert_eq!(log.len() as u64, MAX_BYTES);
+        assert!(log.ends_with(FULL));
+    }
+}

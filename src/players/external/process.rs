@@ -1,0 +1,211 @@
+//! A bot's running process, and its three pipes. No call here waits without a limit.
+
+use std::io::{self, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::Once;
+use std::time::Duration;
+
+use super::Launch;
+use super::clock::Clock;
+use super::log::Log;
+use super::system::{self, Wait};
+use crate::cancel::Cancel;
+
+pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+const KEPT_ERROR_BYTES: usize = 4096;
+
+/// A bot under its keeper. Dropping it kills the bot and all that the bot has started.
+pub(super) struct Process {
+    keeper: Child,
+    /// How the keeper ended, once it has been waited for.
+    status: Option<ExitStatus>,
+    // Each pipe is `None` once either end has closed it.
+    input: Option<ChildStdin>,
+    output: Option<ChildStdout>,
+    errors: Option<ChildStderr>,
+    unsent: Vec<u8>,
+    received: Vec<u8>,
+    last_errors: Vec<u8>,
+    log: Log,
+}
+
+/// Why no line came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum NoLine {
+    OutputClosed,
+    TooLong,
+    TimedOut,
+    Cancelled,
+}
+
+impl Process {
+    pub(super) fn spawn(launch: &Launch, log: Log) -> io::Result<Process> {
+        static FILE_LIMIT: Once = Once::new();
+        FILE_LIMIT.call_once(system::raise_file_limit);
+
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", include_str!("keeper.sh"), "keeper"]);
+        command.arg(&launch.executable).args(&launch.arguments);
+        command.envs(launch.environment.iter().copied()).current_dir(&launch.folder);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own, a bot does not get the terminal's Ctrl-C and look as if it crashed.
+        system::make_keeper(command.process_group(0));
+        let mut keeper = command.spawn()?;
+        let process = Process {
+            input: keeper.stdin.take(),
+            output: keeper.stdout.take(),
+            errors: keeper.stderr.take(),
+            keeper,
+            status: None,
+            unsent: Vec::new(),
+            received: Vec::new(),
+            last_errors: Vec::new(),
+            log,
+        };
+        process.input.as_ref().map_or(Ok(()), system::set_nonblocking)?;
+        Ok(process)
+    }
+
+    /// Writes what the pipe will take now, and the rest during later waits.
+    pub(super) fn send(&mut self, bytes: &[u8]) {
+        self.unsent.extend_from_slice(bytes);
+        self.write_input();
+    }
+
+    /// The next line, once all that was sent has been written.
+    pub(super) fn receive(&mut self, limit: Duration, cancel: &Cancel) -> Result<Vec<u8>, NoLine> {
+        self.wait_for(limit, cancel, |process| match process.line_length() {
+            Some(_) if !process.unsent.is_empty() => None,
+            Some(length) => Some(Ok(process.received.drain(..length).collect())),
+            None if process.received.len() > MAX_LINE_BYTES => Some(Err(NoLine::TooLong)),
+            None => process.output.is_none().then_some(Err(NoLine::OutputClosed)),
+        })?
+    }
+
+    /// Closes the bot's input, which asks it to end.
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+        self.unsent.clear();
+    }
+
+    /// Whether the bot ends by itself within `limit`.
+    pub(super) fn ends_within(&mut self, limit: Duration, cancel: &Cancel) -> bool {
+        self.wait_for(limit, cancel, |process| process.errors.is_none().then_some(())).is_ok()
+    }
+
+    /// Kills whatever is left of the bot, and gives the status that its keeper passed on.
+    pub(super) fn stop(&mut self) -> Option<ExitStatus> {
+        const TIME_TO_TIDY: Duration = Duration::from_secs(2);
+        if self.status.is_none() {
+            system::signal(&self.keeper, libc::SIGTERM);
+            system::signal(&self.keeper, libc::SIGCONT);
+            self.ends_within(TIME_TO_TIDY, &Cancel::default());
+            system::kill_group(&self.keeper);
+            self.status = Some(self.keeper.wait().unwrap_or_default());
+        }
+        self.status
+    }
+
+    pub(super) fn has_unread_input(&self) -> bool {
+        !self.unsent.is_empty() || self.input.as_ref().is_some_and(system::has_unread_bytes)
+    }
+
+    /// What the bot has written that has not been taken as a line.
+    pub(super) fn pending_output(&self) -> &[u8] {
+        &self.received
+    }
+
+    /// The end of what the bot has written to standard error.
+    pub(super) fn last_errors(&self) -> String {
+        String::from_utf8_lossy(&self.last_errors).into_owned()
+    }
+
+    fn line_length(&self) -> Option<usize> {
+        self.received.iter().position(|&byte| byte == b'\n').map(|at| at + 1)
+    }
+
+    /// Keeps the pipes flowing until `found` gives something.
+    fn wait_for<T>(
+        &mut self,
+        limit: Duration,
+        cancel: &Cancel,
+        found: impl Fn(&mut Process) -> Option<T>,
+    ) -> Result<T, NoLine> {
+        let mut clock = Clock::start(self.keeper.id(), limit);
+        loop {
+            if let Some(found) = found(self) {
+                return Ok(found);
+            }
+            if cancel.is_cancelled() {
+                return Err(NoLine::Cancelled);
+            }
+            let Some(wait) = clock.next_wait() else {
+                // An answer that came while the clock was being read is in time.
+                self.pump(Duration::ZERO);
+                return found(self).ok_or(NoLine::TimedOut);
+            };
+            self.pump(wait);
+        }
+    }
+
+    /// Moves bytes through each pipe that is ready within `timeout`.
+    fn pump(&mut self, timeout: Duration) {
+        let has_room = self.received.len() <= MAX_LINE_BYTES;
+        let waits = [
+            Wait::to_write(self.input.as_ref().filter(|_| !self.unsent.is_empty())),
+            Wait::to_read(self.output.as_ref().filter(|_| has_room)),
+            Wait::to_read(self.errors.as_ref()),
+        ];
+        let [input, output, errors] = system::poll(waits, timeout);
+        if input {
+            self.write_input();
+        }
+        if output {
+            self.received.extend_from_slice(read(&mut self.output, &mut [0; 1 << 13]));
+        }
+        if errors {
+            self.read_errors();
+        }
+    }
+
+    fn write_input(&mut self) {
+        match self.input.as_mut().map(|input| input.write(&self.unsent)) {
+            Some(Ok(written)) => drop(self.unsent.drain(..written)),
+            Some(Err(error)) if is_passing(&error) => {}
+            // The bot has closed its input. What it writes, or how it ends, will tell more.
+            _ => self.close_input(),
+        }
+    }
+
+    #[inline(never)] // Its buffer stays off the stack of a bot that writes no errors.
+    fn read_errors(&mut self) {
+        let mut buffer = [0; 1 << 16];
+        let bytes = read(&mut self.errors, &mut buffer);
+        if !bytes.is_empty() {
+            self.log.write(bytes);
+            self.last_errors.extend_from_slice(bytes);
+            self.last_errors.drain(..self.last_errors.len().saturating_sub(KEPT_ERROR_BYTES));
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// Reads from a pipe that is ready, and closes it at its end.
+fn read<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> &'a [u8] {
+    match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
+        Some(Ok(length @ 1..)) => return &buffer[..length],
+        Some(Err(error)) if is_passing(&error) => {}
+        _ => *pipe = None,
+    }
+    &[]
+}
+
+fn is_passing(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+}
