@@ -1,16 +1,17 @@
 //! From a player's spec to something that can take a seat.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use super::contest::Listing;
 use super::game_kind::GameKind;
 use super::player_kind::PlayerKind;
+use super::program::{ProgramSpec, split_words};
+use super::site::Site;
+use super::toml_file::TomlFile;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::runner::Factory;
@@ -25,6 +26,8 @@ pub(crate) struct Context {
     pub(crate) move_time: Option<Duration>,
     /// The folder for the logs of outside programs. Whoever first writes a log makes it.
     pub(crate) logs: Option<PathBuf>,
+    /// Whether a program's fault is told at length, with the exchange that led to it.
+    pub(crate) explains_faults: bool,
 }
 
 /// A player with everything resolved, as `run.json` records it.
@@ -38,7 +41,7 @@ pub(crate) struct PlayerInfo {
     pub(crate) options: Options,
     /// Whether its moves follow from the seed alone: not so with a clock or an outside program.
     pub(crate) repeatable: bool,
-    /// The SHA-256 of each file that it names, by path.
+    /// The SHA-256 of each file that it names, by its path from the context's folder.
     pub(crate) files: BTreeMap<String, String>,
     /// What its strategy file said.
     pub(crate) strategy: Option<String>,
@@ -47,6 +50,17 @@ pub(crate) struct PlayerInfo {
 pub(crate) struct Entrant<G> {
     pub(crate) info: PlayerInfo,
     pub(crate) factory: Factory<G>,
+}
+
+/// An [`Entrant`] apart from how it was named.
+pub(super) struct Recipe<G> {
+    pub(super) name: &'static str,
+    pub(super) revision: u32,
+    pub(super) options: Options,
+    pub(super) repeatable: bool,
+    pub(super) files: BTreeMap<String, String>,
+    pub(super) strategy: Option<String>,
+    pub(super) factory: Factory<G>,
 }
 
 /// A player's label, and its spec without the label.
@@ -80,49 +94,74 @@ impl Named {
 }
 
 impl<G: Game> GameKind<G> {
-    /// Resolves one player for `game`.
+    /// Resolves one player for `game`. This starts no process, and writes no file.
     pub(crate) fn entrant(&self, game: &G, named: &Named, context: &Context) -> Result<Entrant<G>> {
-        let spec = Spec::new(&named.spec);
-        let kind = self.player_kind(spec.name)?;
-        let within = |error: Error| error.within(kind.name);
-        let settings = Settings::from_spec(&kind.params, spec, &context.folder).map_err(within)?;
-        let factory = (kind.prepare)(game, &settings).map_err(within)?;
-        let mut files = BTreeMap::new();
-        for (_, path) in settings.values().filter(|(param, _)| param.is_file()) {
-            files.insert(path.to_string(), hash_file(Path::new(&path.to_string()))?);
-        }
-        let info = PlayerInfo {
-            label: named.label.clone(),
-            spec: named.spec.clone(),
-            name: kind.name.to_owned(),
-            revision: kind.revision,
-            options: settings.to_json(),
-            repeatable: !settings.values().any(|(param, _)| param.is_clock()),
-            files,
-            strategy: None,
-        };
+        let Recipe { name, revision, options, repeatable, files, strategy, factory } =
+            self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
+        let (Named { label, spec }, name) = (named.clone(), name.to_owned());
+        let info = PlayerInfo { label, spec, name, revision, options, repeatable, files, strategy };
         Ok(Entrant { info, factory })
     }
 
-    fn player_kind(&self, name: &str) -> Result<&PlayerKind<G>> {
-        if let Some(kind) = self.players.iter().find(|kind| names::same(kind.name, name)) {
-            return Ok(kind);
-        }
-        Err(Error::usage(if names::same(name, "human") {
-            format!("a human cannot play in a batch; use 'parlour play {}'", self.name)
+    fn recipe(&self, game: &G, text: &str, site: &Site) -> Result<Recipe<G>> {
+        let spec = Spec::new(text);
+        if let Some(kind) = self.player_kind(spec.name) {
+            let settings = |folder: &Path| Settings::from_spec(&kind.params, spec, folder);
+            let recipe = || {
+                kind.recipe(game, &settings(&site.folder())?, &settings(&site.named_folder)?, site)
+            };
+            recipe().map_err(|error| error.within(kind.name))
+        } else if names::same(spec.name, "cmd") {
+            ProgramSpec::command(split_words(spec.rest)?).recipe(self.name, site)
+        } else if let Some(adapter) = self.adapter(spec.name) {
+            ProgramSpec::agent(adapter, spec.rest).recipe(self.name, site)
+        } else if spec::is_file(text) {
+            self.read_strategy(game, text, site)
+        } else if let Some(rung) = self.ladder.iter().find(|it| names::same(it.name, spec.name)) {
+            if !spec.rest.is_empty() {
+                let fault = format!(
+                    "{} takes no options; see 'parlour list' for players that do",
+                    rung.name
+                );
+                return Err(Error::usage(fault));
+            }
+            self.strategy(game, TomlFile { name: rung.name, text: rung.text }, site)
         } else {
-            let known = self.players.iter().map(|kind| kind.name);
-            names::unknown(&format!("{} player", self.name), name, known)
-        }))
+            Err(self.unknown_player(text, site))
+        }
     }
-}
 
-pub(crate) fn hash_file(path: &Path) -> Result<String> {
-    let failed = |cause| Error::file("read", path, &cause);
-    let (mut file, mut hash) = (File::open(path).map_err(failed)?, Sha256::new());
-    let mut buffer = vec![0; 1 << 16];
-    while let length @ 1.. = file.read(&mut buffer).map_err(failed)? {
-        hash.update(&buffer[..length]);
+    pub(super) fn player_kind(&self, name: &str) -> Option<&PlayerKind<G>> {
+        self.players.iter().find(|kind| names::same(kind.name, name))
     }
-    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+
+    /// The ladder, and the ways to bring a player from outside, as `list` shows them.
+    pub(super) fn other_players(&self) -> impl Iterator<Item = Listing<'_>> {
+        let ladder = self.ladder.iter().map(|rung| (rung.name, rung.about()));
+        let outside = [
+            ("FILE.toml", "A strategy file"),
+            ("cmd", "A program that speaks the bot protocol, as 'cmd:python3 bot.py'"),
+        ];
+        let adapters = self.adapters.iter().map(|adapter| (adapter.name, adapter.about));
+        let all = ladder.chain(outside).chain(adapters);
+        all.map(|(name, about)| Listing { name, about: about.to_owned(), params: &[] })
+    }
+
+    fn unknown_player(&self, text: &str, site: &Site) -> Error {
+        let name = Spec::new(text).name;
+        let is_a_file = |word: &str| site.regular_file(Path::new(word)).is_ok();
+        Error::usage(if names::same(name, "human") {
+            format!("a human cannot play in a batch; use 'parlour play {}'", self.name)
+        } else if name.split_whitespace().any(is_a_file) {
+            format!(
+                "{} is not a player; a program needs cmd: in front, as in 'cmd:python3 bot.py', \
+                 and a strategy file's name ends in .toml",
+                crate::text::quoted(text)
+            )
+        } else {
+            let players = self.players.iter().map(|kind| kind.name);
+            let known = players.chain(self.other_players().map(|listing| listing.name));
+            names::unknown(&format!("{} player", self.name), name, known)
+        })
+    }
 }

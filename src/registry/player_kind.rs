@@ -1,3 +1,5 @@
+use super::entrant::Recipe;
+use super::site::Site;
 use crate::error::Result;
 use crate::game::Game;
 use crate::player::Player;
@@ -73,5 +75,27 @@ impl<G: Game> PlayerKind<G> {
     #[must_use]
     pub fn revision(self, revision: u32) -> PlayerKind<G> {
         PlayerKind { revision, ..self }
+    }
+
+    /// Prepares the player. The two settings differ only in where their paths start: see [`Site`].
+    pub(super) fn recipe(
+        &self,
+        game: &G,
+        to_use: &Settings,
+        to_record: &Settings,
+        site: &Site,
+    ) -> Result<Recipe<G>> {
+        let outermost = Site::new(site.context, site.label);
+        let paths = to_record.values().filter(|(param, _)| param.is_file());
+        let files = paths.map(|(_, path)| outermost.fingerprint(path.to_string().as_ref()));
+        Ok(Recipe {
+            name: self.name,
+            revision: self.revision,
+            options: to_record.to_json(),
+            repeatable: !to_use.values().any(|(param, _)| param.is_clock()),
+            files: files.collect::<Result<_>>()?,
+            strategy: None,
+            factory: (self.prepare)(game, to_use)?,
+        })
     }
 }

@@ -1,0 +1,174 @@
+//! From a command, or an agent's file, to a player. Nothing here starts a process.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::entrant::Recipe;
+use super::game_kind::GameKind;
+use super::site::Site;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::players::external::{Adapter, Bot, Launch, Log, PROTOCOL_VERSION, Program, TimeLimits};
+use crate::runner::Factory;
+use crate::spec::{Options, names};
+use crate::text::quoted;
+
+/// An outside program, as a spec or a strategy file asks for it.
+pub(super) struct ProgramSpec {
+    subject: Subject,
+    /// Where it runs, from where it is named.
+    pub(super) folder: PathBuf,
+    pub(super) limits: TimeLimits,
+}
+
+enum Subject {
+    Command(Vec<String>),
+    Agent(&'static Adapter, PathBuf),
+}
+
+/// A program that has been found, with what a run records of it.
+struct Found {
+    name: &'static str,
+    launch: Launch,
+    options: Options,
+    files: BTreeMap<String, String>,
+}
+
+impl<G: Game> GameKind<G> {
+    pub(crate) fn adapters(mut self, adapters: &'static [Adapter]) -> GameKind<G> {
+        self.adapters = adapters;
+        self
+    }
+
+    pub(super) fn adapter(&self, name: &str) -> Option<&'static Adapter> {
+        self.adapters.iter().find(|adapter| names::same(adapter.name, name))
+    }
+}
+
+impl ProgramSpec {
+    pub(super) fn command(words: Vec<String>) -> ProgramSpec {
+        let subject = Subject::Command(words);
+        ProgramSpec { subject, folder: PathBuf::new(), limits: TimeLimits::DEFAULT }
+    }
+
+    pub(super) fn agent(adapter: &'static Adapter, path: &str) -> ProgramSpec {
+        let subject = Subject::Agent(adapter, path.into());
+        ProgramSpec { subject, folder: PathBuf::new(), limits: adapter.limits }
+    }
+
+    pub(super) fn recipe<G: Game>(self, game: &'static str, site: &Site) -> Result<Recipe<G>> {
+        let workplace = site.inside(&self.folder);
+        let Found { name, launch, mut options, files } = match &self.subject {
+            Subject::Command(words) => find_command(words, &workplace),
+            Subject::Agent(adapter, path) => find_agent(adapter, path, site, &workplace),
+        }?;
+        let decision = site.context.move_time.unwrap_or(self.limits.decision);
+        let limits = TimeLimits { decision, ..self.limits };
+        options.extend([
+            ("folder".to_owned(), json!(site.name_of(&self.folder))),
+            ("move_time_ms".to_owned(), json!(limits.decision.as_millis())),
+            ("start_time_ms".to_owned(), json!(limits.start.as_millis())),
+        ]);
+        let log = Log::new(site.context.logs.as_deref(), site.label);
+        let explains_faults = site.context.explains_faults;
+        let program = Arc::new(Program { game, launch, limits, log, explains_faults });
+        Ok(Recipe {
+            name,
+            revision: PROTOCOL_VERSION,
+            options,
+            repeatable: false,
+            files,
+            strategy: None,
+            factory: Factory::new(move || Bot::new(program.clone())),
+        })
+    }
+}
+
+/// Splits a command into words by a shell's rules for quotes, and by none of its others.
+pub(super) fn split_words(command: &str) -> Result<Vec<String>> {
+    shlex::split(command).ok_or_else(|| {
+        Error::usage(format!("the command {} has a quote that is not closed", quoted(command)))
+    })
+}
+
+fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
+    let Some((program, arguments)) = words.split_first() else {
+        return Err(Error::usage("the command is empty; write one such as 'cmd:python3 bot.py'"));
+    };
+    let program = find_executable(program, workplace)?;
+    // Any word may name the bot's script or its data, also as in `--weights=best.bin`.
+    let values = arguments.iter().filter_map(|word| Some(word.split_once('=')?.1));
+    let paths = arguments.iter().map(String::as_str).chain(values).map(Path::new);
+    let files = paths.chain([&*program]).filter_map(|path| workplace.fingerprint(path).ok());
+    Ok(Found {
+        name: "cmd",
+        launch: Launch {
+            executable: workplace.absolute(&program)?,
+            arguments: arguments.to_vec(),
+            environment: &[],
+            folder: workplace.absolute(Path::new(""))?,
+        },
+        options: Options::from_iter([
+            ("command".to_owned(), json!(words)),
+            ("program".to_owned(), json!(workplace.name_of(&program))),
+        ]),
+        files: files.collect(),
+    })
+}
+
+fn find_agent(adapter: &Adapter, agent: &Path, site: &Site, workplace: &Site) -> Result<Found> {
+    if agent.as_os_str().is_empty() {
+        return Err(Error::usage(format!(
+            "name the agent's file, as in {}:agent.py",
+            adapter.name
+        )));
+    }
+    let files = BTreeMap::from([site.fingerprint(agent)?]);
+    let python = find_executable("python3", workplace)?;
+    let script = site.absolute(agent)?.to_string_lossy().into_owned();
+    Ok(Found {
+        name: adapter.name,
+        launch: Launch {
+            executable: workplace.absolute(&python)?,
+            arguments: vec!["-c".to_owned(), adapter.source.to_owned(), script],
+            // Otherwise the order of a set of strings would differ from run to run.
+            environment: &[("PYTHONHASHSEED", "0")],
+            folder: workplace.absolute(Path::new(""))?,
+        },
+        options: Options::from_iter([
+            ("agent".to_owned(), json!(site.name_of(agent))),
+            ("program".to_owned(), json!(workplace.name_of(&python))),
+        ]),
+        files,
+    })
+}
+
+/// Finds `program` as a shell in the site's folder would.
+fn find_executable(program: &str, site: &Site) -> Result<PathBuf> {
+    let can_run = |path: &Path| {
+        let metadata = site.folder().join(path).metadata();
+        metadata.is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    let found = if program.contains('/') {
+        Some(PathBuf::from(program)).filter(|path| can_run(path))
+    } else {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|it| can_run(it))
+    };
+    found.ok_or_else(|| {
+        let why = if can_run(Path::new(program)) {
+            format!("it is not on the PATH; write ./{program} for the file of that name")
+        } else if site.regular_file(Path::new(program)).is_ok() {
+            "it is not executable; put its interpreter first, as in 'python3 bot.py'".to_owned()
+        } else if program.contains('/') {
+            format!("there is no file {}; check the path", site.name_of(Path::new(program)))
+        } else {
+            "it is not on the PATH; install it, or give its path".to_owned()
+        };
+        Error::failed(format!("cannot run {}: {why}", quoted(program)))
+    })
+}
