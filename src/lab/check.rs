@@ -1,0 +1,142 @@
+//! Tries a player in a few games against `random`, and finds what is wrong with it.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::game::ForfeitReason;
+use crate::registry::{Contest, Context, Named, Registry};
+use crate::runner::{
+    Assignment, Crew, Deal, Finish, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally,
+    Thinking, fold,
+};
+
+/// More would mostly tell the same again.
+const ENOUGH_FAULTS: usize = 3;
+
+pub(crate) struct Check {
+    pub(crate) game: String,
+    pub(crate) player: String,
+    /// The players at the table, with the one that is checked.
+    pub(crate) table: usize,
+    pub(crate) games: u64,
+    pub(crate) seed: u64,
+    pub(crate) move_time: Option<Duration>,
+}
+
+pub(crate) struct Findings {
+    pub(crate) label: String,
+    pub(crate) games: u64,
+    pub(crate) thinking: Thinking,
+    pub(crate) verdict: Verdict,
+}
+
+pub(crate) enum Verdict {
+    /// It made no fault, and the same moves when the games were played again.
+    Repeats,
+    /// It made no fault, but other moves when this game was played again.
+    Varies {
+        game: u64,
+    },
+    Forfeits(Vec<Forfeit>),
+    /// It could not go on, for a reason that follows its name in a sentence.
+    Broken(String),
+}
+
+pub(crate) struct Forfeit {
+    pub(crate) game: u64,
+    pub(crate) reason: ForfeitReason,
+    pub(crate) explanation: String,
+}
+
+impl Check {
+    pub(crate) fn run(&self, registry: &Registry, crew: &Crew) -> Result<Findings> {
+        let game = registry.find(&self.game)?;
+        let opponents = (1..self.table).map(|_| "random");
+        let named = Named::all(&Vec::from_iter([&*self.player].into_iter().chain(opponents)))?;
+        let context =
+            Context { move_time: self.move_time, explains_faults: true, ..Context::default() };
+        let contest = game.contest(&self.game, self.table, &named, &context)?;
+
+        let first = self.play(&contest, crew, Shard::WHOLE)?;
+        let (games, thinking) = (first.records.len() as u64, first.thinking);
+        let verdict = match first.failure() {
+            Some(failure) => failure,
+            None => self.play_again(&contest, crew, &first)?,
+        };
+        Ok(Findings { label: named[0].label.clone(), games, thinking, verdict })
+    }
+
+    /// Shares the games between two fresh instances, as two threads would, so that a player that
+    /// carries something over from game to game is found out too.
+    fn play_again(&self, contest: &Contest, crew: &Crew, first: &Sitting) -> Result<Verdict> {
+        let mut again = BTreeMap::new();
+        for index in 1..=2 {
+            let sitting = self.play(contest, crew, Shard { index, count: 2 })?;
+            if let Some(failure) = sitting.failure() {
+                return Ok(failure);
+            }
+            again.extend(sitting.records);
+        }
+        let mut games = first.records.iter().zip(again.values());
+        let differing = games.find(|((_, before), after)| before.moves() != after.moves());
+        Ok(differing.map_or(Verdict::Repeats, |((&game, _), _)| Verdict::Varies { game }))
+    }
+
+    fn play(&self, contest: &Contest, crew: &Crew, shard: Shard) -> Result<Sitting> {
+        let pairing = (0..self.table).collect();
+        let schedule = Schedule::new(&[pairing], contest.game.seats, Seats::Rotate, shard);
+        let assignment = Assignment {
+            arena: contest.arena.as_ref(),
+            schedule: &schedule,
+            seed: self.seed,
+            deals: self.games.div_ceil(self.table as u64),
+            records_moves: true,
+        };
+        let (mut progress, mut sitting) =
+            (Progress::new(Tally::new(&schedule)), Sitting::default());
+        match fold(assignment, crew, &mut progress, &mut sitting) {
+            Finish::Complete => {}
+            Finish::Broken { reason, .. } => sitting.broken = Some(reason),
+            Finish::Interrupted => return Err(Error::interrupted("interrupted")),
+            Finish::Failed(error) => return Err(error),
+        }
+        Ok(Sitting { thinking: progress.thinking[0], ..sitting })
+    }
+}
+
+/// The games that one instance of the player played.
+#[derive(Default)]
+struct Sitting {
+    records: BTreeMap<u64, GameRecord>,
+    forfeited: Vec<(u64, ForfeitReason)>,
+    thinking: Thinking,
+    broken: Option<String>,
+}
+
+impl Sitting {
+    fn failure(&self) -> Option<Verdict> {
+        let explain = |&(game, reason): &(u64, ForfeitReason)| Forfeit {
+            game,
+            reason,
+            explanation: self.records[&game].fault().to_owned(),
+        };
+        let forfeits: Vec<Forfeit> = self.forfeited.iter().map(explain).collect();
+        let broken = self.broken.clone().map(Verdict::Broken);
+        broken.or((!forfeits.is_empty()).then_some(Verdict::Forfeits(forfeits)))
+    }
+}
+
+impl Sink for Sitting {
+    fn deal(&mut self, deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
+        for (game, _, record) in deal.games() {
+            self.records.insert(game, record.clone());
+            self.forfeited.extend(record.outcome.forfeit().map(|(_, reason)| (game, reason)));
+        }
+        // Each timeout costs the author a wait, so one is enough.
+        let has_timed_out = self.forfeited.iter().any(|(_, why)| *why == ForfeitReason::Timeout);
+        let has_seen_enough = has_timed_out || self.forfeited.len() >= ENOUGH_FAULTS;
+        Ok(if has_seen_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}
