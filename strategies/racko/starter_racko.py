@@ -1,6 +1,6 @@
 """A Rack-O bot to copy. It gives each slot a tenth of the deck, as the built-in `slots` does.
 
-Try it:  parlour check racko 'cmd:python3 starter.py'
+Try it:  parlour check racko 'cmd:python3 starter_racko.py'
 Standard output is for answers alone, so print anything else with file=sys.stderr.
 """
 

@@ -1,6 +1,6 @@
 """A Connect 4 bot to copy. It plays at random, and leans towards the centre.
 
-Try it:  parlour check connect4 'cmd:python3 starter.py'
+Try it:  parlour check connect4 'cmd:python3 starter_connect4.py'
 Standard output is for answers alone, so print anything else with file=sys.stderr.
 """
 
