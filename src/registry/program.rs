@@ -17,6 +17,9 @@ use crate::runner::Factory;
 use crate::spec::{Options, names};
 use crate::text::quoted;
 
+/// Runs its first argument, where no file in the current folder can hide a standard module.
+const RUN_ADAPTER: &str = "import sys; sys.path = [*filter(None, sys.path)]; exec(sys.argv.pop(1))";
+
 /// An outside program, as a spec or a strategy file asks for it.
 pub(super) struct ProgramSpec {
     subject: Subject,
@@ -134,7 +137,7 @@ fn find_agent(adapter: &Adapter, agent: &Path, site: &Site, workplace: &Site) ->
         name: adapter.name,
         launch: Launch {
             executable: workplace.absolute(&python)?,
-            arguments: vec!["-c".to_owned(), adapter.source.to_owned(), script],
+            arguments: ["-c", RUN_ADAPTER, adapter.source, &script].map(str::to_owned).into(),
             // Otherwise the order of a set of strings would differ from run to run.
             environment: &[("PYTHONHASHSEED", "0")],
             folder: workplace.absolute(Path::new(""))?,

@@ -142,8 +142,8 @@ def take_over_standard_streams() -> tuple[TextIO, TextIO]:
 
 def serve(path: Path) -> None:
     messages, answers = take_over_standard_streams()
-    seed_functions = seeders()
     sys.path.append(str(path.parent))
+    seed_functions = seeders()
     code = compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
     for message in map(json.loads, messages):
         if message["type"] == "start":
