@@ -32,7 +32,8 @@ impl<'a> TomlFile<'a> {
                 return Error::usage(fault.message()).within(self.name);
             };
             let line = self.text.lines().nth(self.line_at(span.start) - 1).unwrap_or_default();
-            let message = format!("{} is not TOML: {}", quoted(line.trim()), fault.message());
+            let cause = likely_cause(line).unwrap_or(fault.message());
+            let message = format!("{} is not TOML: {cause}", quoted(line.trim()));
             self.locate(Error::usage(message), span.start)
         })?;
         Ok(self.entries_of(table.into_inner()))
@@ -95,6 +96,15 @@ impl<'a> Entry<'a> {
     fn must_be(&self, what: &str) -> Error {
         self.mistake(format!("{} must be {what}", quoted(&self.key)))
     }
+}
+
+/// What pasting from a web page or a word processor brings in, and the eye does not see.
+fn likely_cause(line: &str) -> Option<&'static str> {
+    line.split('#').next()?.chars().find_map(|character| match character {
+        '\u{a0}' => Some("it holds a no-break space; type its spaces again"),
+        '“' | '”' | '‘' | '’' => Some("it holds curly quotes; use straight ones"),
+        _ => None,
+    })
 }
 
 fn text_of(value: &DeValue<'_>) -> Option<String> {

@@ -9,12 +9,11 @@ use super::Program;
 use super::fault::{Fault, Silence};
 use super::process::{NoLine, Process};
 use super::protocol::{self, EndMessage, StartMessage, TurnMessage};
-use super::transcript::{Transcript, last_lines};
+use super::transcript::Transcript;
 use crate::cancel::Cancel;
 use crate::dice::Dice;
-use crate::game::{ForfeitReason, Game, GameView, Outcome, Seat};
+use crate::game::{Game, GameView, Outcome, Seat};
 use crate::player::{Player, Start, Stop};
-use crate::text::quoted;
 
 /// How long a bot that has failed is watched, to learn how.
 const POST_MORTEM: Duration = Duration::from_secs(1);
@@ -97,7 +96,7 @@ impl Bot {
             Err(NoLine::TooLong) => Fault::EndlessLine,
             Err(NoLine::TimedOut) => Fault::Silent { limit, cause: self.why_silent(&mut process) },
             Err(NoLine::OutputClosed) if process.ends_within(POST_MORTEM, &self.cancel) => {
-                Fault::Ended { status: process.stop().and_then(|it| it.code()).unwrap_or(137) }
+                Fault::Ended(process.stop())
             }
             Err(NoLine::OutputClosed) => Fault::ClosedOutput,
         };
@@ -129,30 +128,13 @@ impl Bot {
 
     fn stop_for(&mut self, fault: &Fault, errors: &str) -> Stop {
         self.program.log.write(format!("[parlour] The bot {fault}.\n").as_bytes());
-        let mut lines = vec![fault.to_string()];
-        let last_error = errors.lines().rfind(|line| !line.trim().is_empty());
-        if let Some(transcript) = self.transcript.as_mut().map(std::mem::take) {
-            lines.push(format!("The last of the exchange:\n{transcript}"));
-        }
-        match last_error {
-            Some(_) if self.program.explains_faults || !self.has_written => {
-                lines.push(format!("Its standard error:\n{}", last_lines(errors)));
+        let transcript = self.transcript.as_mut().map(std::mem::take);
+        match (self.has_written, transcript) {
+            (true, None) => Stop::forfeit(fault.reason(), fault.in_brief(errors)),
+            (true, transcript) => Stop::forfeit(fault.reason(), fault.in_full(transcript, errors)),
+            (false, transcript) => {
+                Stop::abort(format!("at its first start it {}", fault.in_full(transcript, errors)))
             }
-            Some(line) if matches!(fault, Fault::Ended { .. }) => {
-                lines[0] += &format!(", after {}", quoted(line.trim()));
-            }
-            _ => {}
-        }
-        // A crash that has said why needs no guess at its cause.
-        let speaks_for_itself = fault.reason() == ForfeitReason::Crash && last_error.is_some();
-        if (self.program.explains_faults || !self.has_written) && !speaks_for_itself {
-            lines.extend(fault.advice().map(str::to_owned));
-        }
-        let detail = lines.join("\n");
-        if self.has_written {
-            Stop::forfeit(fault.reason(), detail)
-        } else {
-            Stop::abort(format!("at its first start it {detail}"))
         }
     }
 }

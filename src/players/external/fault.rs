@@ -1,22 +1,21 @@
 //! What a bot can do wrong, in words for whoever runs it and whoever wrote it.
 
 use std::fmt;
+use std::process::ExitStatus;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::process::MAX_LINE_BYTES;
-use super::transcript::excerpt;
+use super::transcript::{Transcript, excerpt, last_lines};
 use crate::game::ForfeitReason;
 use crate::text::quoted;
 
 /// It displays as one printable line that could follow the bot's name.
 #[derive(Debug)]
 pub(super) enum Fault {
-    /// Its process ended, with this status as a shell reports it.
-    Ended {
-        status: i32,
-    },
+    Ended(ExitStatus),
     ClosedOutput,
     Silent {
         limit: Duration,
@@ -56,7 +55,7 @@ pub(super) enum Silence {
 impl Fault {
     pub(super) fn reason(&self) -> ForfeitReason {
         match self {
-            Fault::Ended { .. } | Fault::ClosedOutput => ForfeitReason::Crash,
+            Fault::Ended(_) | Fault::ClosedOutput => ForfeitReason::Crash,
             Fault::Silent { .. } => ForfeitReason::Timeout,
             Fault::EndlessLine
             | Fault::Garbage { .. }
@@ -67,9 +66,27 @@ impl Fault {
         }
     }
 
-    pub(super) fn advice(&self) -> Option<&'static str> {
+    /// One line, for whoever runs the bot. `errors` is the end of its standard error.
+    pub(super) fn in_brief(&self, errors: &str) -> String {
+        match (self, errors.trim().lines().next_back()) {
+            (Fault::Ended(_), Some(last)) => format!("{self}, after '{}'", excerpt(last, 200)),
+            _ => self.to_string(),
+        }
+    }
+
+    /// All that would help the bot's author.
+    pub(super) fn in_full(&self, transcript: Option<Transcript>, errors: &str) -> String {
+        let exchange = transcript.map(|lines| format!("The last of the exchange:\n{lines}"));
+        let errors = Some(last_lines(errors)).filter(|lines| !lines.is_empty());
+        let speaks_for_itself = self.reason() == ForfeitReason::Crash && errors.is_some();
+        let advice = self.advice().filter(|_| !speaks_for_itself).map(str::to_owned);
+        let errors = errors.map(|lines| format!("Its standard error:\n{lines}"));
+        [Some(self.to_string()), exchange, errors, advice].into_iter().flatten().join("\n")
+    }
+
+    fn advice(&self) -> Option<&'static str> {
         Some(match self {
-            Fault::Ended { .. } | Fault::ClosedOutput => {
+            Fault::Ended(_) | Fault::ClosedOutput => {
                 "A bot plays game after game, and ends only when its input does."
             }
             Fault::Silent { cause: Silence::Unflushed, .. } => {
@@ -110,10 +127,12 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Fault::Ended { status: status @ 129..=192 } => {
-                write!(f, "was ended by signal {}", status - 128)
-            }
-            Fault::Ended { status } => write!(f, "ended with exit status {status}"),
+            // The keeper passes a signal on as a shell does, by adding 128.
+            Fault::Ended(status) => match status.code() {
+                Some(code @ 129..=192) => write!(f, "was ended by signal {}", code - 128),
+                Some(code) => write!(f, "ended with exit status {code}"),
+                None => write!(f, "was killed"),
+            },
             Fault::ClosedOutput => write!(f, "closed its standard output"),
             Fault::Silent { limit, cause } => write!(f, "did not answer within {limit:?}{cause}"),
             Fault::EndlessLine => {

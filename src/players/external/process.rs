@@ -95,16 +95,16 @@ impl Process {
     }
 
     /// Kills whatever is left of the bot, and gives the status that its keeper passed on.
-    pub(super) fn stop(&mut self) -> Option<ExitStatus> {
+    pub(super) fn stop(&mut self) -> ExitStatus {
         const TIME_TO_TIDY: Duration = Duration::from_secs(2);
-        if self.status.is_none() {
-            system::signal(&self.keeper, libc::SIGTERM);
-            system::signal(&self.keeper, libc::SIGCONT);
-            self.ends_within(TIME_TO_TIDY, &Cancel::default());
-            system::kill_group(&self.keeper);
-            self.status = Some(self.keeper.wait().unwrap_or_default());
+        if let Some(status) = self.status {
+            return status;
         }
-        self.status
+        system::signal(&self.keeper, libc::SIGTERM);
+        system::signal(&self.keeper, libc::SIGCONT);
+        self.ends_within(TIME_TO_TIDY, &Cancel::default());
+        system::kill_group(&self.keeper);
+        *self.status.insert(self.keeper.wait().unwrap_or_default())
     }
 
     pub(super) fn has_unread_input(&self) -> bool {
