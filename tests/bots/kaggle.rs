@@ -1,0 +1,140 @@
+//! Kaggle's ConnectX agents run unchanged.
+
+use serde_json::json;
+
+use crate::sandbox::{Ran, Sandbox, assert_has};
+
+const FIRST_FREE: &str = "return [c for c in range(7) if obs.board[c] == 0][0]";
+
+fn play(source: &str, words: &str) -> (Sandbox, Ran) {
+    let sandbox = Sandbox::new();
+    sandbox.write("agents/agent.py", source).write("agents/helper.py", "COLUMN = 0");
+    let ran = sandbox.simulate(words, &["agent=kaggle:agents/agent.py", "random"]);
+    (sandbox, ran)
+}
+
+/// With one move to make, in column 0, which wins.
+const ONE_MOVE: &str = "connect4:from=121213 --games 1 --seats fixed";
+
+#[test]
+fn an_agent_sees_what_kaggle_would_show_it() {
+    let source = "
+import json
+def agent(obs, config):
+    assert obs.board == obs['board'] and config.inarow == config['inarow']
+    print(json.dumps([obs, config]))
+    return 0";
+    let (sandbox, ran) = play(source, ONE_MOVE);
+    ran.exits(0);
+    let seen = &sandbox.json_lines("run/logs/agent.log")[0];
+    let mut board = [0; 42];
+    (board[21], board[28], board[29], board[35], board[36], board[37]) = (1, 1, 2, 1, 2, 2);
+    let observation =
+        json!({"board": board.to_vec(), "mark": 1, "step": 6, "remainingOverageTime": 60});
+    assert_eq!(seen[0], observation);
+    let keys = ["columns", "rows", "inarow", "actTimeout"];
+    assert_eq!(keys.map(|key| seen[1][key].as_u64()), [7, 6, 4, 2].map(Some));
+    assert_eq!(sandbox.column("winner"), ["agent"]);
+}
+
+#[test]
+fn the_agent_is_the_last_callable_and_gets_the_arguments_that_it_takes() {
+    for source in [
+        "def agent(obs, config): return 6\ndef later(): return 0\nNOT_CALLABLE = 1",
+        "import helper\nplay = lambda obs: helper.COLUMN + obs.mark - 1",
+        "def f(obs, config, depth=7): return config.columns - depth",
+        "class A:\n def __call__(self, obs, config): return config.rows - 6\na = A()",
+        "\u{feff}def f(*both): return len(both) - 2\r\nif __name__ == '__main__': 1 / 0",
+    ] {
+        let (sandbox, ran) = play(source, ONE_MOVE);
+        ran.exits(0);
+        assert_eq!(sandbox.column("moves"), ["ababaca"], "{source}");
+    }
+}
+
+#[test]
+fn anything_but_a_free_column_forfeits_and_is_named() {
+    for (body, reason, detail) in [
+        ("return 3.0", "protocol", "returned 3.0 (float), not a Python int"),
+        ("return '3'", "protocol", "returned '3' (str)"),
+        ("return True", "protocol", "returned True (bool)"),
+        ("pass", "protocol", "returned None"),
+        ("return -1", "illegal", "returned -1, but the free columns were [0, 1, 2, 3, 4, 5, 6]"),
+        ("return obs.bored", "crash", "raised AttributeError: bored"),
+    ] {
+        let (sandbox, ran) = play(&format!("def agent(obs): {body}"), ONE_MOVE);
+        ran.exits(0).complains(detail);
+        assert_eq!(sandbox.column("forfeit_reason"), [reason]);
+    }
+}
+
+#[test]
+fn an_agent_that_cannot_be_loaded_stops_the_run() {
+    play("def agent(obs:", ONE_MOVE).1.exits(1).complains("SyntaxError");
+    play("x = 1", ONE_MOVE).1.exits(1).complains("defines no function");
+    let ran = Sandbox::new().simulate("connect4", &["kaggle:nothing.py", "random"]);
+    ran.exits(1).complains("cannot read nothing.py");
+}
+
+#[test]
+fn an_agent_may_be_named_like_a_standard_module() {
+    let sandbox = Sandbox::new();
+    sandbox.write("random.py", "import random\ndef agent(): return random.choice([0])");
+    sandbox.simulate(ONE_MOVE, &["kaggle:random.py", "random"]).exits(0);
+    assert_eq!(sandbox.column("moves"), ["ababaca"]);
+}
+
+#[test]
+fn all_that_an_agent_prints_goes_to_the_log() {
+    let source = "import os\nprint('loading')\ndef f(): os.write(1, b'raw\\n'); return 0";
+    let (sandbox, ran) = play(source, ONE_MOVE);
+    ran.exits(0);
+    assert_eq!(sandbox.read("run/logs/agent.log"), "loading\nraw\n");
+}
+
+#[test]
+fn each_game_has_fresh_globals_and_seeded_generators() {
+    let sandbox = Sandbox::new();
+    // A stand-in, for where NumPy is not installed.
+    sandbox.write("numpy/__init__.py", "");
+    sandbox.write(
+        "numpy/random.py",
+        "import random\nr = random.Random()\nseed, rand = r.seed, r.random",
+    );
+    let source = format!(
+        "import random\nturns = []\ndef agent(obs):
+    import numpy.random
+    turns.append(obs.step)
+    if len(turns) == 1: print(random.random(), numpy.random.rand())
+    {FIRST_FREE}"
+    );
+    sandbox.write("agent.py", source);
+    let [first, second] = [(); 2].map(|()| {
+        sandbox.simulate("connect4 --games 4", &["agent=kaggle:agent.py", "random"]).exits(0);
+        sandbox.read("run/logs/agent.log")
+    });
+    assert_eq!(first, second);
+    assert_eq!(first.lines().collect::<std::collections::HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn time_beyond_two_seconds_drains_the_bank_until_the_agent_forfeits() {
+    // The agent puts the clock forward, which spares the test a minute.
+    let source = "import time\ndef agent(obs):
+    print(round(obs.remainingOverageTime))
+    time.perf_counter = lambda before=time.perf_counter: before() + [1, 27, 27, 27][obs.step // 2]
+    return obs.step // 2";
+    let (sandbox, ran) = play(source, "connect4 --games 1 --seats fixed");
+    ran.exits(0).complains("used up its 60 s");
+    assert_has(&sandbox.read("run/logs/agent.log"), "60\n60\n35\n10\n");
+    assert_eq!(sandbox.column("forfeit_reason"), ["timeout"]);
+}
+
+#[test]
+fn move_time_caps_an_agent_and_is_shown_to_it() {
+    let source = "import time\ndef f(obs, config): print(config.actTimeout); time.sleep(600)";
+    let (sandbox, ran) = play(source, &format!("{ONE_MOVE} --move-time 300ms"));
+    ran.exits(0);
+    assert_has(&sandbox.read("run/logs/agent.log"), "0.3\n");
+    assert_eq!(sandbox.column("forfeit_reason"), ["timeout"]);
+}
