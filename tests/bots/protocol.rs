@@ -150,3 +150,16 @@ fn a_run_records_the_program_and_the_hash_of_each_file_that_it_names() {
     assert_eq!(record["options"]["start_time_ms"], 15_000);
     assert_eq!(record["repeatable"], false);
 }
+
+#[test]
+fn a_run_resumes_from_any_folder_until_its_bots_script_changes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("kit/a.toml", "command = 'python3 ../bot.py'");
+    sandbox.simulate("connect4 --games 2", &["kit/a.toml", "random"]).exits(0);
+    let mut elsewhere = sandbox.command("resume ../run --games 4 --threads 1", &[]);
+    assert!(elsewhere.current_dir(sandbox.path("kit")).output().unwrap().status.success());
+    assert_eq!(sandbox.column("forfeit_reason"), [""; 4]);
+
+    sandbox.write("bot.py", sandbox.read("bot.py") + "# Improved.\n");
+    sandbox.run("resume run --games 6", &[]).exits(1).complains("bot.py has changed");
+}
