@@ -5,7 +5,6 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde_json::Value;
 
 use super::process::MAX_LINE_BYTES;
 use super::transcript::{Transcript, excerpt, last_lines};
@@ -31,9 +30,10 @@ pub(super) enum Fault {
     NoAction {
         line: String,
     },
+    /// Both are JSON.
     Illegal {
-        chosen: Value,
-        legal: Value,
+        chosen: String,
+        legal: String,
     },
     /// It forfeited in its own words, as an adapter does for its agent.
     Admitted {
@@ -148,8 +148,7 @@ impl fmt::Display for Fault {
                 write!(f, "answered a turn with {}, which has no \"action\"", quoted(line))
             }
             Fault::Illegal { chosen, legal } => {
-                let chosen = excerpt(&chosen.to_string(), 60);
-                write!(f, "chose {chosen}, but the legal actions were {legal}")
+                write!(f, "chose {}, but the legal actions were {legal}", excerpt(chosen, 60))
             }
             Fault::Admitted { detail, .. } => f.write_str(&excerpt(detail, 300)),
         }

@@ -92,7 +92,10 @@ pub(super) fn read_action<A: Copy + Serialize>(line: &[u8], legal: &[A]) -> Resu
     let is_chosen =
         |action: Value| action == *chosen || chosen.is_f64() && action.as_f64() == chosen.as_f64();
     let found = legal.iter().find(|action| serde_json::to_value(action).is_ok_and(is_chosen));
-    found.copied().ok_or_else(|| Fault::Illegal { chosen: chosen.clone(), legal: json!(legal) })
+    found.copied().ok_or_else(|| Fault::Illegal {
+        chosen: chosen.to_string(),
+        legal: json!(legal).to_string(),
+    })
 }
 
 fn read_object(line: &[u8]) -> Result<Map<String, Value>, Fault> {
