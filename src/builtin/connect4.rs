@@ -1,7 +1,7 @@
-use crate::games::connect4::Connect4;
 use crate::games::connect4::players::{Heuristic, Tactical};
+use crate::games::connect4::{Connect4, kaggle};
 use crate::players::Random;
-use crate::registry::{GameKind, PlayerKind};
+use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
 
 pub(super) fn kind() -> GameKind<Connect4> {
@@ -11,6 +11,8 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .aliases(&["connect_four"])
             .params(Connect4::params())
             .variety("opening=4", &["opening", "from"])
+            .ladder(ladder!("connect4"))
+            .adapters(&[kaggle::ADAPTER])
             .seating::<Inlined<Random, Guarded<Connect4>>>();
 
     let about = "Wins if it can, else blocks, else moves at random";

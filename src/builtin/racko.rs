@@ -1,7 +1,7 @@
 use crate::games::racko::Racko;
 use crate::games::racko::players::{Heuristic, Slots};
 use crate::players::Random;
-use crate::registry::{GameKind, PlayerKind};
+use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
 
 pub(super) fn kind() -> GameKind<Racko> {
@@ -10,6 +10,7 @@ pub(super) fn kind() -> GameKind<Racko> {
         .params(Racko::params())
         .table_sizes(2..=4)
         .unfinished_advice(Racko::unfinished_advice)
+        .ladder(ladder!("racko"))
         .seating::<Inlined<Slots, Inlined<Random, Guarded<Racko>>>>();
 
     let about = "Puts each card in the slot for its tenth of the deck";

@@ -1,5 +1,6 @@
 //! The `parlour` command line, over any registry.
 
+mod check;
 mod compare;
 mod completions;
 mod console;
@@ -54,6 +55,7 @@ enum Command {
     Merge(merge::Args),
     Slurm(slurm::Args),
     Tune(tune::Args),
+    Check(check::Args),
     List(list::Args),
     Completions(completions::Args),
 }
@@ -94,6 +96,7 @@ impl Command {
             Command::Merge(args) => args.run(registry, console),
             Command::Slurm(args) => args.run(registry, console),
             Command::Tune(args) => args.run(registry, console),
+            Command::Check(args) => args.run(registry, console),
             Command::List(args) => args.run(registry, console),
             Command::Completions(args) => args.run(console),
         }

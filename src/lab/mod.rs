@@ -1,6 +1,7 @@
 //! The experiments that users run, put together from the runner and the store.
 
 mod analysis;
+mod check;
 mod replay;
 mod request;
 mod resume;
@@ -9,6 +10,7 @@ mod simulation;
 mod tune;
 
 pub(crate) use analysis::turning_points;
+pub(crate) use check::{Check, Findings, Forfeit, Verdict};
 pub(crate) use replay::{Archive, Replayed};
 pub(crate) use request::{IfTaken, Request};
 pub(crate) use run::{Monitor, Run};

@@ -75,6 +75,7 @@ pub(super) fn reassemble(
             .unwrap_or_default(),
         move_time: plan.move_time_ms.map(Duration::from_millis),
         logs: folder.map(RunFolder::logs_in),
+        explains_faults: false,
     };
     let name =
         |player: &PlayerInfo| Named { label: player.label.clone(), spec: player.spec.clone() };

@@ -80,6 +80,7 @@ impl<G: Game> AnyGame for GameKind<G> {
         [Listing { name: self.name, about, params: &self.params }]
             .into_iter()
             .chain(players)
+            .chain(self.other_players())
             .collect()
     }
 

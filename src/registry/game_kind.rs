@@ -3,11 +3,13 @@ use std::path::Path;
 
 use super::contest::GameInfo;
 use super::player_kind::PlayerKind;
+use super::strategy_file::Rung;
 use crate::dice::Dealer;
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS};
 use crate::player::Player;
 use crate::players::Random;
+use crate::players::external::Adapter;
 use crate::runner::{ArenaMaker, Factory, Guarded, arena};
 use crate::spec::{Param, Settings, Spec, names};
 
@@ -33,6 +35,8 @@ pub struct GameKind<G> {
     pub(super) arena: ArenaMaker<G>,
     pub(super) unfinished_advice: fn(&G) -> String,
     pub(super) variety: Option<Variety>,
+    pub(super) ladder: &'static [Rung],
+    pub(super) adapters: &'static [Adapter],
     build: Build<G>,
 }
 
@@ -55,6 +59,8 @@ impl<G: Game> GameKind<G> {
             arena: arena::<G, Guarded<G>>,
             unfinished_advice: |_| "a limit of the game stopped them".to_owned(),
             variety: None,
+            ladder: &[],
+            adapters: &[],
             build: Box::new(build),
         }
     }

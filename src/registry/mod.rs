@@ -4,6 +4,10 @@ mod contest;
 mod entrant;
 mod game_kind;
 mod player_kind;
+mod program;
+mod site;
+mod strategy_file;
+mod toml_file;
 
 use std::any::Any;
 
@@ -11,6 +15,7 @@ pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
 pub(crate) use entrant::{Context, Entrant, Named, PlayerInfo};
 pub use game_kind::GameKind;
 pub use player_kind::PlayerKind;
+pub(crate) use strategy_file::{Rung, ladder};
 
 use crate::error::{Error, Result};
 use crate::game::Game;

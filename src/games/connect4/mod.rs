@@ -4,6 +4,7 @@ mod bits;
 mod board;
 pub(crate) mod book;
 mod column;
+pub(crate) mod kaggle;
 pub(crate) mod notation;
 mod opening;
 pub(crate) mod players;
