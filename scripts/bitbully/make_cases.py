@@ -30,9 +30,7 @@ def cases_wanted(plies: int) -> int:
 def main() -> None:
     dice = random.Random(1)
     solver = BitBully(opening_book="12-ply-dist")
-    print(
-        f"# Written by scripts/bitbully/make_cases.py with BitBully {version('bitbully')}"
-    )
+    print(f"# Written by scripts/bitbully/make_cases.py with BitBully {version('bitbully')}")
     for plies in range(1, WIDTH * HEIGHT):
         games: set[str] = set()
         while len(games) < cases_wanted(plies):

@@ -29,9 +29,7 @@ def time_bitbully(cases: list[Case]) -> float:
 
 def time_parlour(cases: list[Case]) -> float:
     positions = "".join(f"{case.moves}\n" for case in cases)
-    output = subprocess.check_output(
-        TIMER, input=positions, text=True, cwd=Path(__file__).parent
-    )
+    output = subprocess.check_output(TIMER, input=positions, text=True, cwd=Path(__file__).parent)
     *scores, seconds = output.split()
     check("Parlour", cases, [int(score) for score in scores])
     return float(seconds)
@@ -40,26 +38,18 @@ def time_parlour(cases: list[Case]) -> float:
 def check(solver: str, cases: list[Case], scores: list[int]) -> None:
     for case, score in zip(cases, scores, strict=True):
         if score != case.score:
-            raise SystemExit(
-                f"{solver} scores {case.moves} as {score}, not {case.score}"
-            )
+            raise SystemExit(f"{solver} scores {case.moves} as {score}, not {case.score}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument(
-        "--first", type=int, help="use only this many positions of each file"
-    )
-    parser.add_argument(
-        "--rounds", type=int, default=3, help="report the median of this many"
-    )
+    parser.add_argument("--first", type=int, help="use only this many positions of each file")
+    parser.add_argument("--rounds", type=int, default=3, help="report the median of this many")
     args = parser.parse_args()
     for path in args.files:
         cases = list(read_cases(path.read_text().splitlines()))[: args.first]
-        rounds = [
-            (time_bitbully(cases), time_parlour(cases)) for _ in range(args.rounds)
-        ]
+        rounds = [(time_bitbully(cases), time_parlour(cases)) for _ in range(args.rounds)]
         theirs, ours = (statistics.median(times) for times in zip(*rounds, strict=True))
         print(
             f"{path.name}: {len(cases)} positions, BitBully {theirs:.4f} s, "

@@ -106,7 +106,11 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
     // Any word may name the bot's script or its data, also as in `--weights=best.bin`.
     let values = arguments.iter().filter_map(|word| Some(word.split_once('=')?.1));
     let paths = arguments.iter().map(String::as_str).chain(values).map(Path::new);
-    let files = paths.chain([&*program]).filter_map(|path| workplace.fingerprint(path).ok());
+    let mut files: BTreeMap<_, _> = paths.filter_map(|it| workplace.fingerprint(it).ok()).collect();
+    // An interpreter on the PATH is not the bot, and an update to it must not strand a long run.
+    if files.is_empty() || words[0].contains('/') {
+        files.extend(workplace.fingerprint(&program).ok());
+    }
     Ok(Found {
         name: "cmd",
         launch: Launch {
@@ -119,7 +123,7 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
             ("command".to_owned(), json!(words)),
             ("program".to_owned(), json!(workplace.name_of(&program))),
         ]),
-        files: files.collect(),
+        files,
     })
 }
 

@@ -208,7 +208,10 @@ pub(crate) fn player_difference(now: &PlayerInfo, before: &PlayerInfo) -> Option
             now.name, now.revision, before.name, before.revision
         )
     } else {
-        difference("option", &json!(now.options), &json!(before.options))?
+        // Where a bot's program was found may differ from one machine to the next.
+        let mut options = now.options.clone();
+        options.retain(|key, _| key != "program" || now.repeatable);
+        difference("option", &json!(options), &json!(before.options))?
     };
     Some(format!("for {}, {change}", quoted(&now.label)))
 }

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Edit, Sandbox};
 
 const MATCH: &str =
     "simulate racko:rules=official,bonus=true,target=150 slots heuristic slots --games 12 --seed 1";
@@ -89,10 +89,9 @@ fn analysis_marks_just_the_moves_that_the_solver_says_changed_the_outcome() {
             .filter(|&turn| outcome(turn - 1) != -outcome(turn))
             .join(", ");
         let shown = sandbox.ok(&format!("replay run --game {game} --analyse")).out;
-        assert!(
-            shown.ends_with(&format!("changed the outcome: {expected}.\n")),
-            "{expected}\n{shown}"
-        );
+        let listed =
+            shown.split_once("Turns that changed the outcome: ").map_or("", |(_, turns)| turns);
+        assert_eq!(listed.trim_end_matches(".\n"), expected, "{shown}");
     }
 }
 
@@ -113,7 +112,7 @@ fn files_that_a_spreadsheet_saved_again_read_as_before() {
 #[test]
 fn a_folder_that_is_not_whole_is_explained() {
     let half = |text: &str| text[..text.len() / 2].to_owned();
-    let cases: [(&str, &dyn Fn(&str) -> String, &str); 6] = [
+    let cases: [(&str, Edit<'_>, &str); 6] = [
         ("games.csv", &half, "run/games.csv is cut short"),
         ("seats.csv", &|_| String::new(), "run/seats.csv has no header"),
         ("summary.csv", &|text| text.lines().take(2).join("\n"), "run/summary.csv is cut short"),

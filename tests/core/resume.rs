@@ -6,7 +6,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use parlour::Dice;
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Edit, Ran, Sandbox};
 
 fn start(sandbox: &Sandbox, words: &str) -> Child {
     sandbox.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
@@ -124,7 +124,7 @@ fn a_changed_player_is_named_and_nothing_is_touched() {
         manifest["players"][2]["revision"] = 0.into();
         manifest.to_string()
     };
-    let cases: [(&str, &dyn Fn(&str) -> String, &str); 3] = [
+    let cases: [(&str, Edit<'_>, &str); 3] = [
         ("mine.toml", &|text| text.replace('2', "3"), "the strategy file mine.toml has changed"),
         ("bot.py", &|text| format!("{text}\n# better\n"), "bot.py has changed"),
         ("run/run.json", &revise, "it is tactical revision 1, not tactical revision 0"),

@@ -16,6 +16,8 @@ pub struct Ran {
     pub err: String,
 }
 
+pub type Edit<'a> = &'a dyn Fn(&str) -> String;
+
 pub type Row = HashMap<String, String>;
 
 impl Sandbox {

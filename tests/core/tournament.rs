@@ -73,9 +73,9 @@ fn at_a_larger_table_the_winner_beats_each_other_player() {
 fn broken_entrants_are_listed_and_the_rest_play_as_if_they_had_never_entered() {
     let sandbox = Sandbox::new();
     sandbox.write("typo.toml", "player = 'heurstic'");
-    let tournament = "tournament connect4 --games 60 --seed 1 --record moves random";
+    let tournament = "tournament connect4 --games 60 --seed 1 random";
     let broken = "typo.toml tactical 'mute=cmd:python3 -c pass' heuristic cmd:./missing";
-    let ran = sandbox.ok(&format!("{tournament} {broken} --out with"));
+    let ran = sandbox.ok(&format!("{tournament} {broken} --record games --out with"));
     for label in ["typo.toml", "mute", "cmd:./missing"] {
         assert!(ran.out.contains(&format!("Disqualified: {label} ")), "{}", ran.out);
     }
