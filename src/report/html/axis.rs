@@ -8,7 +8,7 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    /// Holds `values` with a little room, in about four round steps of at least `least_step`.
+    /// Holds `values` with a little room, in a few round steps of at least `least_step`.
     /// `name` gets each tick, and the decimal places that tell the ticks apart.
     pub(super) fn over(
         values: impl IntoIterator<Item = f64>,
@@ -18,7 +18,7 @@ impl Axis {
         let finite = values.into_iter().filter(|value| value.is_finite());
         let range = finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (low, high) = range.unwrap_or((0.0, 1.0));
-        let wanted = ((high - low) / 4.5).max(least_step);
+        let wanted = ((high - low) / 6.0).max(least_step);
         let power = 10f64.powf(wanted.log10().floor());
         let step = [1.0, 2.0, 5.0]
             .map(|it| it * power)
@@ -28,7 +28,7 @@ impl Axis {
         let places = (-step.log10().floor()).max(0.0) as usize;
         let room = ((high - low) * 0.04).max(least_step / 2.0);
         let (low, high) = (low - room, high + room);
-        let ticks = (0..8)
+        let ticks = (0..10)
             .map(|n| ((low / step).ceil() + f64::from(n)) * step + 0.0)
             .take_while(|&tick| tick <= high);
         Axis { low, high, ticks: ticks.map(|tick| (tick, name(tick, places))).collect() }

@@ -13,26 +13,23 @@ use crate::store::{PlayerSummary, Summary};
 const MOST_BARS: u64 = 60;
 
 pub(super) fn win_rates(summary: &Summary) -> String {
-    rates(summary, summary.players().iter().map(|player| (player.label.clone(), player.win_rate)))
+    rates(summary.players().iter().map(|player| (player.label.clone(), player.win_rate)))
 }
 
 pub(super) fn seats(summary: &Summary) -> String {
     let seats = summary.seats().iter().take(summary.manifest.plan.game.sides);
-    rates(
-        summary,
-        seats.map(|row| (format!("Seat {}", tables::seat_name(summary, row.seat)), row.win_rate)),
-    )
+    rates(seats.map(|row| (format!("Seat {}", tables::seat_name(summary, row.seat)), row.win_rate)))
 }
 
-fn rates(summary: &Summary, rates: impl Iterator<Item = (String, Rate)>) -> String {
+fn rates(rates: impl Iterator<Item = (String, Rate)>) -> String {
     let estimate = |(label, rate): (String, Rate)| Estimate {
         label,
         value: 100.0 * rate.value,
         low: Some(100.0 * rate.low),
         high: Some(100.0 * rate.high),
     };
-    let (estimates, even) =
-        (rates.map(estimate).collect_vec(), 100.0 / summary.manifest.plan.game.sides as f64);
+    let estimates = rates.map(estimate).collect_vec();
+    let even = estimates.iter().map(|it| it.value).sum::<f64>() / estimates.len() as f64;
     let axis =
         Axis::over(estimates.iter().flat_map(Estimate::values).chain([even]), 0.01, percentage);
     intervals(&estimates, &axis, even)
@@ -115,10 +112,10 @@ pub(super) fn strength_by_time(summary: &Summary) -> String {
         if is_rated { number } else { percentage },
     );
     let (mut plot, mut key) = (Plot::new(x, y), String::new());
-    for &(rank, player, seconds, strength) in points.iter().rev() {
+    for &(rank, player, seconds, strength) in &points {
         let tip = format!("{}, {}", player.label, duration(seconds));
         plot.badge((seconds.log10(), strength), rank, &tip);
-        key.insert_str(0, &format!("<li><b>{rank}</b> {}</li>", Text(&tip)));
+        key += &format!("<li><b>{rank}</b> {}</li>", Text(&tip));
     }
     plot.render("Time a turn", if is_rated { "Elo" } else { "Score" })
         + &format!("<ul class=\"key\">{key}</ul>\n")

@@ -54,7 +54,11 @@ fn results(summary: &Summary) -> String {
             + &section("Cross table", cross, &charts::heat_map(summary))
     } else {
         let rates = charts::win_rates(summary) + &table(&tables::players(summary));
-        section("Win rates", "With 95% intervals. The dashed line is an even share.", &rates)
+        section(
+            "Win rates",
+            "With 95% intervals. The dashed line is an even share of the wins.",
+            &rates,
+        )
     };
     let seats = charts::seats(summary) + &table(&tables::seats(summary));
     let mean = format!("A game lasts {:.1} turns on average.", summary.mean_turns());

@@ -60,11 +60,13 @@ pub(super) struct Plot {
     x: Axis,
     y: Axis,
     marks: String,
+    /// Where each badge's dot is, and how far out its number.
+    badges: Vec<(f64, f64, i32)>,
 }
 
 impl Plot {
     pub(super) fn new(x: Axis, y: Axis) -> Plot {
-        Plot { x, y, marks: String::new() }
+        Plot { x, y, marks: String::new(), badges: Vec::new() }
     }
 
     fn down(&self, value: f64) -> f64 {
@@ -80,14 +82,23 @@ impl Plot {
         );
     }
 
-    /// A dot with a short `mark` in it.
-    pub(super) fn badge(&mut self, (x, y): (f64, f64), mark: usize, tip: &str) {
+    /// A dot with a number beside it. The numbers of close dots are set out in a row.
+    pub(super) fn badge(&mut self, (x, y): (f64, f64), number: usize, tip: &str) {
         let (x, y) = (self.x.place(x), self.down(y));
-        self.marks += &format!(
-            "<g class=\"badge\"><title>{}</title><circle cx=\"{x:.2}%\" cy=\"{y:.2}%\" r=\"10\"/>\
-             <text x=\"{x:.2}%\" y=\"{y:.2}%\" dy=\"4\">{mark}</text></g>\n",
+        let near =
+            self.badges.iter().filter(|it| (it.0 - x).abs() < 10.0 && (it.1 - y).abs() < 8.0);
+        let taken = near.map(|it| it.2).collect_vec();
+        let place = (1..).find(|place| !taken.contains(place)).unwrap_or(1);
+        self.badges.push((x, y, place));
+        let shift = 22 * place * if x > 60.0 { -1 } else { 1 };
+        let badge = format!(
+            "<svg class=\"badge\" x=\"{x:.2}%\" y=\"{y:.2}%\"><title>{}</title><line x2=\"{shift}\"/>\
+             <circle r=\"3.5\"/><circle cx=\"{shift}\" r=\"9\"/>\
+             <text x=\"{shift}\" y=\"4\">{number}</text></svg>\n",
             Text(tip)
         );
+        // Later badges lie further out, so their lines must pass under the earlier ones.
+        self.marks.insert_str(0, &badge);
     }
 
     /// A named line across the chart.
