@@ -1,5 +1,5 @@
 use crate::games::connect4::players::{Heuristic, Tactical};
-use crate::games::connect4::{Connect4, kaggle};
+use crate::games::connect4::{Connect4, kaggle, rollouts};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
@@ -24,5 +24,5 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .params(Heuristic::params())
             .revision(Heuristic::REVISION),
     );
-    game
+    game.with_mcts(rollouts::BEST_BATCH)
 }
