@@ -9,51 +9,65 @@ use crate::dice::Dice;
 use crate::games::connect4::bits::{self, ALL_CELLS, BOTTOM_ROW, STRIDE, WIDTH};
 use crate::games::connect4::board::Board;
 
-struct Lanes<const N: usize> {
-    random: [u64; N],
-    mover: [u64; N],
-    occupied: [u64; N],
+/// One AVX2 vector keeps the processor busy, and more would idle longer at the end of a batch.
+const LANES: usize = 4;
+
+/// The drops between two looks at which games are over. Fewer spend more on looking, and more
+/// play further beyond the end.
+const DROPS_PER_STEP: usize = 4;
+
+struct Lanes {
+    random: [u64; LANES],
+    mover: [u64; LANES],
+    occupied: [u64; LANES],
     /// 1 while the seat that began is to move, and otherwise −1.
-    sign: [i64; N],
+    sign: [i64; LANES],
     /// Each lane has its own quota, since a shared one would favour short games.
-    games_left: [u64; N],
-    lead: [i64; N],
+    games_left: [u64; LANES],
+    lead: [i64; LANES],
 }
 
-/// As [`rollouts::lead`](super::lead), in `N` lanes.
+/// As [`rollouts::lead`](super::lead), with the games shared among the lanes.
 #[inline(always)]
-pub(super) fn lead<const N: usize>(start: &Board, games: u32, dice: &mut Dice) -> i64 {
-    let mut lanes = Lanes::<N> {
+pub(super) fn lead(start: &Board, games: u32, dice: &mut Dice) -> i64 {
+    let mut lanes = Lanes {
         random: from_fn(|_| seed(dice)),
-        mover: [start.mover(); N],
-        occupied: [start.occupied(); N],
-        sign: [1; N],
-        games_left: from_fn(|lane| (u64::from(games) + lane as u64) / N as u64),
-        lead: [0; N],
+        mover: [start.mover(); LANES],
+        occupied: [start.occupied(); LANES],
+        sign: [1; LANES],
+        games_left: from_fn(|lane| (u64::from(games) + lane as u64) / LANES as u64),
+        lead: [0; LANES],
     };
     while lanes.step(start) {}
     lanes.lead.iter().sum()
 }
 
-impl<const N: usize> Lanes<N> {
-    /// Tries a random column in each lane, and says whether any has games left. A lane that hits
-    /// a full column waits for the next step, which keeps the open columns equally likely.
+impl Lanes {
+    /// Plays a little in each lane, starts again in those whose game has ended, and says whether
+    /// any has games left.
     #[inline(always)]
     fn step(&mut self, start: &Board) -> bool {
         let mut games_left = 0;
-        for lane in 0..N {
-            let (mover, occupied, sign) = (self.mover[lane], self.occupied[lane], self.sign[lane]);
-            let column = random_column(&mut self.random[lane]);
-            let cell = (occupied + BOTTOM_ROW) & column & mask(self.games_left[lane] != 0);
-            let moved = mask(cell != 0);
-            let won = mask(bits::has_four(mover | cell));
-            let over = won | mask(occupied | cell == ALL_CELLS);
-
-            self.lead[lane] += sign & won as i64;
-            self.games_left[lane] -= over & 1;
-            self.mover[lane] = blend(over, start.mover(), mover ^ (occupied & moved));
-            self.occupied[lane] = blend(over, start.occupied(), occupied | cell);
-            self.sign[lane] = ((sign ^ moved as i64) & !over as i64) | 1;
+        for lane in 0..LANES {
+            let (mut mover, mut occupied) = (self.mover[lane], self.occupied[lane]);
+            let (mut sign, mut result, mut undecided) = (self.sign[lane], 0, u64::MAX);
+            for _ in 0..DROPS_PER_STEP {
+                // A full column costs a drop but not the turn, so the others stay equally likely.
+                let cell = (occupied + BOTTOM_ROW) & random_column(&mut self.random[lane]);
+                let (moved, won) = (mask(cell != 0), mask(bits::has_four(mover | cell)));
+                result |= sign & (won & undecided) as i64;
+                undecided &= !won;
+                mover ^= occupied & moved;
+                occupied |= cell;
+                sign = (sign ^ moved as i64) | 1;
+            }
+            let over = !undecided | mask(occupied == ALL_CELLS);
+            let counts = mask(self.games_left[lane] != 0);
+            self.lead[lane] += result & counts as i64;
+            self.games_left[lane] -= over & counts & 1;
+            self.mover[lane] = blend(over, start.mover(), mover);
+            self.occupied[lane] = blend(over, start.occupied(), occupied);
+            self.sign[lane] = blend(over, 1, sign as u64) as i64;
             games_left |= self.games_left[lane];
         }
         games_left != 0

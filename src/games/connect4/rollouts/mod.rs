@@ -17,7 +17,6 @@ pub(super) fn lead(board: &Board, games: u32, dice: &mut Dice) -> i64 {
     debug_assert!(!board.is_over());
     match games {
         0..=2 => (0..games).map(|_| single::lead(board, dice)).sum(),
-        3..=8 => vector::lead::<8>(board, games, dice),
-        _ => vector::lead::<16>(board, games, dice),
+        _ => vector::lead(board, games, dice),
     }
 }

@@ -6,19 +6,19 @@ use super::lanes;
 use crate::dice::Dice;
 use crate::games::connect4::board::Board;
 
-pub(super) fn lead<const N: usize>(board: &Board, games: u32, dice: &mut Dice) -> i64 {
+pub(super) fn lead(board: &Board, games: u32, dice: &mut Dice) -> i64 {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the function needs only AVX2, which this processor has.
-        return unsafe { lead_with_avx2::<N>(board, games, dice) };
+        return unsafe { lead_with_avx2(board, games, dice) };
     }
-    lanes::lead::<N>(board, games, dice)
+    lanes::lead(board, games, dice)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn lead_with_avx2<const N: usize>(board: &Board, games: u32, dice: &mut Dice) -> i64 {
-    lanes::lead::<N>(board, games, dice)
+fn lead_with_avx2(board: &Board, games: u32, dice: &mut Dice) -> i64 {
+    lanes::lead(board, games, dice)
 }
 
 #[cfg(test)]
@@ -30,14 +30,8 @@ mod tests {
         for moves in ["", "4453", "444444333333", "111111222222333333"] {
             let board: Board = moves.parse().unwrap();
             for games in [3, 8, 17, 500] {
-                let (mut chosen, mut portable) = (Dice::new(1), Dice::new(1));
-                assert_eq!(
-                    (lead::<8>(&board, games, &mut chosen), lead::<16>(&board, games, &mut chosen)),
-                    (
-                        lanes::lead::<8>(&board, games, &mut portable),
-                        lanes::lead::<16>(&board, games, &mut portable)
-                    ),
-                );
+                let portable = lanes::lead(&board, games, &mut Dice::new(1));
+                assert_eq!(lead(&board, games, &mut Dice::new(1)), portable, "{moves}, {games}");
             }
         }
     }
