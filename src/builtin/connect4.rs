@@ -1,4 +1,4 @@
-use crate::games::connect4::players::{Heuristic, Tactical};
+use crate::games::connect4::players::{AlphaBeta, Heuristic, Tactical};
 use crate::games::connect4::{Connect4, kaggle, rollouts};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
@@ -23,6 +23,13 @@ pub(super) fn kind() -> GameKind<Connect4> {
         PlayerKind::cloned("heuristic", about, |_, settings| Heuristic::new(settings))
             .params(Heuristic::params())
             .revision(Heuristic::REVISION),
+    );
+
+    let about = "Looks ahead, and weighs the threats and the centre at its horizon";
+    game.add_player(
+        PlayerKind::cloned("alphabeta", about, |_, settings| AlphaBeta::new(settings))
+            .params(AlphaBeta::params())
+            .revision(AlphaBeta::REVISION),
     );
     game.with_mcts(rollouts::BEST_BATCH)
 }

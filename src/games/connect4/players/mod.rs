@@ -1,7 +1,9 @@
 //! The players that know Connect 4.
 
+mod alphabeta;
 mod heuristic;
 mod tactical;
 
+pub(crate) use alphabeta::AlphaBeta;
 pub(crate) use heuristic::Heuristic;
 pub(crate) use tactical::Tactical;
