@@ -1,5 +1,6 @@
-use crate::games::connect4::players::{AlphaBeta, Heuristic, Tactical};
-use crate::games::connect4::{Connect4, kaggle, rollouts};
+use crate::error::Error;
+use crate::games::connect4::players::{AlphaBeta, Heuristic, Perfect, Tactical};
+use crate::games::connect4::{Connect4, Solver, kaggle, rollouts};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
@@ -31,5 +32,13 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .params(AlphaBeta::params())
             .revision(AlphaBeta::REVISION),
     );
+
+    let about = "Plays the quickest win or the longest resistance";
+    let perfect = PlayerKind::new("perfect", about, |_, settings| {
+        Solver::prepare_to_lend().map_err(Error::failed)?;
+        let player = Perfect::new(settings);
+        Ok(move || player.clone())
+    });
+    game.add_player(perfect.params(Perfect::params()));
     game.with_mcts(rollouts::BEST_BATCH)
 }

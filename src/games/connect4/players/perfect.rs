@@ -1,0 +1,64 @@
+use crate::cancel::Cancel;
+use crate::dice::Dice;
+use crate::games::connect4::bits::WIDTH;
+use crate::games::connect4::solver::{Cancelled, Query};
+use crate::games::connect4::{Board, Column, Connect4, Solver, View};
+use crate::player::{Player, Start, Stop};
+use crate::spec::{Param, Settings};
+
+/// Plays the quickest win or the longest resistance, except when it errs on purpose.
+#[derive(Clone, Debug)]
+pub(crate) struct Perfect {
+    mistakes: f64,
+    cancel: Cancel,
+}
+
+impl Perfect {
+    pub(crate) fn params() -> [Param; 1] {
+        let about = "Chance of playing a worse move, where there is one";
+        [Param::number("mistakes", 0.0..=1.0, about).default(0)]
+    }
+
+    pub(crate) fn new(settings: &Settings) -> Perfect {
+        Perfect { mistakes: settings.number("mistakes"), cancel: Cancel::default() }
+    }
+}
+
+impl Player<Connect4> for Perfect {
+    fn begin(&mut self, start: &Start<'_, Connect4>) -> Result<(), Stop> {
+        self.cancel = start.cancel().clone();
+        Ok(())
+    }
+
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+        let legal = view.board().legal_moves();
+        let moves = &mut [legal[0]; WIDTH][..legal.len()];
+        moves.copy_from_slice(legal);
+        // The first of a kind in a random order is a fair pick, and spares solving the rest.
+        dice.shuffle(moves);
+        let wants_best = dice.fraction() >= self.mistakes;
+        Solver::lend(|solver| {
+            first_of_kind(solver.until(self.cancel.flag()), view.board(), moves, wants_best)
+        })
+        .map_err(|Cancelled| Stop::cancelled())
+    }
+}
+
+/// The first of `moves` that is among the best, or that is not. Failing that, the first of all.
+fn first_of_kind(
+    mut query: Query<'_>,
+    board: &Board,
+    moves: &[Column],
+    wants_best: bool,
+) -> Result<Column, Cancelled> {
+    let score = query.solve(board)?.value();
+    for &column in moves {
+        let mut next = *board;
+        next.play(column).expect("the move is legal");
+        let is_best = !query.reaches(&next, 1 - score)?;
+        if is_best == wants_best {
+            return Ok(column);
+        }
+    }
+    Ok(moves[0])
+}
