@@ -1,7 +1,13 @@
 //! Random openings, which keep two steady players from repeating one game.
 
+use super::board::Board;
+use super::solver::Solver;
 use super::state::State;
+use crate::cancel::Cancel;
 use crate::dice::Dice;
+
+/// The highest score of a balanced opening, for either side: a win that takes twenty discs.
+const NEARLY_DRAWN: i32 = 2;
 
 /// How the games of a run begin.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,6 +15,8 @@ pub(super) struct Opening {
     pub(super) from: State,
     /// The number of discs to drop at random.
     pub(super) discs: usize,
+    /// Whether to deal only openings that are drawn or nearly so.
+    pub(super) balanced: bool,
 }
 
 impl Opening {
@@ -28,7 +36,8 @@ impl Opening {
         self.discs == 0 || (0..ATTEMPTS).any(|_| self.attempt(&mut dice).is_some())
     }
 
-    /// Drops the discs, unless they leave a game that is over or winnable in one move.
+    /// Drops the discs, unless they leave a game that is over, winnable in one move, or not
+    /// as balanced as was asked.
     fn attempt(&self, dice: &mut Dice) -> Option<State> {
         let mut state = self.from;
         for _ in 0..self.discs {
@@ -37,6 +46,16 @@ impl Opening {
                 return None;
             }
         }
-        (state.board().winning_moves() == 0).then_some(state)
+        let board = state.board();
+        (board.winning_moves() == 0 && (!self.balanced || is_nearly_drawn(board))).then_some(state)
     }
+}
+
+fn is_nearly_drawn(board: &Board) -> bool {
+    let never = Cancel::default();
+    Solver::lend(|solver| {
+        let mut query = solver.until(never.flag());
+        let mut reaches = |score| query.reaches(board, score) == Ok(true);
+        !reaches(NEARLY_DRAWN + 1) && reaches(-NEARLY_DRAWN)
+    })
 }

@@ -4,6 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::column::Column;
 use super::opening::Opening;
+use super::solver::Solver;
 use super::state::State;
 use super::view::View;
 use super::{notation, render, rollouts};
@@ -22,7 +23,7 @@ pub struct Connect4 {
 
 impl Default for Connect4 {
     fn default() -> Connect4 {
-        Connect4 { opening: Opening { from: State::EMPTY, discs: 0 } }
+        Connect4 { opening: Opening { from: State::EMPTY, discs: 0, balanced: false } }
     }
 }
 
@@ -31,6 +32,7 @@ impl Connect4 {
         vec![
             Param::integer("opening", 0..=12, "Random discs dropped before the players take over")
                 .default(0),
+            Param::flag("balanced", "Deal only openings that are drawn or nearly so"),
             Param::text("from", "Start from this position, such as 4453 or ddec"),
         ]
     }
@@ -41,11 +43,21 @@ impl Connect4 {
         if from.board().is_over() {
             return Err(Error::usage("from: that game is already over; leave out its last move"));
         }
-        let opening = Opening { from: from.into_dealt(), discs: settings.integer("opening") };
+        let (discs, balanced) = (settings.integer("opening"), settings.flag("balanced"));
+        if balanced && discs == 0 {
+            return Err(Error::usage("balanced chooses among random openings; add opening=4"));
+        }
+        if balanced {
+            Solver::prepare_to_lend().map_err(Error::failed)?;
+        }
+        let opening = Opening { from: from.into_dealt(), discs, balanced };
         if !opening.can_be_dealt() {
+            let (kind, remedy) = match balanced {
+                true => ("balanced", "change from or opening"),
+                false => ("open", "lower opening"),
+            };
             return Err(Error::usage(format!(
-                "{} more discs leave no open game after that position; lower opening",
-                opening.discs
+                "{discs} more discs leave no {kind} game after that position; {remedy}"
             )));
         }
         Ok(Connect4 { opening })
@@ -130,6 +142,7 @@ impl Serialize for Connect4 {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("opening", &self.opening.discs)?;
+        map.serialize_entry("balanced", &self.opening.balanced)?;
         map.serialize_entry("from", &notation::digits(self.opening.from.moves()))?;
         map.end()
     }
