@@ -53,21 +53,27 @@ pub(crate) fn digits(moves: &[Column]) -> String {
     moves.iter().map(|column| char::from(b'0' + column.number() as u8)).collect()
 }
 
+/// Writes moves in letters, which a spreadsheet leaves alone.
+pub(crate) fn letters(moves: &[Column]) -> String {
+    moves.iter().map(Column::to_string).collect()
+}
+
 /// Spreadsheets keep 15 digits of a number, then show an exponent or pad it with zeros.
 fn looks_rounded(text: &str) -> bool {
     const DIGITS_KEPT: usize = 15;
-    let has_exponent =
-        text.contains(['+', '.', ',']) && text.contains(['e', 'E']) && is_number(text);
     let kept = text.trim_end_matches('0');
     let is_padded = text.len() > DIGITS_KEPT
         && kept.len() <= DIGITS_KEPT
         && !kept.is_empty()
         && kept.bytes().all(|byte| matches!(byte, b'1'..=b'7'));
-    has_exponent || is_padded
+    has_exponent(text) || is_padded
 }
 
-fn is_number(text: &str) -> bool {
-    text.replace(',', ".").parse::<f64>().is_ok()
+/// Whether `text` is a number such as `4.45E+17`, or `4,45E+17` where commas are decimal points.
+pub(super) fn has_exponent(text: &str) -> bool {
+    text.contains(['+', '.', ','])
+        && text.contains(['e', 'E'])
+        && text.replace(',', ".").parse::<f64>().is_ok()
 }
 
 impl FromStr for Board {

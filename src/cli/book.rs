@@ -1,0 +1,223 @@
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use super::flags::{self, Threads};
+use crate::dice::fresh_seed;
+use crate::error::{Error, Result};
+use crate::games::connect4::book::{Book, BookError, BuildError, Mismatch, Plan, Pool, Progress};
+use crate::games::connect4::positions::{self, Entry};
+use crate::games::connect4::{Solver, notation};
+use crate::lab::Monitor;
+use crate::store::files;
+use crate::text::{counted, grouped};
+
+/// More than a book of the greatest depth takes.
+const MAX_BOOK_BYTES: u64 = 1 << 30;
+
+/// Build, verify or export a Connect 4 opening book
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour book verify --positions 100
+  parlour book export > book.txt
+  parlour book build --out ply8.book --hash 4096")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Build(Build),
+    Verify(Verify),
+    Export(Export),
+}
+
+impl Args {
+    pub(super) fn run(self, console: &Console) -> Result<()> {
+        match self.command {
+            Command::Build(build) => build.run(console),
+            Command::Verify(verify) => verify.run(console),
+            Command::Export(export) => export.run(console),
+        }
+    }
+}
+
+/// Solve every position to a depth; if stopped, the same command carries on
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour book build --out ply8.book --hash 4096
+  parlour book build --out line.book --from 4444443333 --depth 14")]
+struct Build {
+    /// The book to write. Until it is done, FILE.journal keeps the scores found so far
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// The most discs in any of its positions; from the empty board, 8 takes hours
+    #[arg(long, value_name = "PLIES", default_value_t = 8)]
+    depth: usize,
+
+    /// Hold only the positions that follow these moves
+    #[arg(long, value_name = "MOVES")]
+    from: Option<String>,
+
+    /// Replace FILE if it exists
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    means: Means,
+}
+
+impl Build {
+    fn run(self, console: &Console) -> Result<()> {
+        let root = Entry::new(self.from.as_deref().unwrap_or_default())
+            .map_err(|fault| Error::usage(fault).within("--from"))?;
+        if root.state.board().is_over() {
+            return Err(Error::usage("--from: that game is already over"));
+        }
+        let out = self.out.display();
+        if self.out.is_dir() || self.out.file_name().is_none() {
+            return Err(Error::usage(format!("'{out}' is not a file; name one, such as my.book")));
+        }
+        if self.out.exists() && !self.force {
+            let remedy = "choose another name, or add --force to replace it";
+            return Err(Error::failed(format!("{out} already exists; {remedy}")));
+        }
+        let journal = self.out.with_added_extension("journal");
+        if journal.exists() {
+            console.note(&format!("carrying on from {}", journal.display()));
+        }
+        let plan = Plan { root: root.state.moves(), depth: self.depth, journal: &journal };
+        let book = self.means.with_pool(|pool| {
+            Book::build(&plan, pool, show(console)).map_err(|error| match error {
+                BuildError::Root(_) | BuildError::Depth { .. } => Error::usage(error),
+                BuildError::Journal { .. } => Error::failed(error),
+                BuildError::Cancelled(_) => {
+                    Error::interrupted("interrupted; the same command carries on from here")
+                }
+            })
+        })?;
+        console.end_progress();
+        files::replace(&self.out, book.as_bytes())?;
+        files::remove(&journal)?;
+        let positions = counted(book.positions() as u64, "position");
+        let bytes = grouped(book.as_bytes().len() as u64);
+        console.print(format!("{out}: {positions} to ply {}, in {bytes} bytes\n", book.depth()))
+    }
+}
+
+/// Solve a sample of a book's positions again, without the book
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour book verify
+  parlour book verify my.book --positions 1k --seed 1")]
+struct Verify {
+    /// The book [default: the built-in one]
+    file: Option<PathBuf>,
+
+    /// Positions to solve again
+    #[arg(long, value_name = "N", value_parser = flags::count, default_value_t = 50)]
+    positions: u64,
+
+    /// Seed for the sample [default: chosen and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    means: Means,
+}
+
+impl Verify {
+    fn run(self, console: &Console) -> Result<()> {
+        let book = open(self.file.as_deref())?;
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        let count = self.positions.min(book.positions() as u64);
+        let mismatches = self.means.with_pool(|pool| {
+            let verified = book.verify(count as usize, seed, pool, show(console));
+            verified.map_err(|_| Error::interrupted("interrupted"))
+        })?;
+        console.end_progress();
+        for Mismatch { moves, in_book, solved } in &mismatches {
+            let moves = positions::spelt(notation::digits(moves));
+            console.print(format!("{moves} scores {solved}, but the book says {in_book}\n"))?;
+        }
+        let all = counted(book.positions() as u64, "position");
+        let sample = format!("solved {} of the book's {all} again, seed {seed}", grouped(count));
+        match mismatches.len() {
+            0 => console.print(format!("{sample}: all agree\n")),
+            wrong => Err(Error::failed(format!("{sample}: {wrong} wrong; build it again"))),
+        }
+    }
+}
+
+/// Print a line of moves and score for each of a book's positions, without mirror images
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parlour book export > book.txt
+  parlour book export my.book | parlour solve --no-book")]
+struct Export {
+    /// The book [default: the built-in one]
+    file: Option<PathBuf>,
+}
+
+impl Export {
+    fn run(self, console: &Console) -> Result<()> {
+        let book = open(self.file.as_deref())?;
+        let lines = book.export().map(|(moves, score)| {
+            format!("{} {score}\n", positions::spelt(notation::digits(&moves)))
+        });
+        console.print(lines.collect::<String>())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Hash {
+    /// Megabytes for the solver's table, which all threads share
+    #[arg(long, value_name = "MB", default_value_t = Solver::DEFAULT_MEGABYTES)]
+    hash: usize,
+}
+
+impl Hash {
+    pub(super) fn solver(&self) -> Result<Solver> {
+        Solver::with_megabytes(self.hash).map_err(|error| Error::usage(error).within("--hash"))
+    }
+}
+
+#[derive(clap::Args)]
+struct Means {
+    #[command(flatten)]
+    hash: Hash,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Means {
+    fn with_pool<T>(&self, work: impl FnOnce(&Pool<'_>) -> Result<T>) -> Result<T> {
+        let (solver, crew) = (self.hash.solver()?, self.threads.crew()?);
+        let threads = NonZeroUsize::new(crew.threads()).unwrap_or(NonZeroUsize::MIN);
+        work(&Pool { solver: &solver, threads, cancel: crew.interrupt.flag() })
+    }
+}
+
+/// The book at `path`, or else the built-in one.
+pub(super) fn open(path: Option<&Path>) -> Result<Book> {
+    let Some(path) = path else {
+        return Book::embedded().map_err(|error| Error::failed(error).within("the built-in book"));
+    };
+    let about = path.metadata().map_err(|cause| Error::file("read", path, &cause))?;
+    let book = match about.is_file() && about.len() <= MAX_BOOK_BYTES {
+        true => Book::read(path),
+        false => Err(BookError::NotABook),
+    };
+    book.map_err(|error| Error::failed(error).within(path.display()))
+}
+
+fn show(console: &Console) -> impl FnMut(Progress) {
+    |Progress { solved, total }| console.progress(solved as u64, total as u64, "")
+}
