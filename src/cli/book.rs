@@ -78,14 +78,7 @@ impl Build {
         if root.state.board().is_over() {
             return Err(Error::usage("--from: that game is already over"));
         }
-        let out = self.out.display();
-        if self.out.is_dir() || self.out.file_name().is_none() {
-            return Err(Error::usage(format!("'{out}' is not a file; name one, such as my.book")));
-        }
-        if self.out.exists() && !self.force {
-            let remedy = "choose another name, or add --force to replace it";
-            return Err(Error::failed(format!("{out} already exists; {remedy}")));
-        }
+        files::check_writable(&self.out, self.force)?;
         let journal = self.out.with_added_extension("journal");
         if journal.exists() {
             console.note(&format!("carrying on from {}", journal.display()));
@@ -103,7 +96,7 @@ impl Build {
         console.end_progress();
         files::replace(&self.out, book.as_bytes())?;
         files::remove(&journal)?;
-        let positions = counted(book.positions() as u64, "position");
+        let (out, positions) = (self.out.display(), counted(book.positions() as u64, "position"));
         let bytes = grouped(book.as_bytes().len() as u64);
         console.print(format!("{out}: {positions} to ply {}, in {bytes} bytes\n", book.depth()))
     }

@@ -90,7 +90,7 @@ impl Reader {
         if cells.iter().all(String::is_empty) {
             return Line::Blank;
         }
-        if let Some(header) = Header::find(&cells) {
+        if let Some(header) = Header::find(line, &cells) {
             self.header = Some(header);
             return Line::Blank;
         }
@@ -103,7 +103,7 @@ impl Reader {
 
     fn entry(&self, cells: &[String]) -> Result<Entry, Fault> {
         let cell = |index: usize| cells.get(index).filter(|cell| !cell.is_empty());
-        let Header { moves, score } = self.header.unwrap_or(Header { moves: 0, score: Some(1) });
+        let Header { moves, score } = self.header.unwrap_or(Header::ASSUMED);
         let entry = Entry::new(cell(moves).ok_or(Fault::NoMoves)?)?;
         if self.header.is_none() {
             if let Some(best) = best_of_all_moves(&cells[1..]) {
@@ -119,14 +119,20 @@ impl Reader {
 }
 
 impl Header {
-    fn find(cells: &[String]) -> Option<Header> {
+    const ASSUMED: Header = Header { moves: 0, score: Some(1) };
+
+    fn find(line: &str, cells: &[String]) -> Option<Header> {
         let names: Vec<String> = cells.iter().map(|cell| cell.to_lowercase()).collect();
         let moves =
             MOVES_HEADINGS.iter().find_map(|&it| names.iter().position(|name| name == it))?;
         let score = names.iter().position(|name| SCORE_HEADINGS.iter().any(|it| name.contains(it)));
-        // One such word does not make a header of a title or of a row, as in `4453,-2,opening`.
-        let has_figures = names.iter().any(|name| name.parse::<f64>().is_ok());
-        (!has_figures && !is_position(&names[0])).then_some(Header { moves, score })
+        // One such word makes no header of `4453,-2,opening`, nor of the title `My positions`.
+        let is_data = is_position(&names[0]) || names.iter().any(|it| it.parse::<f64>().is_ok());
+        let is_sentence = score.is_none() && !line.bytes().any(|it| SEPARATORS.contains(&it));
+        match names.len() {
+            1 => Some(Header::ASSUMED),
+            _ => (!is_data && !is_sentence).then_some(Header { moves, score }),
+        }
     }
 }
 
