@@ -127,13 +127,11 @@ impl<'a> Search<'a> {
         let (mover, occupied, plies) = (board.mover(), board.occupied(), board.plies());
         let dangers = bits::winning_cells(board.opponent(), occupied);
         let position = Position { mover, occupied, plies, dangers, placement: 0 };
-        let mut moves = Moves::new(match position.safe_moves() {
-            0 => Column::pick(bits::playable(occupied), dice).cells() & bits::playable(occupied),
-            safe => safe,
-        });
+        let safe = position.safe_moves();
+        let mut moves = Moves::new(if safe == 0 { bits::playable(occupied) } else { safe });
         // Of equal moves the earlier is kept, so this breaks ties at random.
         dice.shuffle(moves.list());
-        Root { position, is_decided: moves.count == 1, moves }
+        Root { position, moves, is_decided: safe.count_ones() <= 1 }
     }
 
     /// Searches `root` to `depth`. If cut off, it still keeps a move that it has found better.
