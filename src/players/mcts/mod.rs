@@ -39,7 +39,7 @@ impl<G: PerfectInformation> Mcts<G> {
                 .default(rollouts)
                 .budget(),
             Param::number("exploration", 0.0..=4.0, "Pull towards moves that were seldom tried")
-                .default(0.7),
+                .default(0.45),
         ]
     }
 

@@ -8,7 +8,7 @@ use super::board::Board;
 use crate::dice::Dice;
 
 /// The batch with which `mcts` plays best in a given time.
-pub(crate) const BEST_BATCH: u32 = 8;
+pub(crate) const BEST_BATCH: u32 = 4;
 
 /// Plays `games` random games from `board`, whose game must not be over. Gives how many more of
 /// them the seat to move won than lost.
