@@ -188,12 +188,20 @@ fn quoted_cells(line: &str, separator: u8) -> Vec<String> {
 
 fn without_comment(line: &str) -> &str {
     let text = line.trim_start_matches(['\u{feff}', ' ', '\t', '"']);
-    if text.starts_with('#') || text.starts_with("//") || text.starts_with("sep=") {
+    if is_comment(text) || text.starts_with("sep=") {
         return "";
     }
-    // A `#` in a word or at the start of a cell is data, such as a spreadsheet's `#N/A`.
-    let comment = [" #", "\t# ", " //"].into_iter().filter_map(|mark| line.find(mark)).min();
-    &line[..comment.unwrap_or(line.len())]
+    let comment = line.match_indices([' ', '\t']).find(|&(at, _)| is_comment(&line[at + 1..]));
+    comment.map_or(line, |(at, _)| &line[..at])
+}
+
+/// A cell that a spreadsheet failed to compute is bad data, and must not vanish as a comment.
+fn is_comment(text: &str) -> bool {
+    const FAILURES: [&str; 7] = ["N/A", "VALUE!", "REF!", "NUM!", "NAME?", "DIV/0!", "NULL!"];
+    match text.strip_prefix('#') {
+        Some(rest) => !FAILURES.iter().any(|failure| rest.starts_with(failure)),
+        None => text.starts_with("//"),
+    }
 }
 
 /// Spreadsheets also keep a number as text by writing `'4453` or `="4453"`.
