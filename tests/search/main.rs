@@ -1,0 +1,15 @@
+//! The search players, and the commands that use the solver.
+
+mod alphabeta;
+mod book;
+mod cases;
+mod grade;
+mod interrupt;
+mod mcts;
+mod perfect;
+mod position_files;
+mod rollouts;
+#[allow(dead_code, reason = "it serves other test binaries too")]
+#[path = "../core/sandbox.rs"]
+mod sandbox;
+mod solve;

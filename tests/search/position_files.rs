@@ -1,0 +1,68 @@
+use crate::sandbox::{Ran, Sandbox};
+
+/// Solves `contents` from a file, having checked that standard input gives the same.
+fn solve(contents: impl AsRef<[u8]>) -> Ran {
+    let sandbox = Sandbox::new();
+    sandbox.write("list", contents);
+    let (ran, piped) = (sandbox.run("solve --file list"), sandbox.shell("$0 solve < list"));
+    assert_eq!((&ran.out, ran.status), (&piped.out, piped.status));
+    ran
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    let utf16 = "\u{feff}4455\t18\r\n44553\t-18\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    let texts = [
+        "4455 18\n44553 -18",
+        "\u{feff}4455 18\r\n\r\n  44553   -18  \r\n",
+        "4455 18\r44553 -18\r",
+        "# two positions\n4455 18 # a fork, soon\n// and\n44553 -18\n",
+        "moves,score\n4455,18\n,\n44553,-18\n",
+        "My positions\n\nPosition;Expected score\n4455;18,0\n44553;−18\n",
+        "My positions\n4455 18\n44553 -18\n",
+        "sep=;\n\"4455\";\"+18\"\n\"44553\";\"-18\"\n",
+        "id,note,score,moves\n1,\"left, right\",18,4455\n2,,-18,44553\n",
+        "'4455\t18\topening\n=\"44553\"\t-18\topening\n",
+        "\"4455\" \"18\"\nmoves score\n44553, -18,\n",
+    ];
+    for contents in texts.map(Vec::from).into_iter().chain([utf16.collect()]) {
+        let (ran, shown) = (solve(&contents), String::from_utf8_lossy(&contents));
+        assert_eq!((ran.status, &*ran.out), (Some(0), "4455 18\n44553 -18\n"), "{shown}");
+        assert!(ran.err.contains("checked 2 expected scores"), "{shown}\n{}", ran.err);
+    }
+}
+
+#[test]
+fn a_bad_line_is_refused_with_its_number_and_cause_while_the_rest_are_solved() {
+    let cases = [
+        ("44x5", "move 3 is 'x'"),
+        ("oops", "move 1 is 'o'"),
+        ("#N/A,2", "move 1 is '#'"),
+        ("4485 2", "move 3 is '8'"),
+        ("4444444", "move 7 cannot be played: column 4 is full"),
+        ("12121213", "move 8 cannot be played: the game is already over"),
+        ("3304", "count from 0"),
+        ("4.45E+17,2", "a spreadsheet seems to have rounded"),
+        ("4,45E+17;2", "a spreadsheet seems to have rounded"),
+        ("4,45E+17", "a spreadsheet seems to have rounded"),
+        ("445361726354123000", "a spreadsheet seems to have rounded"),
+        ("4455 many", "'many' is not a score"),
+        ("4455 19", "'19' is not a score"),
+        ("4 4 5 5", "with nothing between them"),
+        (",1", "the cell for the moves is empty"),
+    ];
+    for (line, cause) in cases {
+        let ran = solve(format!("\n{line}\nddee\n"));
+        assert_eq!((ran.status, &*ran.out), (Some(1), "ddee 18\n"), "{line}");
+        assert!(ran.err.contains("list, line 2: ") && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn a_file_without_positions_says_so() {
+    for (contents, cause) in [("", "found no position"), ("PK\x03\x04\x14\0\0", "is not text")] {
+        let ran = solve(contents);
+        assert!(ran.status == Some(1) && ran.err.contains(cause), "{}", ran.err);
+    }
+    Sandbox::new().refuses("solve --file missing.txt", 1, "cannot read missing.txt");
+}
