@@ -1,10 +1,12 @@
 //! The `parlour` command line, over any registry.
 
+mod book;
 mod check;
 mod compare;
 mod completions;
 mod console;
 mod flags;
+mod grade;
 mod list;
 mod merge;
 mod play;
@@ -15,6 +17,7 @@ mod runs;
 mod signals;
 mod simulate;
 mod slurm;
+mod solve;
 mod tournament;
 mod tune;
 
@@ -56,6 +59,9 @@ enum Command {
     Slurm(slurm::Args),
     Tune(tune::Args),
     Check(check::Args),
+    Solve(solve::Args),
+    Grade(grade::Args),
+    Book(book::Args),
     List(list::Args),
     Completions(completions::Args),
 }
@@ -97,6 +103,9 @@ impl Command {
             Command::Slurm(args) => args.run(registry, console),
             Command::Tune(args) => args.run(registry, console),
             Command::Check(args) => args.run(registry, console),
+            Command::Solve(args) => args.run(console),
+            Command::Grade(args) => args.run(registry, console),
+            Command::Book(args) => args.run(console),
             Command::List(args) => args.run(registry, console),
             Command::Completions(args) => args.run(console),
         }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod check;
+pub(crate) mod grade;
 mod replay;
 mod request;
 mod resume;

@@ -1,6 +1,8 @@
 //! Players that serve any game.
 
 pub(crate) mod external;
+mod mcts;
 mod random;
 
+pub(crate) use mcts::{Mcts, Timer};
 pub(crate) use random::Random;

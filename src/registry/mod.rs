@@ -5,6 +5,7 @@ mod entrant;
 mod game_kind;
 mod player_kind;
 mod program;
+mod searchable;
 mod site;
 mod strategy_file;
 mod toml_file;

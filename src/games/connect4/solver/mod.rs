@@ -15,8 +15,9 @@ mod table;
 #[cfg(test)]
 pub(super) mod testing;
 
-use std::sync::Arc;
+use std::cell::RefCell;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::{fmt, io};
 
 use super::book::Book;
@@ -106,6 +107,22 @@ impl Solver {
     /// A solver for another thread, which shares this one's table and book.
     pub(crate) fn fork(&self) -> Solver {
         Solver { engine: self.engine.fork(), book: self.book.clone() }
+    }
+
+    /// Sets aside the one table that all the solvers from [`lend`](Solver::lend) share.
+    pub(crate) fn prepare_to_lend() -> Result<&'static Solver, &'static TableSizeError> {
+        static SHARED: LazyLock<Result<Solver, TableSizeError>> =
+            LazyLock::new(|| Solver::with_megabytes(Solver::DEFAULT_MEGABYTES));
+        SHARED.as_ref()
+    }
+
+    /// Lends this thread's solver, so that memory does not grow with the number of seats.
+    pub(crate) fn lend<T>(ask: impl FnOnce(&mut Solver) -> T) -> T {
+        thread_local! {
+            static OWN: RefCell<Solver> =
+                RefCell::new(Solver::prepare_to_lend().expect("the table was set aside").fork());
+        }
+        OWN.with_borrow_mut(ask)
     }
 
     /// Asks questions that are given up as soon as `cancel` is set.
