@@ -43,6 +43,9 @@ mod builtin;
 
 pub mod cli;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+
 pub use cancel::Cancel;
 pub use dice::{Dealer, Dice};
 pub use error::Error;

@@ -18,7 +18,7 @@ use crate::dice::{Dealer, Dice};
 /// The rules of a game. A value holds the rule options, and serialises as them.
 ///
 /// A game must end after finitely many actions, and must draw all its randomness from the
-/// [`Dealer`]. `examples/nim.rs` is a whole game in a page.
+/// [`Dealer`]. `examples/nim/game.rs` is a whole game in a page.
 pub trait Game: Serialize + Clone + Send + Sync + 'static {
     /// One position, hidden parts included. No player is ever given it.
     type State: Clone + Send;

@@ -13,7 +13,7 @@ pub(crate) fn turning_points(
     cancel: &Cancel,
 ) -> Result<Vec<Option<String>>> {
     let game = notation::parse(moves).map_err(Error::failed)?;
-    let mut solver = Solver::new();
+    let mut solver = Solver::with_megabytes(Solver::DEFAULT_MEGABYTES).map_err(Error::failed)?;
     let mut query = solver.until(cancel.flag());
     // 2 for a win, 1 for a draw and 0 for a loss, for whoever has just played `column`.
     let mut worth = |mut board: Board, column: Column| {

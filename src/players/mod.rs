@@ -3,6 +3,8 @@
 pub(crate) mod external;
 mod mcts;
 mod random;
+mod timer;
 
-pub(crate) use mcts::{Mcts, Timer};
+pub(crate) use mcts::Mcts;
 pub(crate) use random::Random;
+pub(crate) use timer::Timer;

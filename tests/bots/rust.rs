@@ -29,7 +29,7 @@ fn the_examples_player_and_game_can_be_named() {
         let simulation = Simulation::new(game, [player, "random"]).games(200).seed(1);
         simulation.fixed_seats().run(&registry).unwrap().players()[0].wins
     };
-    assert_eq!(wins("race:goal=21", "counter"), 200);
+    assert_eq!(wins("nim:sticks=21", "counter"), 200);
     assert!(wins("connect4", "stacker:loyalty=1") > wins("connect4", "stacker:loyalty=0"));
 }
 
@@ -38,9 +38,9 @@ fn a_program_can_play_a_users_own_game() {
     let sandbox = Sandbox::new();
     let command =
         r#"["python3", "bot.py", "turn=answer['action'] = message['view']['to_go'] % 4"]"#;
-    sandbox.write("bot.toml", format!("game = 'race'\ncommand = {command}"));
+    sandbox.write("bot.toml", format!("game = 'nim'\ncommand = {command}"));
     let players = [sandbox.path("bot.toml").to_str().unwrap().to_owned(), "counter".to_owned()];
-    let simulation = Simulation::new("race", players).games(5).seed(1).fixed_seats().threads(1);
+    let simulation = Simulation::new("nim", players).games(5).seed(1).fixed_seats().threads(1);
     assert_eq!(simulation.run(&own_cli::registry()).unwrap().players()[0].wins, 5);
 }
 

@@ -16,13 +16,6 @@ impl State {
     pub(crate) const EMPTY: State =
         State { board: Board::new(), moves: [Column::from_index(0); CELLS], dealt: 0 };
 
-    /// The position after `moves`.
-    pub(crate) fn after(moves: &[Column]) -> Result<State, IllegalMove> {
-        let mut state = State::EMPTY;
-        moves.iter().try_for_each(|&column| state.play(column))?;
-        Ok(state)
-    }
-
     /// The discs.
     #[inline]
     pub fn board(&self) -> &Board {

@@ -8,7 +8,7 @@ mod clock;
 mod fault;
 mod log;
 mod process;
-mod protocol;
+pub(crate) mod protocol;
 mod system;
 mod transcript;
 

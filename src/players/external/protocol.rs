@@ -74,6 +74,16 @@ impl<'a, View, Event> EndMessage<'a, View, Event> {
     }
 }
 
+/// What the parsers make of `line`, as either kind of answer.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn read_any<A: Copy + Serialize>(
+    line: &[u8],
+    legal: &[A],
+) -> (Result<(), String>, Result<A, String>) {
+    let words = |fault: Fault| fault.to_string();
+    (read_ready(line).map_err(words), read_action(line, legal).map_err(words))
+}
+
 /// Reads the answer to a [`StartMessage`].
 pub(super) fn read_ready(line: &[u8]) -> Result<(), Fault> {
     let answer = read_object(line)?;

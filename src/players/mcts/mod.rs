@@ -1,11 +1,11 @@
 //! Monte Carlo tree search, for any game that hides nothing.
 
 mod node;
-mod timer;
+
 mod tree;
 
-pub(crate) use self::timer::Timer;
 use self::tree::Tree;
+use super::Timer;
 use crate::dice::Dice;
 use crate::game::{GameView, PerfectInformation};
 use crate::player::{Player, Start, Stop};

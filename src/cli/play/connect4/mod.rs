@@ -16,7 +16,7 @@ use crate::text::quoted;
 
 const USUAL_OPPONENT: &str = "random";
 /// The player that gives hints.
-const ADVISER: &str = "heuristic";
+const ADVISER: &str = "perfect";
 
 const MENU: &str = "\
 Welcome to connect 4
@@ -110,8 +110,8 @@ fn play_game(
     };
     if opponent.is_usual {
         terminal.say(format!(
-            "{name} plays at random. For a stronger opponent, start with --vs {ADVISER};\n\
-             'parlour list connect4' shows them all."
+            "{name} plays at random. For a stronger opponent, start with --vs easy, medium,\n\
+             hard or {ADVISER}; 'parlour list connect4' shows them all."
         ));
     }
     let other = Contestant { name, mind: &opponent.mind };

@@ -131,6 +131,7 @@ impl Solver {
     }
 
     /// The number of positions whose moves this solver has generated.
+    #[cfg(test)]
     pub(crate) fn nodes(&self) -> u64 {
         self.engine.nodes()
     }

@@ -44,6 +44,7 @@ impl Engine {
         Engine::new(Arc::clone(&self.deep))
     }
 
+    #[cfg(test)]
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

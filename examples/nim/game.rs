@@ -1,24 +1,21 @@
-//! A game of your own. It gets the runner, the statistics and the generic players for free.
-//!
-//!     cargo run --release --example nim
+//! The rules of Nim, and their entry for a registry.
 
 use parlour::{
-    Dealer, Error, Game, GameKind, GameView, IllegalAction, Outcome, Param, PerfectInformation,
-    Registry, Seat, Simulation, Status,
+    Dealer, Game, GameKind, GameView, IllegalAction, Outcome, Param, PerfectInformation, Seat,
+    Status,
 };
 use serde::Serialize;
 
 /// Players in turn take one, two or three sticks from a heap, and whoever takes the last wins.
 #[derive(Clone, Serialize)]
-struct Nim {
-    /// The heap starts with this many sticks, or up to three fewer.
+pub struct Nim {
     sticks: usize,
 }
 
 /// Nothing is hidden, so this serves as the state and as the view.
 #[derive(Clone, Copy, Serialize)]
-struct Heap {
-    sticks: usize,
+pub struct Heap {
+    pub sticks: usize,
     turns: u32,
 }
 
@@ -39,8 +36,8 @@ impl Game for Nim {
         2
     }
 
-    fn deal(&self, dealer: Dealer) -> Heap {
-        Heap { sticks: self.sticks - dealer.dice(0, 0).below(4), turns: 0 }
+    fn deal(&self, _dealer: Dealer) -> Heap {
+        Heap { sticks: self.sticks, turns: 0 }
     }
 
     fn status(&self, heap: &Heap) -> Status {
@@ -74,16 +71,10 @@ impl PerfectInformation for Nim {
     }
 }
 
-fn main() -> Result<(), Error> {
+pub fn kind() -> GameKind<Nim> {
     let nim = GameKind::new("nim", "Take the last stick", |settings, _players| {
         Ok(Nim { sticks: settings.integer("sticks") })
     });
-    let sticks = Param::integer("sticks", 4..=1000, "The largest heap").default(21);
-
-    let mut registry = Registry::builtin();
-    registry.add_game(nim.params([sticks]));
-
-    let simulation = Simulation::new("nim:sticks=30", ["random", "random"]).seed(1);
-    print!("{}", simulation.run(&registry)?);
-    Ok(())
+    let sticks = Param::integer("sticks", 1..=1000, "The heap at the start").default(21);
+    nim.params([sticks]).perfect_information()
 }
