@@ -24,12 +24,12 @@ impl Heuristic {
         let weight = |name, most, about| Param::number(name, 0.0..=most, about);
         vec![
             weight("centre", 10.0, "Worth of each step towards the centre column").default(1),
-            weight("threat", 20.0, "Worth of a free cell that would complete a four").default(3),
-            weight("parity", 20.0, "Extra for such a cell on a row that favours it").default(3),
+            weight("threat", 20.0, "Worth of a free cell that would complete a four").default(0.3),
+            weight("parity", 20.0, "Extra for such a cell on a row that favours it").default(4.8),
             weight("fork", 100.0, "Worth of two threats that cannot both be met").default(50),
             weight("deny", 2.0, "Share of the opponent's gain from a cell, for taking it")
                 .default(0.5),
-            weight("patience", 20.0, "Cost of letting a threat be blocked at once").default(4),
+            weight("patience", 20.0, "Cost of letting a threat be blocked at once").default(0.1),
         ]
     }
 
