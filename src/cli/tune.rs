@@ -20,7 +20,7 @@ use crate::text::{grouped, printable};
 #[command(after_help = "\
 Examples:
   parlour tune connect4 heuristic --against tactical --out tuned.toml
-  parlour tune racko:cards=40 heuristic --against slots --against heuristic --games 2M --out mine.toml")]
+  parlour tune racko heuristic --against slots --against heuristic --games 2M --out mine.toml")]
 pub(super) struct Args {
     /// The game, as NAME or NAME:key=value,key=value
     game: String,

@@ -30,11 +30,8 @@ impl Run {
         }
         if manifest.status == RunStatus::Finished {
             monitor.note("this run is already finished; --games N would extend it");
-        } else if let Some(copy) = folder.restore_games(&mut manifest)? {
-            monitor.note(&format!(
-                "games.csv had been saved by another program, and is kept as {}",
-                copy.display()
-            ));
+        } else if let Some(repair) = folder.repair(&mut manifest)? {
+            monitor.warn(&repair);
         }
         Ok(Run { arena: contest.arena, manifest, folder: Some(folder) })
     }

@@ -1,7 +1,7 @@
 //! What a run found, in sentences that a reader can act on.
 
 use super::figures::{elo, elo_interval, percent};
-use super::words::is_repetitive;
+
 use crate::stats::{Sprt, Verdict};
 use crate::store::{PlayerSummary, RunStatus, Summary};
 use crate::text::counted;
@@ -13,7 +13,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     }
     let mut sentences = match summary.manifest.plan.test() {
         Some(test) => of_test(summary, test),
-        None if is_repetitive(summary) => {
+        None if summary.manifest.tally.repeats().is_some() => {
             vec![
                 "Most of these games are repeats, so the intervals say little about strength."
                     .to_owned(),

@@ -37,7 +37,7 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
             advice.as_deref().unwrap_or("a limit of the game stopped them")
         ));
     }
-    if is_repetitive(summary) {
+    if let Some((sampled, different)) = tally.repeats() {
         let remedy = match kind.and_then(|kind| kind.variety()) {
             Some(variety) => {
                 format!("vary the deals, as with {}:{}", plan.game.name, variety.option)
@@ -47,8 +47,8 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
         warnings.push(format!(
             "most games are the same game over again: the first {} hold only {} different. \
              Steady players repeat themselves from one start, so {remedy}",
-            grouped(tally.sampled_games),
-            tally.fingerprints.len()
+            grouped(sampled),
+            grouped(different)
         ));
     }
     for (player, tally) in summary.players().iter().zip(&tally.players) {
@@ -63,9 +63,4 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
         }
     }
     warnings
-}
-
-pub(super) fn is_repetitive(summary: &Summary) -> bool {
-    let tally = &summary.manifest.tally;
-    2 * (tally.fingerprints.len() as u64) < tally.sampled_games
 }

@@ -129,7 +129,7 @@ impl Schedule {
             sides,
             shard,
             orders: (1..sides).permutations(sides - 1).take(orders).map(games_in).collect(),
-            sampled_deals: (400 / (pairings.len() * rotations) as u64).clamp(4, 200),
+            sampled_deals: (1000 / (pairings.len() * rotations) as u64).max(4),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The sums of a run. They are all integers, so tallies of any parts merge exactly.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -25,9 +25,8 @@ pub(crate) struct Tally {
     pub(crate) seat_wins: Vec<Histogram>,
     /// How many games took each number of turns.
     pub(crate) lengths: Histogram,
-    pub(crate) sampled_games: u64,
-    /// A hash of each different game among those sampled.
-    pub(crate) fingerprints: BTreeSet<u32>,
+    /// How often each different game came up in the first deals, by its hash.
+    fingerprints: BTreeMap<u32, u64>,
     /// Who beat whom, in a tournament.
     pub(crate) pairs: Option<Pairs>,
 }
@@ -75,8 +74,7 @@ impl Tally {
             players: vec![PlayerTally::default(); schedule.players],
             seat_wins: vec![Histogram::default(); schedule.seats],
             lengths: Histogram::default(),
-            sampled_games: 0,
-            fingerprints: BTreeSet::new(),
+            fingerprints: BTreeMap::new(),
             pairs: None,
         }
     }
@@ -87,6 +85,14 @@ impl Tally {
 
     pub(crate) fn games(&self) -> u64 {
         self.lengths.total()
+    }
+
+    /// The sampled games and how many of them differ, if most came up more than once.
+    pub(crate) fn repeats(&self) -> Option<(u64, u64)> {
+        let counts = || self.fingerprints.values().copied();
+        let (sampled, unique) =
+            (counts().sum(), counts().filter(|&count| count == 1).count() as u64);
+        (2 * unique < sampled).then_some((sampled, self.fingerprints.len() as u64))
     }
 
     #[inline]
@@ -173,8 +179,7 @@ impl Tally {
             let hash =
                 Sha256::new().chain_update(position.to_le_bytes()).chain_update(record.moves());
             let [a, b, c, d, ..] = <[u8; 32]>::from(hash.finalize());
-            self.fingerprints.insert(u32::from_le_bytes([a, b, c, d]));
-            self.sampled_games += 1;
+            *self.fingerprints.entry(u32::from_le_bytes([a, b, c, d])).or_default() += 1;
         }
     }
 }
@@ -204,9 +209,17 @@ impl Tally {
         self.players.iter_mut().zip(&other.players).for_each(|(sum, more)| sum.merge(more));
         self.seat_wins.iter_mut().zip(&other.seat_wins).for_each(|(sum, more)| sum.merge(more));
         self.lengths.merge(&other.lengths);
-        self.sampled_games += other.sampled_games;
-        self.fingerprints.extend(&other.fingerprints);
+        add_counts(&mut self.fingerprints, &other.fingerprints);
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
+    }
+
+    /// Takes what rows cannot tell from `longer`, the tally of a run that began with these games.
+    /// They are those before game `end`.
+    pub(crate) fn complete_from(&mut self, longer: &Tally, end: u64) {
+        self.fingerprints.clone_from(&longer.fingerprints);
+        for (player, longer) in self.players.iter_mut().zip(&longer.players) {
+            player.first_fault = longer.first_fault.clone().filter(|(game, _)| *game < end);
+        }
     }
 
     /// Whether the two agree, apart from the wording of faults.
@@ -230,7 +243,10 @@ impl Tally {
             && self.players.iter().enumerate().all(player_fits)
             && self.seat_wins.iter().all(|wins| wins.fits(self.deals, per_deal))
             && self.lengths.fits(games, u32::MAX.into())
-            && self.draws.max(self.unfinished).max(self.sampled_games) <= games
+            && [&self.draws, &self.unfinished]
+                .into_iter()
+                .chain(self.fingerprints.values())
+                .all(|&it| it <= games)
             && self
                 .pairs
                 .as_ref()
@@ -245,15 +261,9 @@ impl PlayerTally {
         self.wins_by_seat.iter_mut().zip(other.wins_by_seat).for_each(|(sum, more)| *sum += more);
         self.draws += other.draws;
         self.unfinished += other.unfinished;
-        other
-            .unfinished_with
-            .iter()
-            .for_each(|(&key, more)| *self.unfinished_with.entry(key).or_default() += more);
+        add_counts(&mut self.unfinished_with, &other.unfinished_with);
         self.turns += other.turns;
-        other
-            .forfeits
-            .iter()
-            .for_each(|(&key, more)| *self.forfeits.entry(key).or_default() += more);
+        add_counts(&mut self.forfeits, &other.forfeits);
         self.first_fault = self.first_fault.iter().chain(&other.first_fault).min().cloned();
     }
 
@@ -274,4 +284,8 @@ impl PlayerTally {
     pub(crate) fn forfeit_count(&self) -> u64 {
         self.forfeits.values().fold(0, |total, &count| total.saturating_add(count))
     }
+}
+
+fn add_counts<K: Ord + Copy>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
+    more.iter().for_each(|(&key, count)| *sums.entry(key).or_default() += count);
 }

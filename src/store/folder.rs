@@ -3,9 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::audit::is_as_written;
 use super::files;
-use super::games_reader::GamesReader;
 use super::games_writer::GamesWriter;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::Record;
@@ -92,36 +90,6 @@ impl RunFolder {
             files::remove(&files::draft_of(&path))?;
             files::remove(&path)
         })
-    }
-
-    /// Makes sure that `games.csv` begins with just the rows that `manifest` counts, as they were
-    /// written. One that a spreadsheet has saved again is put back into that form, and the path of
-    /// a copy is given, since it may hold more columns.
-    pub(crate) fn restore_games(&self, manifest: &mut Manifest) -> Result<Option<PathBuf>> {
-        let path = self.path.join(GAMES);
-        if manifest.games_done == 0 || manifest.plan.record == Record::None {
-            manifest.games_csv_bytes = 0;
-            return Ok(None);
-        }
-        if is_as_written(&path, manifest) {
-            return Ok(None);
-        }
-        let (draft, copy) = (files::draft_of(&path), path.with_added_extension("resaved"));
-        let length = self.rewrite_games(&draft, manifest);
-        manifest.games_csv_bytes = length.or_else(|error| files::remove(&draft).and(Err(error)))?;
-        let swapped = fs::copy(&path, &copy).and_then(|_| fs::rename(&draft, &path));
-        swapped.map(|()| Some(copy)).map_err(|cause| Error::file("write", &path, &cause))
-    }
-
-    fn rewrite_games(&self, target: &Path, manifest: &Manifest) -> Result<u64> {
-        let mut reader = GamesReader::open(&self.path, manifest)?;
-        let mut writer = GamesWriter::open(target.to_owned(), &manifest.plan, 0)?;
-        let (schedule, mut records) = (manifest.plan.schedule(), Vec::new());
-        for nth in 0..manifest.tally.deals {
-            reader.read_deal(&schedule, nth, &mut records)?;
-            writer.write_deal(Deal::new(&schedule, nth, &records))?;
-        }
-        writer.flush()
     }
 
     /// Gets ready to add games to those that `manifest` accounts for.

@@ -9,6 +9,7 @@ mod games_writer;
 mod manifest;
 mod merge;
 mod plan;
+mod repair;
 mod sheet;
 mod standings;
 mod summary;

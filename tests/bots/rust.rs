@@ -37,7 +37,7 @@ fn the_examples_player_and_game_can_be_named() {
 fn a_program_can_play_a_users_own_game() {
     let sandbox = Sandbox::new();
     let command =
-        r#"["python3", "bot.py", "turn=answer['action'] = message['view']['to_go'] % 4"]"#;
+        r#"["python3", "bot.py", "turn=answer['action'] = message['view']['sticks'] % 4"]"#;
     sandbox.write("bot.toml", format!("game = 'nim'\ncommand = {command}"));
     let players = [sandbox.path("bot.toml").to_str().unwrap().to_owned(), "counter".to_owned()];
     let simulation = Simulation::new("nim", players).games(5).seed(1).fixed_seats().threads(1);

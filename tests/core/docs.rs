@@ -18,7 +18,9 @@ fn scaled_down(line: &str) -> String {
     let scale = |(flag, word): (&str, &str)| {
         let count = word.replace('k', "e3").replace('M', "e6").parse::<f64>();
         match (flag, count) {
-            ("--games" | "--positions", Ok(count)) => (count / 100.0).clamp(10.0, 4000.0).round().to_string(),
+            ("--games" | "--positions", Ok(count)) => {
+                (count / 100.0).clamp(10.0, 4000.0).round().to_string()
+            }
             _ => word.to_owned(),
         }
     };
@@ -26,7 +28,9 @@ fn scaled_down(line: &str) -> String {
     match line.split(' ').nth(1) {
         Some("tune") if !line.contains("--games") => scaled + " --games 4000",
         Some("tournament" | "simulate") if !line.contains("--games") => scaled + " --games 10",
-        Some("grade") if !line.contains("--positions") && !line.contains("--file") => scaled + " --positions 10",
+        Some("grade") if !line.contains("--positions") && !line.contains("--file") => {
+            scaled + " --positions 10"
+        }
         _ => scaled,
     }
 }
@@ -47,14 +51,17 @@ fn run_all(source: &str, lines: impl IntoIterator<Item = String>) -> usize {
         assert_eq!(ran.status, Some(0), "{source}: {line}\n{}", ran.err);
     };
     let is_ours = |line: &String| {
-        !["cargo test", "cargo install", "cargo bench", "--example", "python3 scripts", "pip "].iter().any(|it| line.contains(it))
+        !["cargo test", "cargo install", "cargo bench", "--example", "python3 scripts", "pip "]
+            .iter()
+            .any(|it| line.contains(it))
     };
     lines.into_iter().filter(is_ours).inspect(run).count()
 }
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain(["README.md", "results/reference/README.md"].map(|name| Path::new(ROOT).join(name))).collect()
+    docs.chain(["README.md", "results/reference/README.md"].map(|name| Path::new(ROOT).join(name)))
+        .collect()
 }
 
 #[test]
@@ -71,16 +78,22 @@ fn the_commands_in_the_readme_and_the_docs_work() {
 fn every_command_has_examples_in_its_help_whose_flags_are_known() {
     let help = |command: &str| Sandbox::new().ok(&format!("{command} --help")).out;
     let listed = help("");
-    let lines = listed.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
-    let commands = lines.filter(|line| !line.starts_with("   ")).map(|line| line.split_whitespace().next().unwrap());
+    let lines =
+        listed.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let commands = lines
+        .filter(|line| !line.starts_with("   "))
+        .map(|line| line.split_whitespace().next().unwrap());
     let (mut examples, mut parsed) = (Vec::new(), 0);
     for command in commands.filter(|&command| command != "help") {
         let text = help(command);
-        let (_, own) = text.split_once("Examples:\n").unwrap_or_else(|| panic!("{command} has no examples"));
+        let (_, own) =
+            text.split_once("Examples:\n").unwrap_or_else(|| panic!("{command} has no examples"));
         examples.extend(own.lines().map(|line| line.trim().to_owned()));
     }
     for example in examples.iter().filter_map(|line| line.strip_prefix("parlour ")) {
-        let flags = [" -- ", " > ", " | ", " #"].iter().fold(example, |rest, end| rest.split(end).next().unwrap());
+        let flags = [" -- ", " > ", " | ", " #"]
+            .iter()
+            .fold(example, |rest, end| rest.split(end).next().unwrap());
         parsed += usize::from(Sandbox::new().ok(&format!("{flags} --help")).out.contains("Usage:"));
     }
     assert!(parsed >= 30, "{parsed}");
@@ -94,8 +107,17 @@ fn every_link_in_the_docs_leads_somewhere() {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(link.starts_with("https:") || target.exists(), "{page:?} links to {link}");
-            let slug = |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace([':', '`', ','], "").replace(' ', "-");
-            assert!(anchor.is_empty() || fs::read_to_string(&target).unwrap().lines().any(|it| slug(it) == anchor), "{page:?} links to {link}");
+            let slug = |line: &str| {
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace([':', '`', ','], "")
+                    .replace(' ', "-")
+            };
+            assert!(
+                anchor.is_empty()
+                    || fs::read_to_string(&target).unwrap().lines().any(|it| slug(it) == anchor),
+                "{page:?} links to {link}"
+            );
         }
     }
 }

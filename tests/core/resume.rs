@@ -108,8 +108,25 @@ fn an_extended_run_equals_a_longer_one_even_after_a_spreadsheet_saved_it() {
     sandbox.ok("resume run --games 60");
     sandbox.ok(&format!("{run} --games 60 --out straight"));
     sandbox.assert_same_csv("run", "straight");
-    assert_eq!(sandbox.read("run/games.csv.resaved"), resaved);
+    assert_eq!(sandbox.read("run/games.csv.old"), resaved);
     sandbox.refuses("resume run --games 30", 2, "can only raise the total, which is 60");
+}
+
+#[test]
+fn rows_that_a_power_cut_lost_are_played_again() {
+    let run = "tournament racko slots slots random --seed 1";
+    for kept in [0.9, 0.5, 0.01, 0.0] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("{run} --games 1000 --out run"));
+        sandbox.ok(&format!("{run} --games 1000 --out straight"));
+        sandbox.edit("run/run.json", |text| text.replace("\"finished\"", "\"running\""));
+        sandbox.edit("run/games.csv", |text| {
+            text[..(kept * text.len() as f64) as usize].to_owned() + "\0\0"
+        });
+        assert!(sandbox.ok("resume run").err.contains("run/games.csv"));
+        sandbox.assert_same_csv("run", "straight");
+        assert_eq!(sandbox.manifest("run")["tally"], sandbox.manifest("straight")["tally"]);
+    }
 }
 
 #[test]

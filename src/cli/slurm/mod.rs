@@ -26,8 +26,8 @@ use crate::text::{counted, is_unprintable, quoted};
 Any other option before -- goes to sbatch. Submitting again plays only what is missing.
 
 Examples:
-  parlour slurm --shards 8 --print -- simulate racko slots slots --games 1e9 --seed 1 --out results/big
-  parlour slurm --shards 40 --wait --cpus-per-task=4 --time=2:00:00 -- tournament connect4 --players class.txt --seed 1 --out results/class"
+  parlour slurm --shards 8 --print -- simulate racko slots slots --games 1e9 --seed 1 --out big
+  parlour slurm --shards 9 --wait -c 4 -- tournament connect4 easy hard --seed 1 --out cup"
 )]
 pub(super) struct Args {
     /// The number of tasks to share the deals among
