@@ -30,7 +30,7 @@ fn main() -> Result<(), Error> {
     for batch in [1, 4, 8, 16, 64, 1000] {
         let start = ProcessTime::now();
         for _ in 0..WORK / batch {
-            black_box(game.rollouts(&state, batch, &mut dice));
+            game.rollouts(&state, batch, &mut dice, black_box(&mut [0; 2]));
         }
         println!("{:5.1}M rollouts a second, in batches of {batch}", millions_a_second(start));
     }

@@ -3,20 +3,30 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A shared flag that asks work to stop. Clones watch the same flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<AtomicBool>>,
+}
 
 impl Cancel {
     /// Whether the work should stop.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        let is_set = |flag: &Arc<AtomicBool>| flag.load(Ordering::Relaxed);
+        is_set(&self.flag) || self.parent.as_ref().is_some_and(is_set)
+    }
+
+    /// A new flag that also counts as cancelled when this one is.
+    pub(crate) fn child(&self) -> Cancel {
+        Cancel { flag: Arc::default(), parent: Some(self.flag.clone()) }
     }
 
     pub(crate) fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
+    /// Its own flag, to which whoever made a child passes the parent's on.
     pub(crate) fn flag(&self) -> &Arc<AtomicBool> {
-        &self.0
+        &self.flag
     }
 }

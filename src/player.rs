@@ -8,7 +8,7 @@ use crate::game::{ForfeitReason, Game, Outcome, Seat};
 
 /// Whatever makes the decisions for one seat.
 ///
-/// A player sees views and never the state, so it cannot cheat. One instance plays many games in
+/// A player sees views and never the state, so it cannot peek. One instance plays many games in
 /// turn. For a run to repeat, take all randomness from `dice`, and forget each game at the next
 /// [`begin`](Player::begin).
 ///

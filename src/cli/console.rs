@@ -98,6 +98,11 @@ impl Monitor for Console {
         }
     }
 
+    /// Shown even when quiet.
+    fn alert(&self, text: &str) {
+        self.say("warning: ", text);
+    }
+
     /// The bar stands between the bounds.
     fn evidence(&self, games: u64, llr: f64, (lower, upper): (f64, f64)) {
         let status = format!("stronger   LLR {llr:+.2} after {} games", grouped(games));
@@ -107,6 +112,7 @@ impl Monitor for Console {
 
     fn progress(&self, done: u64, total: u64, status: &str) {
         self.draw("{wide_bar} {human_pos}/{human_len} {msg}", done, total, |bar| match status {
+            "" if done == 0 => String::new(),
             "" => format!("{:>4} left", format!("{:#}", indicatif::HumanDuration(bar.eta()))),
             status => printable(status),
         });

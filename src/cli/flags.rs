@@ -76,7 +76,7 @@ pub(super) struct Output {
 #[derive(clap::Args)]
 pub(super) struct RunFlags {
     /// Seed for all deals and dice [default: chosen and printed]
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<u64>,
 
     /// Write a run folder of CSV files

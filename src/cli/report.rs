@@ -26,7 +26,7 @@ impl Args {
         let path = self.folder.join("report.html");
         files::replace(&path, page.as_bytes())?;
         for fault in audit(&self.folder, &summary) {
-            console.warn(&format!("{fault}. The report needs only run.json, and is whole"));
+            console.alert(&format!("{fault}. The report needs only run.json, and is whole"));
         }
         console.print(printable(&format!("{}\n", path.display())))
     }

@@ -81,7 +81,7 @@ impl Args {
         let tuned = tuning.run(registry, &self.threads.crew()?, console)?;
         console.end_progress();
 
-        let is_no_better = tuned.trial.as_ref().is_some_and(|trial| trial.gain.value <= 0.0);
+        let is_no_better = tuned.trial.as_ref().is_some_and(|trial| trial.gain.low <= 0.0);
         let kept = if is_no_better { &tuned.original } else { &tuned.found };
         files::replace(&out, strategy_file(&tuning, &tuned, kept)?.as_bytes())?;
         let Some(trial) = &tuned.trial else {
@@ -117,7 +117,9 @@ fn conclusion(trial: &Trial) -> String {
     );
     let meaning = match trial.gain {
         gain if gain.low > 0.0 => "That is a real gain.",
-        gain if gain.value > 0.0 => "No gain was shown: that could be chance.",
+        gain if gain.value > 0.0 => {
+            "No gain was shown: that could be chance, so the file keeps the parameters as they were."
+        }
         _ => "There is no gain, so the file keeps the parameters as they were.",
     };
     format!("{figures}\n{meaning}")

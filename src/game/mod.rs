@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-pub(crate) use outcome::Ending;
+pub(crate) use outcome::{Ending, StoredOutcome};
 pub use outcome::{ForfeitReason, Outcome, SeatResult};
 pub(crate) use seat::MAX_SEATS;
 pub use seat::Seat;
@@ -100,10 +100,9 @@ pub trait PerfectInformation: Game {
     /// The position that `view` shows.
     fn state_from(&self, view: &Self::View<'_>) -> Self::State;
 
-    /// Plays `games` games on from `state` at random, and gives each seat's points: 2 for a win,
-    /// 0 for a loss, and otherwise 1. A game may override this with something faster.
-    fn rollouts(&self, state: &Self::State, games: u32, dice: &mut Dice) -> [u32; MAX_SEATS] {
-        let mut points = [0; MAX_SEATS];
+    /// Plays `games` games on from `state` at random, and adds to each seat's `points`: 2 for a
+    /// win, 0 for a loss, and otherwise 1. A game may override this with something faster.
+    fn rollouts(&self, state: &Self::State, games: u32, dice: &mut Dice, points: &mut [u32]) {
         for _ in 0..games {
             let mut state = state.clone();
             let outcome = loop {
@@ -117,7 +116,6 @@ pub trait PerfectInformation: Game {
                 points[seat.index()] += outcome.result(seat).half_points();
             }
         }
-        points
     }
 }
 
@@ -136,7 +134,7 @@ pub enum Status {
 pub struct IllegalAction;
 
 /// The score in a game that keeps one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scoreboard {
     pub(crate) rounds: u32,
     pub(crate) points: [i32; MAX_SEATS],

@@ -1,9 +1,9 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::seat::Seat;
+use super::seat::{MAX_SEATS, Seat};
 
 /// How a game ended, with a result for each seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     ending: Ending,
     /// A bit for each seat that won.
@@ -19,6 +19,33 @@ pub(crate) enum Ending {
     Draw,
     Unfinished,
     Forfeit(Seat, ForfeitReason),
+}
+
+/// An [`Outcome`] as `run.json` holds it, so that its bits are no part of any format.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredOutcome {
+    ending: Ending,
+    winners: Vec<Seat>,
+    losers: Vec<Seat>,
+}
+
+impl StoredOutcome {
+    pub(crate) fn write<S: Serializer>(
+        outcome: &Outcome,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let seats =
+            |bits: u8| Seat::all(MAX_SEATS).filter(|seat| bits >> seat.index() & 1 == 1).collect();
+        let Outcome { ending, winners, losers } = *outcome;
+        StoredOutcome { ending, winners: seats(winners), losers: seats(losers) }
+            .serialize(serializer)
+    }
+
+    pub(crate) fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Outcome, D::Error> {
+        let bits = |seats: Vec<Seat>| seats.iter().fold(0, |bits, seat| bits | 1 << seat.index());
+        let StoredOutcome { ending, winners, losers } = StoredOutcome::deserialize(deserializer)?;
+        Ok(Outcome { ending, winners: bits(winners), losers: bits(losers) })
+    }
 }
 
 /// How a game ended for one seat.
@@ -71,7 +98,7 @@ impl Outcome {
 
     #[inline]
     const fn won_by(winners: u8) -> Outcome {
-        Outcome { ending: Ending::Win, winners, losers: !winners }
+        Outcome { ending: Ending::Win, winners, losers: winners ^ 0b1111 }
     }
 
     /// The side of `seat` loses. One opposing side wins; several share a draw.
@@ -120,7 +147,7 @@ impl Outcome {
     /// Whether a game at a table of `seats` could end so.
     pub(crate) fn fits(&self, seats: usize) -> bool {
         self.winners & self.losers == 0
-            && (self.winners == 0 || (self.winners.trailing_zeros() as usize) < seats)
+            && self.winner().is_none_or(|seat| seat.index() < seats)
             && self.forfeit().is_none_or(|(seat, _)| seat.index() < seats)
     }
 

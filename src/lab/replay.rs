@@ -111,7 +111,7 @@ impl<'a> Archive<'a> {
         detail: Detail,
     ) -> Result<Replayed<'s>, String> {
         let game = fixture.game;
-        let result = |it: &GameRecord| (it.outcome, it.turns, it.scoreboard().copied());
+        let result = |it: &GameRecord| (it.outcome, it.turns, it.scoreboard());
         if let Some(row) = row.filter(|&row| result(row) != result(&record)) {
             return Err(format!(
                 "game {game} is recorded as {}, but played again from its seed it is {}; \
@@ -129,8 +129,7 @@ impl<'a> Archive<'a> {
             Status::ToMove(_) => record.outcome.forfeit().is_some(),
         };
         if !ends_alike
-            || (transcript.turns, transcript.scoreboard.as_ref())
-                != (record.turns, record.scoreboard())
+            || (transcript.turns, transcript.scoreboard) != (record.turns, record.scoreboard())
         {
             return Err(format!(
                 "game {game} is recorded as {}, but its moves do not lead there",

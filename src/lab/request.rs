@@ -80,13 +80,9 @@ impl Request {
 
     /// The run in `folder`, if it is the one that this request resolved to as `plan`.
     pub(crate) fn check_is_in(&self, folder: &Path, plan: &Plan) -> Result<Manifest> {
-        let (manifest, mut plan) = (Manifest::load(folder)?, plan.clone());
+        let manifest = Manifest::load(folder)?;
+        let mut plan = plan.clone().without(manifest.plan.disqualified());
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
-        for Disqualified { player, reason, .. } in manifest.plan.disqualified() {
-            if let Some(index) = plan.players.iter().position(|it| it.label == *player) {
-                plan.disqualify(index, reason.clone());
-            }
-        }
         match plan.difference_from(&manifest.plan) {
             None => Ok(manifest),
             Some(difference) => Err(Error::failed(format!(
@@ -178,8 +174,8 @@ pub(super) fn varied(spec: &str, game: &dyn AnyGame, monitor: &dyn Monitor) -> R
     Ok(varied)
 }
 
-/// Disqualifies the entrants whose own file or program cannot be loaded. A mistake in the name
-/// or options of a built-in player is the organiser's, and stays an error.
+/// Disqualifies the entrants whose own file or program cannot be loaded. A mistake in a
+/// built-in player with no label is the organiser's, and stays an error.
 fn admit(
     tournament: &mut Tournament,
     players: &mut Vec<Named>,
@@ -202,7 +198,7 @@ fn admit(
             Err(error) if tournament.strict || !is_brought(&player) => return Err(error),
             Err(error) => {
                 let reason = format!("cannot be loaded: {error}");
-                monitor.warn(&format!("{} is disqualified: it {reason}", player.label));
+                monitor.alert(&format!("{} is disqualified: it {reason}", player.label));
                 tournament.against =
                     tournament.against.map(|it| it - usize::from(index >= first_opponent));
                 tournament.disqualified.push(Disqualified {
@@ -217,7 +213,8 @@ fn admit(
 }
 
 fn is_brought(player: &Named) -> bool {
-    is_file(&player.spec)
+    player.label != player.spec
+        || is_file(&player.spec)
         || ["cmd", "kaggle"].iter().any(|it| names::same(it, Spec::new(&player.spec).name))
 }
 

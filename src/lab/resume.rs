@@ -7,7 +7,7 @@ use super::request::deals_for;
 use super::run::{Monitor, Run};
 use crate::error::{Error, Result};
 use crate::registry::{Contest, Context, Named, PlayerInfo, Registry};
-use crate::store::{Manifest, Plan, RunFolder, RunStatus, player_difference};
+use crate::store::{Manifest, Plan, RunFolder, RunStatus, Summary, audit, player_difference};
 use crate::text::grouped;
 
 impl Run {
@@ -29,9 +29,15 @@ impl Run {
             extend(&mut manifest, games, monitor)?;
         }
         if manifest.status == RunStatus::Finished {
+            for fault in audit(path, &Summary::new(&manifest)) {
+                monitor.alert(&fault.to_string());
+                manifest.status = RunStatus::Running;
+            }
+        }
+        if manifest.status == RunStatus::Finished {
             monitor.note("this run is already finished; --games N would extend it");
         } else if let Some(repair) = folder.repair(&mut manifest)? {
-            monitor.warn(&repair);
+            monitor.alert(&repair);
         }
         Ok(Run { arena: contest.arena, manifest, folder: Some(folder) })
     }

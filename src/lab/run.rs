@@ -19,6 +19,9 @@ pub(crate) trait Monitor: Sync {
     /// Something that may mislead whoever reads the results.
     fn warn(&self, _text: &str) {}
 
+    /// Something that has gone wrong, although the work goes on.
+    fn alert(&self, _text: &str) {}
+
     /// `done` of `total` games are played, and `status` says more.
     fn progress(&self, _done: u64, _total: u64, _status: &str) {}
 
@@ -37,9 +40,13 @@ pub(crate) struct Run {
 impl Run {
     /// Plays the games that remain. However that ends, the manifest has the results so far.
     pub(crate) fn play(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Result<()> {
+        // A player that has played before, and now cannot start, more likely lacks its surroundings.
+        let is_resumed = self.manifest.games_done > 0;
         while self.manifest.status != RunStatus::Finished {
             match self.attempt(crew, monitor) {
-                Finish::Broken { player, reason } if self.tolerates_broken_players() => {
+                Finish::Broken { player, reason, gave_up }
+                    if self.tolerates_broken_players() && !(gave_up && is_resumed) =>
+                {
                     self.disqualify(player, reason, monitor)?;
                 }
                 finish => conclude(finish, &self.manifest.plan)?,
@@ -56,8 +63,8 @@ impl Run {
         self.manifest.plan.tournament().is_some_and(|tournament| !tournament.strict)
     }
 
-    /// Starts again without `player`, so that its free wins count for nobody and the results are
-    /// those of a tournament that it never entered.
+    /// Goes on without `player` and its games, so that its free wins count for nobody and the
+    /// results are those of a tournament that it never entered.
     fn disqualify(&mut self, player: usize, reason: String, monitor: &dyn Monitor) -> Result<()> {
         let mut plan = self.manifest.plan.clone();
         let label = plan.players[player].label.clone();
@@ -66,11 +73,19 @@ impl Run {
             return Err(Error::failed(format!("{label} {reason}"))
                 .advise("Too few players are left to play on."));
         }
-        monitor.warn(&format!(
-            "{label} is disqualified, and the rest start again without it: it {reason}"
-        ));
+        let (manifest, earlier) = match &self.folder {
+            Some(folder) => folder.narrow(&self.manifest, plan)?,
+            None => (self.manifest.narrowed(plan, None), None),
+        };
+        monitor.alert(&format!("{label} is disqualified: it {reason}"));
+        if let Some(earlier) = earlier {
+            monitor.note(&format!(
+                "its games no longer count; the run as it was is in {}",
+                earlier.display()
+            ));
+        }
         self.arena.remove_player(player);
-        self.manifest = Manifest::new(plan);
+        self.manifest = manifest;
         Ok(())
     }
 

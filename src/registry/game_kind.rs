@@ -144,7 +144,7 @@ impl<G: Game> GameKind<G> {
         let remedy = if players < *self.table_sizes.start() {
             "add another, such as random"
         } else {
-            "name fewer, or use tournament"
+            "seat fewer at a table, though a tournament may enter more"
         };
         Err(Error::usage(format!("{name} takes {sizes} players, not {players}; {remedy}")))
     }

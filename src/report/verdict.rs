@@ -2,6 +2,7 @@
 
 use super::figures::{elo, elo_interval, percent};
 
+use crate::runner::Seats;
 use crate::stats::{Sprt, Verdict};
 use crate::store::{PlayerSummary, RunStatus, Summary};
 use crate::text::counted;
@@ -24,6 +25,9 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         }
         None => vec![of_leader(summary)],
     };
+    if summary.manifest.plan.seats == Seats::Fixed {
+        sentences[0] += " But the seats were fixed, so any lead may be the seat's; rotate them to compare strength.";
+    }
     if let Some(first) = summary.ratings.as_ref().and_then(|ratings| ratings.first_mover) {
         let edge = if summary.manifest.plan.game.sides == 2 {
             "Moving first"
@@ -37,7 +41,8 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         ));
     }
     if summary.players().iter().any(|player| player.bound.is_some()) {
-        let meaning = "* is only a bound: that player won or lost everything, so the true gap may be far wider.";
+        let meaning =
+            "* is only a bound: where one side won everything, the true gap may be far wider.";
         sentences.push(meaning.to_owned());
     }
     sentences

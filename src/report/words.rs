@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::registry::Registry;
-use crate::store::{RunStatus, Summary};
+use crate::store::{Disqualified, RunStatus, Summary};
 use crate::text::{counted, grouped};
 
 /// The game, the size of the run and its seed.
@@ -18,9 +18,16 @@ pub(crate) fn headline(summary: &Summary) -> String {
     format!("{spec}: {games}{shard}, seed {seed}, {turns:.2} turns a game")
 }
 
+/// A line for each. `run.json` has the rest of a long reason.
 pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
-    let disqualified = summary.manifest.plan.disqualified().iter();
-    disqualified.map(|it| format!("Disqualified: {} {}", it.player, it.reason)).collect()
+    let plan = &summary.manifest.plan;
+    let line = |Disqualified { player, reason, .. }: &Disqualified| {
+        let was_anchor = plan.tournament().is_some_and(|it| it.anchor.as_ref() == Some(player));
+        let aside =
+            if was_anchor { " (It was the anchor, so the ratings have a mean of 0.)" } else { "" };
+        format!("Disqualified: {player} {}{aside}", reason.lines().next().unwrap_or_default())
+    };
+    plan.disqualified().iter().map(line).collect()
 }
 
 /// What would mislead a reader who saw only the figures, each with its remedy.
@@ -55,10 +62,11 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
         if let Some((game, fault)) = &tally.first_fault {
             let reasons = tally.forfeits.iter().map(|(reason, n)| format!("{n} {}", reason.name()));
             warnings.push(format!(
-                "{} forfeited {} ({}). The first was game {game}: {fault}",
+                "{} forfeited {} ({}). The first was game {game}{}{fault}",
                 player.label,
                 counted(player.forfeits, "game"),
-                reasons.format(", ")
+                reasons.format(", "),
+                if fault.is_empty() { "" } else { ": " }
             ));
         }
     }

@@ -110,7 +110,8 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
         let game = self.referee.game;
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let table = Table { seated: self.seated(fixture), players: &mut self.players };
-        let ruling = self.referee.play(fixture.game, &mut state, table, &mut ())?;
+        let number = self.job.schedule.number_in_pairing(fixture);
+        let ruling = self.referee.play(number, &mut state, table, &mut ())?;
         Ok(record(game, &state, ruling, None))
     }
 
@@ -120,7 +121,8 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let mut scribe = Scribe::new(game, &state, is_timed);
         let table = Table { seated: self.seated(fixture), players: &mut self.players };
-        let ruling = self.referee.play(fixture.game, &mut state, table, &mut scribe)?;
+        let number = self.job.schedule.number_in_pairing(fixture);
+        let ruling = self.referee.play(number, &mut state, table, &mut scribe)?;
         Ok(record(game, &state, ruling, Some(Box::new(scribe.details))))
     }
 
@@ -142,7 +144,7 @@ fn record<G: Game>(
     mut details: Option<Box<Details>>,
 ) -> GameRecord {
     if let Some(scoreboard) = game.scoreboard(state) {
-        details.get_or_insert_default().scoreboard = Some(scoreboard);
+        details.get_or_insert_default().score = Some((scoreboard.rounds, scoreboard.points));
     }
     if let Some(fault) = ruling.fault {
         details.get_or_insert_default().fault = Some(fault);

@@ -73,7 +73,7 @@ pub(crate) fn fold(
     let run = Run {
         queue: Queue::new(first..end.max(first), crew.threads()),
         ledger: Mutex::new(Ledger::new(schedule, progress, sink)),
-        cancel: Cancel::default(),
+        cancel: crew.interrupt.child(),
     };
     let job = Job { schedule, seed, records_moves, cancel: &run.cancel };
 

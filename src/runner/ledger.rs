@@ -8,12 +8,10 @@ use super::queue::Batch;
 use super::record::{GameRecord, Thinking};
 use super::referee::Halt;
 use super::schedule::{Fixture, Lineup, Schedule};
+use super::streaks::Streaks;
 use super::tally::{Scratch, Tally};
 use crate::error::{Error, Result};
 use crate::game::Seat;
-
-/// A player that forfeits this many of its games in a row is taken to be broken.
-const MOST_FORFEITS_IN_A_ROW: u32 = 20;
 
 /// The games of one deal.
 #[derive(Clone, Copy)]
@@ -46,6 +44,7 @@ pub(crate) struct Progress {
     pub(crate) tally: Tally,
     /// The games played so far of the first deal that is not yet in the tally.
     pub(crate) open_deal: Vec<GameRecord>,
+    pub(crate) forfeits_in_a_row: Streaks,
     /// Each player's time over the sampled deals.
     pub(crate) thinking: Vec<Thinking>,
 }
@@ -53,7 +52,8 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) fn new(tally: Tally) -> Progress {
         let thinking = vec![Thinking::default(); tally.players.len()];
-        Progress { tally, open_deal: Vec::new(), thinking }
+        let forfeits_in_a_row = Streaks::new(tally.players.len());
+        Progress { tally, open_deal: Vec::new(), forfeits_in_a_row, thinking }
     }
 
     /// The games played, with those of the open deal.
@@ -87,6 +87,8 @@ pub(crate) enum Finish {
     Broken {
         player: usize,
         reason: String,
+        /// Whether it said so itself, as when it cannot start, and did not just keep forfeiting.
+        gave_up: bool,
     },
     /// The sink failed, or the game itself did.
     Failed(Error),
@@ -100,6 +102,7 @@ impl Finish {
             Halt::Aborted { seat, detail } => Finish::Broken {
                 player: fixture.lineup.player(seat),
                 reason: format!("cannot play: {detail}"),
+                gave_up: true,
             },
         }
     }
@@ -108,7 +111,7 @@ impl Finish {
         match self {
             Finish::Complete => Ok(()),
             Finish::Interrupted => Err(Error::interrupted("interrupted")),
-            Finish::Broken { player, reason } => {
+            Finish::Broken { player, reason, .. } => {
                 Err(Error::failed(format!("{} {reason}", label(player))))
             }
             Finish::Failed(error) => Err(error),
@@ -121,14 +124,12 @@ pub(crate) struct Ledger<'a, S> {
     progress: &'a mut Progress,
     sink: &'a mut S,
     scratch: Scratch,
-    forfeits_in_a_row: Vec<u32>,
     pub(super) finish: Option<Finish>,
 }
 
 impl<'a, S: Sink> Ledger<'a, S> {
     pub(crate) fn new(schedule: &'a Schedule, progress: &'a mut Progress, sink: &'a mut S) -> Self {
-        let (scratch, forfeits_in_a_row) = (Scratch::new(schedule), vec![0; schedule.players]);
-        Ledger { schedule, progress, sink, scratch, forfeits_in_a_row, finish: None }
+        Ledger { schedule, progress, sink, scratch: Scratch::new(schedule), finish: None }
     }
 
     /// Takes the next batch, unless the run has ended.
@@ -159,32 +160,15 @@ impl<'a, S: Sink> Ledger<'a, S> {
 
     /// The first player to forfeit too many games in a row, and how many records lead up to that.
     fn find_broken_player(&mut self, batch: &Batch) -> Option<(usize, Finish)> {
-        let streaks = &mut self.forfeits_in_a_row;
-        if batch.records.iter().all(|record| record.outcome.forfeit().is_none())
-            && streaks.iter().all(|&streak| streak == 0)
-        {
+        let streaks = &mut self.progress.forfeits_in_a_row;
+        if streaks.are_all_zero() && batch.records.iter().all(|it| it.outcome.forfeit().is_none()) {
             return None;
         }
         let games = batch.records.iter().zip(self.schedule.fixtures(batch.games.start));
-        for (index, (record, fixture)) in games.enumerate() {
-            let forfeit =
-                record.outcome.forfeit().map(|(seat, why)| (fixture.lineup.player(seat), why));
-            for player in Seat::all(self.schedule.sides).map(|seat| fixture.lineup.player(seat)) {
-                let is_guilty = forfeit.is_some_and(|(guilty, _)| guilty == player);
-                streaks[player] = if is_guilty { streaks[player] + 1 } else { 0 };
-            }
-            if let Some((player, reason)) = forfeit
-                && streaks[player] == MOST_FORFEITS_IN_A_ROW
-            {
-                let reason = format!(
-                    "forfeited {MOST_FORFEITS_IN_A_ROW} games in a row, the last ({}): {}",
-                    reason.name(),
-                    record.fault()
-                );
-                return Some((index + 1, Finish::Broken { player, reason }));
-            }
-        }
-        None
+        games.zip(1..).find_map(|((record, fixture), played)| {
+            let (player, reason) = streaks.note(fixture.lineup, record)?;
+            Some((played, Finish::Broken { player, reason, gave_up: false }))
+        })
     }
 
     /// Adds the games that come next.

@@ -9,6 +9,7 @@ mod record;
 pub(crate) mod referee;
 mod schedule;
 mod seating;
+mod streaks;
 mod tally;
 mod transcript;
 
@@ -18,5 +19,6 @@ pub(crate) use ledger::{Deal, Finish, Ledger, Progress, Sink};
 pub(crate) use record::{Details, GameRecord, Thinking};
 pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
+pub(crate) use streaks::Streaks;
 pub(crate) use tally::Tally;
 pub(crate) use transcript::{Detail, Rules, Transcript};

@@ -6,10 +6,11 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::referee::Witness;
-use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat};
+use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat, StoredOutcome};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GameRecord {
+    #[serde(serialize_with = "StoredOutcome::write", deserialize_with = "StoredOutcome::read")]
     pub(crate) outcome: Outcome,
     pub(crate) turns: u32,
     /// Most games have none, which keeps a batch small and free of allocations.
@@ -18,7 +19,8 @@ pub(crate) struct GameRecord {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Details {
-    pub(crate) scoreboard: Option<Scoreboard>,
+    /// The rounds and each seat's points, in a game that keeps score.
+    pub(crate) score: Option<(u32, [i32; MAX_SEATS])>,
     /// Every action, if the run records them or the game is in its sample.
     pub(crate) moves: String,
     /// The time that each seat took, if the game is in the sample.
@@ -29,8 +31,8 @@ pub(crate) struct Details {
 
 impl GameRecord {
     #[inline]
-    pub(crate) fn scoreboard(&self) -> Option<&Scoreboard> {
-        self.details.as_ref()?.scoreboard.as_ref()
+    pub(crate) fn scoreboard(&self) -> Option<Scoreboard> {
+        self.details.as_ref()?.score.map(|(rounds, points)| Scoreboard { rounds, points })
     }
 
     pub(crate) fn moves(&self) -> &str {

@@ -47,7 +47,7 @@ pub(crate) enum Halt {
 }
 
 impl<G: Game> Referee<'_, G> {
-    /// Plays `state` to its end as game `number` of the run.
+    /// Plays `state` to its end with the dice of game `number`.
     #[inline(always)]
     pub(crate) fn play<P: Player<G>>(
         &self,

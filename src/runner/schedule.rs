@@ -29,7 +29,8 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub(crate) const WHOLE: Shard = Shard { index: 1, count: 1 };
-    pub(crate) const MAX_COUNT: u64 = 10_000;
+    /// `merge` has a file open for each, and Slurm's arrays are no longer by default.
+    pub(crate) const MAX_COUNT: u64 = 1000;
 
     /// How many of the first `deals` deals of a run are this shard's.
     pub(crate) fn share_of(self, deals: u64) -> u64 {
@@ -82,12 +83,15 @@ impl From<Shard> for String {
 
 /// For each seat of one game, the player that takes it, by its place in the run's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Lineup([u16; MAX_SEATS]);
+pub(crate) struct Lineup {
+    players: [u16; MAX_SEATS],
+    rotation: u16,
+}
 
 impl Lineup {
     #[inline]
     pub(crate) fn player(&self, seat: Seat) -> usize {
-        self.0[seat.index()].into()
+        self.players[seat.index()].into()
     }
 }
 
@@ -100,6 +104,7 @@ pub(crate) struct Schedule {
     pub(crate) shard: Shard,
     /// For each order round the table, which deals take in turn, the games of such a deal.
     orders: Vec<Vec<Lineup>>,
+    rotations: u64,
     sampled_deals: u64,
 }
 
@@ -119,7 +124,8 @@ impl Schedule {
         let games_in = |followers: Vec<usize>| -> Vec<Lineup> {
             let order: Vec<usize> = [0].into_iter().chain(followers).collect();
             let lineup = |(pairing, rotation): (&Vec<usize>, usize)| {
-                Lineup(std::array::from_fn(|seat| pairing[order[(seat + rotation) % sides]] as u16))
+                let player = |seat| pairing[order[(seat + rotation) % sides]] as u16;
+                Lineup { players: std::array::from_fn(player), rotation: rotation as u16 }
             };
             pairings.iter().cartesian_product(0..rotations).map(lineup).collect()
         };
@@ -129,6 +135,7 @@ impl Schedule {
             sides,
             shard,
             orders: (1..sides).permutations(sides - 1).take(orders).map(games_in).collect(),
+            rotations: rotations as u64,
             sampled_deals: (1000 / (pairings.len() * rotations) as u64).max(4),
         }
     }
@@ -140,7 +147,8 @@ impl Schedule {
 
     /// The games that `player` has in each deal.
     pub(crate) fn games_per_deal_of(&self, player: usize) -> u64 {
-        self.orders[0].iter().filter(|lineup| lineup.0.contains(&(player as u16))).count() as u64
+        self.orders[0].iter().filter(|lineup| lineup.players.contains(&(player as u16))).count()
+            as u64
     }
 
     /// The games in each deal that `player` has in `seat`.
@@ -155,6 +163,21 @@ impl Schedule {
             [only] => only,
             orders => &orders[(deal % orders.len() as u64) as usize],
         }
+    }
+
+    /// The number that a game would have if its pairing were the only one. Dice go by this, so
+    /// that who else takes part changes none of a pairing's games.
+    #[inline]
+    pub(crate) fn number_in_pairing(&self, fixture: Fixture<'_>) -> u64 {
+        fixture.deal * self.rotations + u64::from(fixture.lineup.rotation)
+    }
+
+    /// Of the first games of a deal, keeps those whose players are all left.
+    pub(crate) fn keep_games_among<T>(&self, is_left: &[bool], games: &mut Vec<T>) {
+        let mut lineups = self.orders[0].iter();
+        games.retain(|_| {
+            lineups.next().is_some_and(|it| it.players.iter().all(|&at| is_left[usize::from(at)]))
+        });
     }
 
     /// Whether a deal is among the first few, whose games are timed and compared for repeats.
@@ -211,7 +234,7 @@ mod tests {
         for (sides, seatings) in [(2, 2), (3, 6), (4, 24)] {
             let schedule =
                 Schedule::new(&[(0..sides).collect()], sides, Seats::Rotate, Shard::WHOLE);
-            let seen = schedule.fixtures(0).take(seatings).map(|fixture| fixture.lineup.0);
+            let seen = schedule.fixtures(0).take(seatings).map(|fixture| fixture.lineup.players);
             assert_eq!(seen.unique().count(), seatings);
         }
     }

@@ -173,9 +173,11 @@ impl Tally {
 
     #[cold]
     fn add_fingerprints(&mut self, deal: Deal<'_>) {
-        // A forfeit may come before any move, and says nothing of how much the games vary.
+        // Neither a forfeit nor a row without moves says how much the games vary.
         let games = deal.records.iter().take(MOST_SAMPLED_GAMES).zip(0u32..);
-        for (record, position) in games.filter(|(record, _)| record.outcome.forfeit().is_none()) {
+        for (record, position) in games
+            .filter(|(record, _)| record.outcome.forfeit().is_none() && !record.moves().is_empty())
+        {
             let hash =
                 Sha256::new().chain_update(position.to_le_bytes()).chain_update(record.moves());
             let [a, b, c, d, ..] = <[u8; 32]>::from(hash.finalize());
@@ -216,16 +218,21 @@ impl Tally {
     /// Takes what rows cannot tell from `longer`, the tally of a run that began with these games.
     /// They are those before game `end`.
     pub(crate) fn complete_from(&mut self, longer: &Tally, end: u64) {
-        self.fingerprints.clone_from(&longer.fingerprints);
+        self.keep_sample_of(longer);
         for (player, longer) in self.players.iter_mut().zip(&longer.players) {
             player.first_fault = longer.first_fault.clone().filter(|(game, _)| *game < end);
         }
     }
 
-    /// Whether the two agree, apart from the wording of faults.
+    /// Rows without moves cannot tell which games are repeats.
+    pub(crate) fn keep_sample_of(&mut self, other: &Tally) {
+        self.fingerprints.clone_from(&other.fingerprints);
+    }
+
+    /// Whether the two agree, apart from what rows do not hold.
     pub(crate) fn has_same_results(&self, other: &Tally) -> bool {
         let results = |tally: &Tally| {
-            let mut tally = tally.clone();
+            let mut tally = Tally { fingerprints: BTreeMap::new(), ..tally.clone() };
             tally.players.iter_mut().for_each(|player| player.first_fault = None);
             tally
         };

@@ -105,10 +105,10 @@ impl Settings {
         self.entries.iter().filter_map(|entry| Some((&entry.param, entry.value()?)))
     }
 
+    /// Every option, with `null` for one that has no value.
     pub(crate) fn to_json(&self) -> Options {
-        self.values()
-            .map(|(param, value)| (param.name.to_owned(), serde_json::json!(value)))
-            .collect()
+        let pair = |entry: &Entry| (entry.param.name.to_owned(), serde_json::json!(entry.value()));
+        self.entries.iter().map(pair).collect()
     }
 }
 

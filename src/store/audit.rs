@@ -1,5 +1,6 @@
 //! Whether the files of a run folder are all there and whole.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -21,39 +22,58 @@ const MOST_RESAVED_BYTES: u64 = 128 << 20;
 pub(crate) fn audit(folder: &Path, summary: &Summary) -> Vec<Error> {
     let manifest = &summary.manifest;
     let sheets = if manifest.status == RunStatus::Finished { summary.sheets() } else { Vec::new() };
-    let small = sheets.iter().map(|(name, sheet)| check_sheet(&folder.join(name), sheet));
+    // The cross table repeats pairings.csv, under headings that a spreadsheet may not keep.
+    let small = sheets.iter().filter(|(name, _)| *name != "crosstable.csv");
+    let small = small.map(|(name, sheet)| check_sheet(&folder.join(name), sheet, manifest));
     small.chain([check_games(folder, manifest)]).filter_map(Result::err).collect()
 }
 
-/// Compares the rows and the counts. A spreadsheet may round any other number, and a long seed.
-fn check_sheet(path: &Path, sheet: &Sheet) -> Result<()> {
-    let holds_counts = |&column: &usize| {
-        sheet.columns()[column] != "seed"
-            && matches!(sheet.rows().first().map(|row| &row[column]), Some(Cell::Integer(_)))
+/// Looks for each row's figures, in any order. A spreadsheet may round a long seed, and another
+/// release may work out a rate or a rating differently.
+fn check_sheet(path: &Path, sheet: &Sheet, manifest: &Manifest) -> Result<()> {
+    let is_ours = manifest.version == env!("CARGO_PKG_VERSION");
+    let is_checked = |&column: &usize| {
+        let is_figure = |row: &Vec<Cell>| match row[column] {
+            Cell::Integer(_) => sheet.columns()[column] != "seed",
+            Cell::Decimal(..) => is_ours,
+            _ => false,
+        };
+        sheet.rows().iter().any(is_figure)
     };
-    let counts: Vec<usize> = (0..sheet.columns().len()).filter(holds_counts).collect();
-    let names: Vec<String> = counts.iter().map(|&column| sheet.columns()[column].clone()).collect();
+    let checked: Vec<usize> = (0..sheet.columns().len()).filter(is_checked).collect();
+    let names: Vec<String> = checked.iter().map(|&it| sheet.columns()[it].clone()).collect();
     let mut input = CsvInput::open(path, &names)?;
-    let mut expected: Vec<Vec<Cell>> = sheet
-        .rows()
-        .iter()
-        .map(|row| counts.iter().map(|&column| row[column].clone()).collect())
-        .collect();
+    let mut expected: VecDeque<&Vec<Cell>> = sheet.rows().iter().collect();
     while !expected.is_empty() {
         if !input.advance()? {
             let (path, rows) = (path.display(), sheet.rows().len());
             return Err(Error::failed(format!("{path} is cut short: it should have {rows} rows")));
         }
-        let row = (0..counts.len())
-            .map(|column| input.integer(column).map_or(Cell::Empty, Cell::Integer));
-        let row: Vec<Cell> = row.collect();
-        let at = expected.iter().position(|it| *it == row);
-        expected.remove(at.ok_or_else(|| {
-            input
-                .fault("the counts are not those of run.json; the file is cut short or was changed")
-        })?);
+        let agrees = |row: &&Vec<Cell>| {
+            checked.iter().enumerate().all(|(place, &column)| match row[column] {
+                Cell::Integer(count) => input.integer(place) == Some(count),
+                Cell::Decimal(value, _) => is_rounding_of(value, input.cell(place)),
+                _ => true,
+            })
+        };
+        let fault = || {
+            input.fault(
+                "the figures are not those of run.json; the file is cut short or was changed",
+            )
+        };
+        expected.remove(expected.iter().position(agrees).ok_or_else(fault)?);
     }
     Ok(())
+}
+
+/// Whether `cell` is `value` to as many places as it shows.
+fn is_rounding_of(value: f64, cell: &str) -> bool {
+    let cell = cell.replace('\u{2212}', "-");
+    let cell = cell.replace(',', if cell.contains('.') { "" } else { "." });
+    let places =
+        cell.split_once('.').map_or(0, |(_, it)| it.bytes().take_while(u8::is_ascii_digit).count());
+    let slack = 0.51 * 0.1f64.powi(places.min(9) as i32);
+    cell.parse::<f64>().is_ok_and(|shown| (shown - value).abs() <= slack)
 }
 
 fn check_games(folder: &Path, manifest: &Manifest) -> Result<()> {

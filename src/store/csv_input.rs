@@ -26,7 +26,7 @@ impl CsvInput {
     /// Finds the header, which must name all of `columns`, in any order and among any others.
     pub(super) fn open(path: &Path, columns: &[String]) -> Result<CsvInput> {
         let failed = |cause| Error::file("read", path, &cause);
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
+        let mut file = BufReader::with_capacity(1 << 14, File::open(path).map_err(failed)?);
         let head = file.fill_buf().map_err(failed)?;
         let (encoding, delimiter) = (encoding_of(head), delimiter_of(&decode(head), columns.len()));
         let text =

@@ -117,7 +117,11 @@ impl<'a> GamesReader<'a> {
             self.columns.get(self.forfeit_seat + 2).map(|_| self.input.cell(self.forfeit_seat + 2));
         let details = (scoreboard.is_some() || moves.is_some()).then(|| {
             let moves = moves.unwrap_or_default().trim_start_matches('\'').to_owned();
-            Box::new(Details { scoreboard, moves, ..Details::default() })
+            Box::new(Details {
+                score: scoreboard.map(|it| (it.rounds, it.points)),
+                moves,
+                ..Details::default()
+            })
         });
         Ok(GameRecord { outcome, turns: self.integer(TURNS)?, details })
     }
@@ -150,10 +154,15 @@ impl<'a> GamesReader<'a> {
 
     fn check_label(&self, column: usize, player: usize) -> Result<()> {
         let (cell, label) = (self.input.cell(column), &self.manifest.plan.players[player].label);
-        // A spreadsheet may drop the apostrophe before a formula, and tidy a label such as 007.
+        // A spreadsheet may drop the apostrophe before a formula, tidy a label such as 007,
+        // and respell or lose any character beyond ASCII.
         let is_same_number =
             || label.parse::<f64>().is_ok_and(|it| cell.replace(',', ".").parse() == Ok(it));
-        if cell == label || cell.eq_ignore_ascii_case(&defused(label)) || is_same_number() {
+        if !label.is_ascii()
+            || cell == label
+            || cell.eq_ignore_ascii_case(&defused(label))
+            || is_same_number()
+        {
             return Ok(());
         }
         Err(self.wrong(column, quoted(label)))

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::folder::MANIFEST;
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::runner::{GameRecord, Progress, Tally, Thinking};
+use crate::runner::{GameRecord, Progress, Streaks, Tally, Thinking};
 use crate::stats::Verdict;
 use crate::text::read_file;
 
@@ -42,6 +42,8 @@ pub(crate) struct Manifest {
     pub(crate) tally: Tally,
     #[serde(serialize_with = "on_one_line")]
     open_deal: Vec<GameRecord>,
+    #[serde(serialize_with = "on_one_line")]
+    forfeits_in_a_row: Streaks,
     /// The log-likelihood ratio of a comparison after evenly spaced numbers of deals.
     #[serde(serialize_with = "on_one_line")]
     pub(crate) llr_path: Vec<(u64, f64)>,
@@ -62,7 +64,8 @@ fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S
 impl Manifest {
     /// A run that has played nothing yet.
     pub(crate) fn new(plan: Plan) -> Manifest {
-        let Progress { tally, open_deal, thinking } = Progress::new(plan.empty_tally());
+        let Progress { tally, open_deal, forfeits_in_a_row, thinking } =
+            Progress::new(plan.empty_tally());
         let mut manifest = Manifest {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -74,6 +77,7 @@ impl Manifest {
             timings: Timings { thinking, ..Timings::default() },
             tally,
             open_deal,
+            forfeits_in_a_row,
             llr_path: Vec::new(),
         };
         manifest.set_deals(manifest.plan.deals);
@@ -134,7 +138,8 @@ impl Manifest {
                 || self.tally.deals == share
                 || self.is_decided())
             && self.tally.fits(&schedule, self.plan.tournament().is_some())
-            && self.timings.thinking.len() == schedule.players
+            && [self.timings.thinking.len(), self.forfeits_in_a_row.0.len()]
+                == [schedule.players; 2]
             && (self.open_deal.len() as u64) < per_deal
             && self.open_deal.iter().all(|record| record.outcome.fits(schedule.seats));
         if is_sound { Ok(()) } else { Err(Error::failed("its counts do not add up")) }
@@ -148,8 +153,12 @@ impl Manifest {
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        let (tally, open_deal) = (self.tally.clone(), self.open_deal.clone());
-        Progress { tally, open_deal, thinking: self.timings.thinking.clone() }
+        Progress {
+            tally: self.tally.clone(),
+            open_deal: self.open_deal.clone(),
+            forfeits_in_a_row: self.forfeits_in_a_row.clone(),
+            thinking: self.timings.thinking.clone(),
+        }
     }
 
     pub(crate) fn set_progress(&mut self, progress: Progress) {
@@ -157,21 +166,61 @@ impl Manifest {
         Progress {
             tally: self.tally,
             open_deal: self.open_deal,
+            forfeits_in_a_row: self.forfeits_in_a_row,
             thinking: self.timings.thinking,
         } = progress;
     }
 
-    /// Adds a finished shard of this run.
+    /// Goes back to `counted`, which was counted from the run's first rows.
+    pub(super) fn wind_back(&mut self, mut counted: Progress) {
+        let schedule = self.plan.schedule();
+        let next = schedule.fixture(counted.games_played(&schedule));
+        if schedule.is_sampled(next.deal) {
+            // Rows do not hold what is sampled of the first deals, and those are few.
+            *self = Manifest::new(self.plan.clone());
+            return;
+        }
+        counted.tally.complete_from(&self.tally, next.game);
+        counted.thinking.clone_from(&self.timings.thinking);
+        self.llr_path.retain(|&(deals, _)| deals <= counted.tally.deals);
+        self.set_progress(counted);
+    }
+
+    /// This run under `plan`, which has fewer players. Its whole deals are kept only if they have
+    /// been `counted` again without those players.
+    pub(crate) fn narrowed(&self, plan: Plan, counted: Option<Progress>) -> Manifest {
+        let is_left = self.plan.players_left_in(&plan);
+        let mut narrowed = Manifest::new(plan);
+        let mut progress = counted.unwrap_or_else(|| narrowed.progress());
+        if progress.tally.deals == self.tally.deals {
+            progress.tally.keep_sample_of(&self.tally);
+            progress.open_deal.clone_from(&self.open_deal);
+            self.plan.schedule().keep_games_among(&is_left, &mut progress.open_deal);
+            progress.open_deal.truncate(narrowed.plan.schedule().games_per_deal() - 1);
+            let streaks = self.forfeits_in_a_row.0.iter().zip(&is_left);
+            progress.forfeits_in_a_row.0 =
+                streaks.filter_map(|(&it, left)| left.then_some(it)).collect();
+        }
+        narrowed.set_progress(progress);
+        narrowed.add_timings(self);
+        narrowed
+    }
+
+    /// Adds the games of a finished shard of this run.
     pub(crate) fn absorb(&mut self, shard: &Manifest) {
         self.tally.merge(&shard.tally);
         self.games_done += shard.games_done;
-        self.timings.seconds += shard.timings.seconds;
-        self.timings.threads = self.timings.threads.max(shard.timings.threads);
-        self.timings
-            .thinking
-            .iter_mut()
-            .zip(&shard.timings.thinking)
-            .for_each(|(sum, more)| sum.add(more));
+    }
+
+    /// Adds the time spent in `other`, which has all of this run's players.
+    pub(super) fn add_timings(&mut self, other: &Manifest) {
+        self.timings.seconds += other.timings.seconds;
+        self.timings.threads = self.timings.threads.max(other.timings.threads);
+        for (player, more) in other.plan.players.iter().zip(&other.timings.thinking) {
+            if let Some(index) = self.plan.position_of(&player.label) {
+                self.timings.thinking[index].add(more);
+            }
+        }
     }
 
     /// The log-likelihood ratio that `tally` gives, if this run is a comparison.

@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::folder::RunFolder;
-use super::games_reader::GamesReader;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::{Plan, Record};
+use super::recount::{Source, recount};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::Deal;
+use crate::runner::{Progress, Streaks};
 
 struct Part<'a> {
     folder: &'a Path,
     manifest: Manifest,
+    /// Its plan, without the entrants that any shard disqualified.
+    plan: Plan,
 }
 
 /// Writes the whole run into `out`. `progress` hears the games copied, and their total.
@@ -34,15 +36,45 @@ pub(crate) fn merge(
             out.display()
         )));
     }
-    let mut whole = Manifest::new(Plan { shard: None, ..parts[0].manifest.plan.clone() });
-    let recorded = parts.iter().filter(|part| part.manifest.plan.record != Record::None);
-    let mut readers: Vec<_> =
-        recorded.map(|part| GamesReader::open(part.folder, &part.manifest)).try_collect()?;
+    let mut plan = Plan { shard: None, ..parts[0].plan.clone() };
+    while let Some((player, reason)) = find_broken_entrant(&parts, &plan)? {
+        plan.disqualify(player, reason);
+        plan.check_tables()
+            .map_err(|_| Error::failed("too few players are left that are not broken"))?;
+    }
+    let mut whole = Manifest::new(plan.clone());
+    let needs_recount =
+        parts.iter().any(|part| part.manifest.plan.players.len() > plan.players.len());
+    if needs_recount && plan.record == Record::None {
+        return Err(Error::failed(
+            "the shards disqualified different entrants, and have no games.csv to count again from; \
+             play the run without those entrants",
+        ));
+    }
+    let mut sources = open_sources(&parts, &plan)?;
     let mut folder = RunFolder::create(out, force)?;
     let mut write = || {
         folder.start(&mut whole)?;
-        copy_games(&mut readers, &whole, &mut folder, cancel, &progress)?;
-        parts.iter().for_each(|part| whole.absorb(&part.manifest));
+        let (mut counted, total) = (whole.progress(), whole.games_planned);
+        let fault = recount(&mut sources, &plan, plan.deals, &mut counted, |deal| {
+            let per_deal = deal.records.len() as u64;
+            if deal.number.is_multiple_of(1 + 65_536 / per_deal) {
+                progress(deal.number * per_deal, total);
+            }
+            match cancel.is_cancelled() {
+                true => {
+                    Err(Error::interrupted("interrupted; the shards are untouched, so merge again"))
+                }
+                false => folder.write_deal(deal),
+            }
+        })?;
+        fault.map_or(Ok(()), Err)?;
+        if needs_recount {
+            whole.set_progress(counted);
+        } else {
+            parts.iter().for_each(|part| whole.absorb(&part.manifest));
+        }
+        parts.iter().for_each(|part| whole.add_timings(&part.manifest));
         whole.status = RunStatus::Finished;
         folder.finish(&mut whole)
     };
@@ -51,40 +83,40 @@ pub(crate) fn merge(
     Ok(whole)
 }
 
-fn copy_games(
-    readers: &mut [GamesReader<'_>],
-    whole: &Manifest,
-    folder: &mut RunFolder,
-    cancel: &Cancel,
-    progress: impl Fn(u64, u64),
-) -> Result<()> {
-    let (schedule, mut records) = (whole.plan.schedule(), Vec::new());
-    let per_deal = schedule.games_per_deal() as u64;
-    for (number, part) in (0..whole.plan.deals).zip((0..readers.len()).cycle()) {
-        if cancel.is_cancelled() {
-            return Err(Error::interrupted(
-                "interrupted; the shards are untouched, so merge them again",
-            ));
-        }
-        readers[part].read_deal(&schedule, number, &mut records)?;
-        folder.write_deal(Deal::new(&schedule, number, &records))?;
-        if number % (1 + 65_536 / per_deal) == 0 {
-            progress(number * per_deal, whole.games_planned);
-        }
+fn open_sources<'a>(parts: &'a [Part<'_>], plan: &Plan) -> Result<Vec<Source<'a>>> {
+    let recorded = parts.iter().filter(|_| plan.record != Record::None);
+    recorded.map(|part| Source::open(part.folder, &part.manifest, plan)).collect()
+}
+
+/// An entrant that one whole run would have disqualified, though no shard saw enough to.
+fn find_broken_entrant(parts: &[Part<'_>], plan: &Plan) -> Result<Option<(usize, String)>> {
+    let mut players = parts.iter().flat_map(|part| &part.manifest.tally.players);
+    if plan.tournament().is_none_or(|it| it.strict) || players.all(|it| it.forfeits.is_empty()) {
+        return Ok(None);
     }
-    Ok(())
+    let (mut streaks, mut broken) = (Streaks::new(plan.players.len()), None);
+    let mut counted = Progress::new(plan.empty_tally());
+    let fault = recount(&mut open_sources(parts, plan)?, plan, plan.deals, &mut counted, |deal| {
+        let next = || deal.games().find_map(|(_, lineup, record)| streaks.note(lineup, record));
+        broken = broken.take().or_else(next);
+        Ok(())
+    })?;
+    fault.map_or(Ok(broken), Err)
 }
 
 /// The shards in order, or everything that keeps them from making one whole run.
 fn gather(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
-    let (mut parts, mut faults) = (BTreeMap::<u64, Part<'_>>::new(), Vec::new());
-    for folder in folders {
-        let part = Manifest::load(folder).map(|manifest| Part { folder, manifest });
-        match part
-            .map_err(|error| error.to_string())
-            .and_then(|part| Ok((place(&part, &parts)?, part)))
-        {
-            Ok((index, part)) => drop(parts.insert(index, part)),
+    let load = |folder| Manifest::load(folder).map(|manifest| (folder, manifest));
+    let (loaded, unreadable): (Vec<_>, Vec<_>) =
+        folders.iter().map(PathBuf::as_path).map(load).partition_result();
+    let disqualified = loaded.iter().flat_map(|(_, manifest)| manifest.plan.disqualified());
+    let disqualified = disqualified.unique_by(|it| &it.player).cloned().collect_vec();
+    let (mut parts, mut faults) =
+        (BTreeMap::new(), unreadable.iter().map(Error::to_string).collect_vec());
+    for (folder, manifest) in loaded {
+        let part = Part { folder, plan: manifest.plan.clone().without(&disqualified), manifest };
+        match place(&part, &parts) {
+            Ok(index) => drop(parts.insert(index, part)),
             Err(fault) => faults.push(fault),
         }
     }
@@ -113,11 +145,13 @@ fn gather(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
 
 /// The index of a shard that belongs with the `others`.
 fn place(part: &Part<'_>, others: &BTreeMap<u64, Part<'_>>) -> Result<u64, String> {
-    let (folder, plan) = (part.folder.display(), &part.manifest.plan);
+    let (folder, plan) = (part.folder.display(), &part.plan);
+    plan.check_tables()
+        .map_err(|_| format!("{folder} has too few players that no shard disqualified"))?;
     let shard =
         plan.shard.ok_or_else(|| format!("{folder} is a whole run, made without --shard"))?;
     if let Some(other) = others.values().next() {
-        let mut expected = other.manifest.plan.clone();
+        let mut expected = other.plan.clone();
         expected.shard.iter_mut().for_each(|theirs| theirs.index = shard.index.min(theirs.count));
         if let Some(difference) = plan.difference_from(&expected) {
             return Err(format!(

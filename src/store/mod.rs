@@ -9,6 +9,7 @@ mod games_writer;
 mod manifest;
 mod merge;
 mod plan;
+mod recount;
 mod repair;
 mod sheet;
 mod standings;

@@ -83,8 +83,7 @@ impl Plan {
 
     /// The player that is rated 0, unless it has been disqualified.
     pub(crate) fn anchor(&self) -> Option<usize> {
-        let anchor = self.tournament()?.anchor.as_ref()?;
-        self.players.iter().position(|player| player.label == *anchor)
+        self.position_of(self.tournament()?.anchor.as_ref()?)
     }
 
     pub(crate) fn disqualified(&self) -> &[Disqualified] {
@@ -153,6 +152,25 @@ impl Plan {
         }
         let PlayerInfo { label, spec, .. } = self.players.remove(player);
         tournament.disqualified.push(Disqualified { player: label, spec, reason });
+    }
+
+    /// The plan with those of its players taken out that are among the `disqualified`.
+    pub(crate) fn without(mut self, disqualified: &[Disqualified]) -> Plan {
+        for Disqualified { player, reason, .. } in disqualified {
+            if let Some(index) = self.position_of(player) {
+                self.disqualify(index, reason.clone());
+            }
+        }
+        self
+    }
+
+    pub(super) fn position_of(&self, label: &str) -> Option<usize> {
+        self.players.iter().position(|player| player.label == label)
+    }
+
+    /// For each player, whether `later` still has it.
+    pub(super) fn players_left_in(&self, later: &Plan) -> Vec<bool> {
+        self.players.iter().map(|player| later.position_of(&player.label).is_some()).collect()
     }
 
     /// What `--games` was, in whole deals.

@@ -1,92 +1,105 @@
-//! Makes a `games.csv` that something else has changed fit to be written on.
+//! Writes `games.csv` afresh: after something else has changed it, or without a player's games.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::audit::is_as_written;
 use super::files;
-use super::folder::{GAMES, RunFolder};
-use super::games_reader::GamesReader;
+use super::folder::{GAMES, MANIFEST, RunFolder};
 use super::games_writer::GamesWriter;
 use super::manifest::Manifest;
-use super::plan::Record;
+use super::plan::{Plan, Record};
+use super::recount::{Source, recount};
 use crate::error::{Error, Result};
-use crate::runner::{Deal, Ledger, Progress};
+use crate::runner::Progress;
 use crate::text::counted;
 
+/// The whole deals that could be read, now in `games.csv`.
+struct Rewritten {
+    progress: Progress,
+    bytes: u64,
+    /// Why there are no more of them.
+    fault: Option<Error>,
+    /// The folder that has the run as it was.
+    earlier: PathBuf,
+}
+
 impl RunFolder {
-    /// Makes `games.csv` and `manifest` agree, and says what it did if they did not.
-    ///
-    /// The rows that can be read are written afresh. If that is not all of them, the manifest is
-    /// wound back, so that the rest are played again.
+    /// Makes `games.csv` and `manifest` agree, and says what it did if they did not. Where rows
+    /// are lost, the manifest is wound back, so that those games are played again.
     pub(crate) fn repair(&self, manifest: &mut Manifest) -> Result<Option<String>> {
         let path = self.path().join(GAMES);
-        if manifest.games_done == 0 || manifest.plan.record == Record::None {
+        if !has_rows(manifest) {
             manifest.games_csv_bytes = 0;
             return Ok(None);
         }
         if is_as_written(&path, manifest) {
             return Ok(None);
         }
-        let (draft, old) = (files::draft_of(&path), path.with_added_extension("old"));
-        fs::copy(&path, &old).map_err(|cause| Error::file("keep a copy of", &path, &cause))?;
-        let salvage = Salvage::of(self.path(), manifest, &draft)?;
-        fs::rename(&draft, &path).map_err(|cause| Error::file("write", &path, &cause))?;
-
-        manifest.games_csv_bytes = salvage.bytes;
-        let what = match salvage.fault {
+        let Rewritten { progress, bytes, fault, earlier } =
+            self.rewrite(manifest, &manifest.plan)?;
+        manifest.games_csv_bytes = bytes;
+        let what = match fault {
             None => {
                 format!("{} was saved by another program, and is written afresh", path.display())
             }
             Some(fault) => {
-                wind_back(manifest, salvage.progress);
+                manifest.wind_back(progress);
                 format!("{fault}. The run goes on after {}", counted(manifest.games_done, "game"))
             }
         };
-        Ok(Some(format!("{what}; the file as it was is {}", old.display())))
+        Ok(Some(format!("{what}; the files as they were are in {}", earlier.display())))
     }
-}
 
-/// The whole deals that could be read.
-struct Salvage {
-    progress: Progress,
-    /// Their length, as written afresh.
-    bytes: u64,
-    /// Why there are no more.
-    fault: Option<Error>,
-}
-
-impl Salvage {
-    fn of(folder: &Path, manifest: &Manifest, target: &Path) -> Result<Salvage> {
-        let (schedule, mut records) = (manifest.plan.schedule(), Vec::new());
-        let (mut progress, mut sink) = (Progress::new(manifest.plan.empty_tally()), ());
-        let mut ledger = Ledger::new(&schedule, &mut progress, &mut sink);
-        let mut writer = GamesWriter::open(target.to_owned(), &manifest.plan, 0)?;
-        let mut reader = GamesReader::open(folder, manifest);
-        for nth in 0..manifest.tally.deals {
-            let Ok(rows) = &mut reader else { break };
-            if let Err(fault) = rows.read_deal(&schedule, nth, &mut records) {
-                reader = Err(fault);
-                break;
-            }
-            writer.write_deal(Deal::new(&schedule, nth, &records))?;
-            // Only a sink can end a run here, and this one never does.
-            let _ = ledger.add(&records);
+    /// The run of `manifest` under `plan`, which has fewer players, with all the games that still
+    /// count. If any rows are dropped, it also gives the folder that has the run as it was.
+    pub(crate) fn narrow(
+        &self,
+        manifest: &Manifest,
+        plan: Plan,
+    ) -> Result<(Manifest, Option<PathBuf>)> {
+        if !has_rows(manifest) {
+            return Ok((manifest.narrowed(plan, None), None));
         }
-        Ok(Salvage { bytes: writer.flush()?, fault: reader.err(), progress })
+        let Rewritten { progress, bytes, fault, earlier } = self.rewrite(manifest, &plan)?;
+        let mut narrowed = manifest.narrowed(plan, Some(progress));
+        narrowed.games_csv_bytes = bytes;
+        fault.map_or(Ok((narrowed, Some(earlier))), Err)
+    }
+
+    fn rewrite(&self, manifest: &Manifest, plan: &Plan) -> Result<Rewritten> {
+        let (path, earlier) = (self.path().join(GAMES), self.keep_as_it_is()?);
+        let (draft, mut progress) = (files::draft_of(&path), Progress::new(plan.empty_tally()));
+        let mut writer = GamesWriter::open(draft.clone(), plan, 0)?;
+        let fault = match Source::open(self.path(), manifest, plan) {
+            Ok(source) => {
+                recount(&mut [source], plan, manifest.tally.deals, &mut progress, |deal| {
+                    writer.write_deal(deal)
+                })?
+            }
+            Err(fault) => Some(fault),
+        };
+        let bytes = writer.flush()?;
+        fs::rename(&draft, &path).map_err(|cause| Error::file("write", &path, &cause))?;
+        Ok(Rewritten { progress, bytes, fault, earlier })
+    }
+
+    /// Puts the run into a new folder inside this one, by links where it can.
+    fn keep_as_it_is(&self) -> Result<PathBuf> {
+        let mut folders = (1..).map(|number| self.path().join(format!("earlier-{number}")));
+        let folder =
+            folders.find(|folder| fs::symlink_metadata(folder).is_err()).unwrap_or_default();
+        for name in [GAMES, MANIFEST] {
+            let (file, kept) = (self.path().join(name), folder.join(name));
+            let link =
+                |()| fs::hard_link(&file, &kept).or_else(|_| fs::copy(&file, &kept).map(drop));
+            let made = fs::metadata(&file).and_then(|_| fs::create_dir_all(&folder));
+            made.and_then(link).map_err(|cause| Error::file("keep a copy of", &file, &cause))?;
+        }
+        Ok(folder)
     }
 }
 
-fn wind_back(manifest: &mut Manifest, mut progress: Progress) {
-    let schedule = manifest.plan.schedule();
-    let next = schedule.fixture(progress.games_played(&schedule));
-    if schedule.is_sampled(next.deal) {
-        // Rows do not hold what is sampled of the first deals, and those are few.
-        *manifest = Manifest::new(manifest.plan.clone());
-        return;
-    }
-    progress.tally.complete_from(&manifest.tally, next.game);
-    progress.thinking.clone_from(&manifest.timings.thinking);
-    manifest.llr_path.retain(|&(deals, _)| deals <= progress.tally.deals);
-    manifest.set_progress(progress);
+fn has_rows(manifest: &Manifest) -> bool {
+    manifest.games_done > 0 && manifest.plan.record != Record::None
 }

@@ -9,6 +9,7 @@ pub(crate) enum Cell {
     Empty,
     Text(String),
     Integer(i128),
+    Flag(bool),
     /// A number, and the decimal places to show.
     Decimal(f64, usize),
 }
@@ -33,6 +34,7 @@ impl Cell {
             Cell::Empty => "".into(),
             Cell::Text(text) => defused(text),
             Cell::Integer(value) => value.to_string().into(),
+            Cell::Flag(value) => value.to_string().into(),
             Cell::Decimal(value, places) => format!("{value:.places$}").into(),
         }
     }
@@ -42,6 +44,7 @@ impl Cell {
             Cell::Empty => Value::Null,
             Cell::Text(text) => text.as_str().into(),
             Cell::Integer(value) => serde_json::Number::from_i128(*value).into(),
+            Cell::Flag(value) => (*value).into(),
             Cell::Decimal(value, _) => (*value).into(),
         }
     }

@@ -80,14 +80,14 @@ impl Summary {
             cells.extend(player.elo.cells());
             cells.extend([
                 player.bound.map_or(Cell::Empty, |bound| bound.name().into()),
-                Cell::Empty,
+                Cell::Flag(false),
             ]);
             cells
         });
         let disqualified =
             self.manifest.plan.disqualified().iter().sorted_by_key(|it| &it.player).map(|it| {
                 let mut cells = vec![Cell::Empty; 7];
-                (cells[1], cells[6]) = (it.player.as_str().into(), "true".into());
+                (cells[1], cells[6]) = (it.player.as_str().into(), Cell::Flag(true));
                 cells
             });
         Sheet::new(

@@ -24,6 +24,7 @@ fn a_wrong_request_names_its_cause_and_makes_no_folder() {
         ("racko slots slots slots slots slots", "racko takes 2 to 4 players, not 5"),
         ("racko:rules=oficial slots slots", "did you mean 'official'?"),
         ("racko:cards=45 slots slots slots slots", "4 seats need 50 to 60 cards, not 45"),
+        ("racko:rules=official,max_turns=9000 slots slots", "max_turns times max_rounds"),
         ("racko:run=1 slots slots", "run must be 2 to 10"),
         ("racko:bonus=true slots slots", "add rules=official"),
         ("racko:rules=official,partners=true slots slots slots slots", "name 2 players, not 4"),

@@ -48,6 +48,12 @@ fn an_undecided_test_can_be_extended_to_the_verdict_of_a_straight_run() {
 }
 
 #[test]
+fn a_verdict_from_fixed_seats_comes_with_a_caution() {
+    let ran = Sandbox::new().ok("compare connect4:opening=0 random random --seats fixed --seed 1");
+    assert!(ran.out.contains("any lead may be the seat's"), "{}", ran.out);
+}
+
+#[test]
 fn hypotheses_that_make_no_test_are_refused() {
     let sandbox = Sandbox::new();
     for (flags, message) in [

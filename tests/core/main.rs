@@ -3,6 +3,7 @@
 mod bad_input;
 mod compare;
 mod connect4;
+mod disqualification;
 mod docs;
 #[path = "../support/grid.rs"]
 mod grid;

@@ -49,6 +49,15 @@ fn a_row_that_the_game_does_not_bear_out_is_refused() {
 }
 
 #[test]
+fn a_changed_rating_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tournament connect4 random tactical random --games 20 --seed 1 --out run");
+    let elo = &sandbox.rows("run/ratings.csv")[0]["elo"];
+    sandbox.edit("run/ratings.csv", |text| text.replace(elo, "9999.99"));
+    sandbox.refuses("replay run --verify", 1, "run/ratings.csv, line 2");
+}
+
+#[test]
 fn export_gives_each_decision_with_what_the_player_was_told() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("{MATCH} --record moves --out run"));

@@ -108,7 +108,7 @@ fn an_extended_run_equals_a_longer_one_even_after_a_spreadsheet_saved_it() {
     sandbox.ok("resume run --games 60");
     sandbox.ok(&format!("{run} --games 60 --out straight"));
     sandbox.assert_same_csv("run", "straight");
-    assert_eq!(sandbox.read("run/games.csv.old"), resaved);
+    assert_eq!(sandbox.read("run/earlier-1/games.csv"), resaved);
     sandbox.refuses("resume run --games 30", 2, "can only raise the total, which is 60");
 }
 
@@ -163,10 +163,25 @@ fn a_changed_player_is_named_and_nothing_is_touched() {
 }
 
 #[test]
+fn a_finished_run_that_lost_a_file_gets_it_back() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("simulate racko slots random --games 10 --out run");
+    let summary = sandbox.read("run/summary.csv");
+    std::fs::remove_file(sandbox.path("run/summary.csv")).unwrap();
+    assert!(sandbox.ok("resume run -q").err.contains("run/summary.csv"));
+    assert_eq!(sandbox.read("run/summary.csv"), summary);
+}
+
+#[test]
 fn the_resume_flag_starts_a_run_or_goes_on_with_the_same_one_only() {
     let sandbox = Sandbox::new();
     let run = "simulate connect4 random random --games 50 --resume --out run --seed";
     let first = sandbox.ok(&format!("{run} 1"));
     assert_eq!(sandbox.ok(&format!("{run} 1")).out, first.out);
     sandbox.refuses(&format!("{run} 2"), 1, "holds another run: here seed is 2, not 1");
+    let against = |player| {
+        format!("simulate connect4 a={player} random --games 2 --seed 1 --resume --out other")
+    };
+    sandbox.ok(&against("alphabeta:nodes=10"));
+    sandbox.refuses(&against("alphabeta"), 1, "for 'a', option nodes is null, not 10");
 }

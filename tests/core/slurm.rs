@@ -34,7 +34,7 @@ fn a_command_that_cannot_be_shared_out_is_refused_before_it_is_submitted() {
         ("simulate racko slots slots --seed 1 --out run --threads 4", "--cpus-per-task"),
         ("simulate racko slots slot --seed 1 --out run", "did you mean 'slots'?"),
         ("simulate racko slots slots --seed 1 --out 'a\nb'", "control character"),
-        ("compare racko slots slots --seed 1 --out run", "unrecognized subcommand 'compare'"),
+        ("compare racko slots slots --seed 1 --out run", "only simulate and tournament"),
     ] {
         sandbox.refuses(&format!("slurm --shards 2 -- {command}"), 2, message);
     }

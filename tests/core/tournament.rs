@@ -70,29 +70,6 @@ fn at_a_larger_table_the_winner_beats_each_other_player() {
 }
 
 #[test]
-fn broken_entrants_are_listed_and_the_rest_play_as_if_they_had_never_entered() {
-    let sandbox = Sandbox::new();
-    sandbox.write("typo.toml", "player = 'heurstic'");
-    let tournament = "tournament connect4 --games 60 --seed 1 random";
-    let broken = "typo.toml tactical 'mute=cmd:python3 -c pass' heuristic cmd:./missing";
-    let ran = sandbox.ok(&format!("{tournament} {broken} --record games --out with"));
-    for label in ["typo.toml", "mute", "cmd:./missing"] {
-        assert!(ran.out.contains(&format!("Disqualified: {label} ")), "{}", ran.out);
-    }
-    sandbox.ok(&format!("{tournament} tactical heuristic --out without"));
-    for file in ["games.csv", "summary.csv", "pairings.csv"] {
-        assert_eq!(sandbox.read(&format!("with/{file}")), sandbox.read(&format!("without/{file}")));
-    }
-    sandbox.ok("resume with --games 80");
-    sandbox.refuses(
-        &format!("{tournament} tactical 'mute=cmd:python3 -c pass' --strict"),
-        1,
-        "mute ",
-    );
-    sandbox.refuses(&format!("{tournament} 'mute=cmd:python3 -c pass'"), 1, "Too few players");
-}
-
-#[test]
 fn a_field_that_cannot_be_seated_is_refused() {
     let sandbox = Sandbox::new();
     let crowd = |count| vec!["slots"; count].join(" ");

@@ -27,7 +27,11 @@ fn state(moves: &str) -> State {
 
 fn assert_share(from: &str, batch: u32, games: u32, expected: f64) {
     let (game, state, mut dice) = (Connect4::default(), state(from), Dice::new(batch.into()));
-    let batches = (0..games / batch).map(|_| game.rollouts(&state, batch, &mut dice));
+    let batches = (0..games / batch).map(|_| {
+        let mut points = [0; 2];
+        game.rollouts(&state, batch, &mut dice, &mut points);
+        points
+    });
     let points = batches.inspect(|it| assert_eq!(it[0] + it[1], 2 * batch)).map(|it| it[0]);
     let share = f64::from(points.sum::<u32>()) / f64::from(2 * games);
     let four_errors = 2.0 / f64::from(games).sqrt();
@@ -54,6 +58,7 @@ fn the_first_seat_has_its_known_edge_from_the_empty_board() {
 
 #[test]
 fn a_finished_game_gives_every_rollout_its_result() {
-    let points = Connect4::default().rollouts(&state("14152637"), 5, &mut Dice::new(1));
-    assert_eq!(points, [0, 10, 0, 0]);
+    let mut points = [0; 2];
+    Connect4::default().rollouts(&state("14152637"), 5, &mut Dice::new(1), &mut points);
+    assert_eq!(points, [0, 10]);
 }

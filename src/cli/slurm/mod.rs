@@ -86,6 +86,11 @@ pub(super) fn mark_sbatch_options(mut words: Vec<OsString>) -> Vec<OsString> {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        if !self.command.iter().any(|word| word == "simulate" || word == "tournament") {
+            return Err(Error::usage(
+                "only simulate and tournament can be shared out; put one after the --",
+            ));
+        }
         let Sharded { command, .. } =
             Sharded::try_parse_from(&self.command).unwrap_or_else(|error| error.exit());
         let (request, flags) = match &command {
@@ -223,7 +228,9 @@ fn make_room(request: &Request, job: &Job) -> Result<()> {
 }
 
 fn without_folder_flags(command: &[String]) -> Vec<String> {
-    let (mut words, mut kept) = (command.iter(), Vec::new());
+    // The verb must come first, and only --quiet can stand before it.
+    let (mut words, mut kept) =
+        (command.iter().skip_while(|word| word.starts_with('-')), Vec::new());
     while let Some(word) = words.next() {
         match word.as_str() {
             "--" => kept.extend([word].into_iter().chain(&mut words).cloned()),

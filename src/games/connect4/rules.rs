@@ -10,7 +10,7 @@ use super::view::View;
 use super::{notation, render, rollouts};
 use crate::dice::{Dealer, Dice};
 use crate::error::{Error, Result};
-use crate::game::{Game, IllegalAction, MAX_SEATS, Outcome, PerfectInformation, Seat, Status};
+use crate::game::{Game, IllegalAction, Outcome, PerfectInformation, Seat, Status};
 use crate::spec::{Param, Settings};
 
 /// Connect 4 under one set of options. The default starts from the empty board.
@@ -124,17 +124,16 @@ impl PerfectInformation for Connect4 {
     }
 
     #[inline]
-    fn rollouts(&self, state: &State, games: u32, dice: &mut Dice) -> [u32; MAX_SEATS] {
+    fn rollouts(&self, state: &State, games: u32, dice: &mut Dice, points: &mut [u32]) {
         let board = state.board();
         let lead = match self.status(state) {
             Status::ToMove(_) => rollouts::lead(board, games, dice),
             Status::Over(Outcome::DRAW) => 0,
             Status::Over(_) => -i64::from(games),
         };
-        let mut points = [0; MAX_SEATS];
-        points[board.to_move().index()] = (i64::from(games) + lead) as u32;
-        points[board.to_move().next(2).index()] = (i64::from(games) - lead) as u32;
-        points
+
+        points[board.to_move().index()] += (i64::from(games) + lead) as u32;
+        points[board.to_move().next(2).index()] += (i64::from(games) - lead) as u32;
     }
 }
 

@@ -30,6 +30,8 @@ pub(super) struct Official {
     pub(super) partners: bool,
 }
 
+/// For each seat. A state keeps every event of its match, so this bounds its memory.
+const MOST_MATCH_TURNS: u32 = 1_000_000;
 const OFFICIAL_ONLY: [&str; 4] = ["target", "max_rounds", "bonus", "partners"];
 
 impl Racko {
@@ -88,13 +90,19 @@ impl Racko {
         if run == 1 {
             return Err(Error::usage("run must be 2 to 10, or 0 for none, not '1'"));
         }
+        let max_turns: u32 = settings.integer("max_turns");
+        if official.is_some() && max_turns * given.max_rounds > MOST_MATCH_TURNS {
+            return Err(Error::usage(format!(
+                "max_turns times max_rounds must be at most {MOST_MATCH_TURNS}; lower one of them"
+            )));
+        }
         let seats = if given.partners { 4 } else { players };
         Ok(Racko {
             seats,
             cards: deck_size(settings, seats, official.is_some())?,
             shuffles_discards: settings.text("recycle") == "shuffle",
             run,
-            max_turns: settings.integer("max_turns"),
+            max_turns,
             official,
         })
     }

@@ -17,6 +17,7 @@ use crate::player::{Player, Start, Stop};
 
 /// How long a bot that has failed is watched, to learn how.
 const POST_MORTEM: Duration = Duration::from_secs(1);
+const SIGNAL_LEAD: Duration = Duration::from_millis(50);
 
 /// One instance of a program. Its process starts with its first game, and again after a fault.
 pub(crate) struct Bot {
@@ -96,7 +97,12 @@ impl Bot {
             Err(NoLine::TooLong) => Fault::EndlessLine,
             Err(NoLine::TimedOut) => Fault::Silent { limit, cause: self.why_silent(&mut process) },
             Err(NoLine::OutputClosed) if process.ends_within(POST_MORTEM, &self.cancel) => {
-                Fault::Ended(process.stop())
+                let status = process.stop();
+                if status.code().is_none_or(|code| code > 128) {
+                    // A signal to the whole job may reach the bot just ahead of the run.
+                    std::thread::sleep(SIGNAL_LEAD);
+                }
+                Fault::Ended(status)
             }
             Err(NoLine::OutputClosed) => Fault::ClosedOutput,
         };

@@ -127,7 +127,11 @@ impl<G: PerfectInformation> Tree<G> {
             Some(proof) => {
                 std::array::from_fn(|seat| self.rollouts * proof.points(Seat::from_index(seat)))
             }
-            None => self.game.rollouts(state, self.rollouts, dice),
+            None => {
+                let mut points = [0; MAX_SEATS];
+                self.game.rollouts(state, self.rollouts, dice, &mut points[..self.game.seats()]);
+                points
+            }
         }
     }
 
