@@ -1,0 +1,97 @@
+//! Checking, comparing and joining tallies that were read back from run folders.
+
+use std::collections::BTreeMap;
+
+use super::{PlayerTally, Tally};
+use crate::runner::Schedule;
+
+impl Tally {
+    /// Adds the tally of other deals under the same schedule.
+    pub(crate) fn merge(&mut self, other: &Tally) {
+        self.deals += other.deals;
+        self.draws += other.draws;
+        self.unfinished += other.unfinished;
+        self.players.iter_mut().zip(&other.players).for_each(|(sum, more)| sum.merge(more));
+        self.seat_wins.iter_mut().zip(&other.seat_wins).for_each(|(sum, more)| sum.merge(more));
+        self.lengths.merge(&other.lengths);
+        add_counts(&mut self.fingerprints, &other.fingerprints);
+        self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
+    }
+
+    /// Takes what rows cannot tell from `longer`, the tally of a run that began with these games.
+    /// They are those before game `end`.
+    pub(crate) fn complete_from(&mut self, longer: &Tally, end: u64) {
+        self.keep_sample_of(longer);
+        for (player, longer) in self.players.iter_mut().zip(&longer.players) {
+            player.first_fault = longer.first_fault.clone().filter(|(game, _)| *game < end);
+        }
+    }
+
+    /// Rows without moves cannot tell which games are repeats.
+    pub(crate) fn keep_sample_of(&mut self, other: &Tally) {
+        self.fingerprints.clone_from(&other.fingerprints);
+    }
+
+    /// Whether the two agree, apart from what rows do not hold.
+    pub(crate) fn has_same_results(&self, other: &Tally) -> bool {
+        let results = |tally: &Tally| {
+            let mut tally = Tally { fingerprints: BTreeMap::new(), ..tally.clone() };
+            tally.players.iter_mut().for_each(|player| player.first_fault = None);
+            tally
+        };
+        results(self) == results(other)
+    }
+
+    /// Whether this could be a tally of games under `schedule`.
+    pub(crate) fn fits(&self, schedule: &Schedule, has_pairs: bool) -> bool {
+        let per_deal = schedule.games_per_deal() as u64;
+        let games = self.deals * per_deal;
+        let player_fits = |(index, player): (usize, &PlayerTally)| {
+            player.fits(self.deals, schedule.games_per_deal_of(index))
+        };
+        (self.players.len(), self.seat_wins.len()) == (schedule.players, schedule.seats)
+            && self.players.iter().enumerate().all(player_fits)
+            && self.seat_wins.iter().all(|wins| wins.fits(self.deals, per_deal))
+            && self.lengths.fits(games, u32::MAX.into())
+            && [&self.draws, &self.unfinished]
+                .into_iter()
+                .chain(self.fingerprints.values())
+                .all(|&it| it <= games)
+            && self
+                .pairs
+                .as_ref()
+                .map_or(!has_pairs, |it| has_pairs && it.fits(schedule.players, games))
+    }
+}
+
+impl PlayerTally {
+    fn merge(&mut self, other: &PlayerTally) {
+        self.wins.merge(&other.wins);
+        self.half_points.merge(&other.half_points);
+        self.wins_by_seat.iter_mut().zip(other.wins_by_seat).for_each(|(sum, more)| *sum += more);
+        self.draws += other.draws;
+        self.unfinished += other.unfinished;
+        add_counts(&mut self.unfinished_with, &other.unfinished_with);
+        self.turns += other.turns;
+        add_counts(&mut self.forfeits, &other.forfeits);
+        self.first_fault = self.first_fault.iter().chain(&other.first_fault).min().cloned();
+    }
+
+    fn fits(&self, deals: u64, per_deal: u64) -> bool {
+        let games = deals * per_deal;
+        let mut counts = self
+            .wins_by_seat
+            .iter()
+            .chain(self.forfeits.values())
+            .chain(self.unfinished_with.values());
+        self.wins.fits(deals, per_deal)
+            && self.half_points.fits(deals, 2 * per_deal)
+            && self.wins.sum().saturating_add(self.draws).saturating_add(self.unfinished) <= games
+            && counts.all(|&count| count <= games)
+            && self.turns <= games.saturating_mul(u32::MAX.into()).min(u64::MAX / 2)
+    }
+}
+
+fn add_counts<K: Ord + Copy>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
+    more.iter().for_each(|(&key, count)| *sums.entry(key).or_default() += count);
+}
