@@ -3,11 +3,12 @@
 //! Between two kept cards lies a gap, whose cost depends on how many slots it must fill and on
 //! how many available cards fit it. The cheapest chain is then a shortest path.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::cards::Cards;
-use crate::games::racko::Rack;
+use super::sets::Cards;
 use crate::games::racko::card::{MAX_CARDS, SLOTS};
+use crate::games::racko::{Card, Rack, Slot};
 
 /// An amount of work left to do. Sums saturate at [`NEVER`].
 pub(super) type Cost = i16;
@@ -21,63 +22,84 @@ const RANKS: usize = (MAX_CARDS - SLOTS).next_multiple_of(8);
 /// A cost for each available card, from the lowest.
 pub(super) type ByRank = [Cost; RANKS];
 
+/// The length of a row of [`GapCosts`], and the place in it of a gap that no card fits.
+const ROW: usize = 128;
+const NO_FIT: usize = ROW / 2;
+/// A power of two, so that a remainder can stand in for a bounds check.
+const TABLE: usize = (ROW * (SLOTS + 2)).next_power_of_two();
+
 /// The cost of each gap, laid out so that its costs over all the cards that might end it, or
 /// begin it, are one slice.
 #[derive(Clone, Debug)]
 pub(super) struct GapCosts {
-    /// By slots, then by `RANKS` plus the cards that fit. The first half is for cards out of order.
-    widening: [[Cost; 2 * RANKS]; SLOTS + 1],
-    /// The same rows, backwards.
-    narrowing: [[Cost; 2 * RANKS]; SLOTS + 1],
+    /// A row for each distance between posts, by the cards that fit. A row's first half is for
+    /// cards that are out of order.
+    widening: Box<[Cost; TABLE]>,
+    /// The same, backwards.
+    narrowing: Box<[Cost; TABLE]>,
 }
 
 impl GapCosts {
     /// Tabulates `cost(slots, cards that fit)`. A gap of no slots is free.
     pub(super) fn new(cost: impl Fn(usize, usize) -> Cost) -> GapCosts {
-        let entry = |slots, at: usize| match at.checked_sub(RANKS) {
-            None => NEVER,
-            Some(_) if slots == 0 => 0,
-            Some(fitting) => cost(slots, fitting),
+        let entry = |at: usize| match (at / ROW, (at % ROW).checked_sub(NO_FIT)) {
+            (1, Some(_)) => 0,
+            (distance @ 2.., Some(fitting)) if distance <= SLOTS + 1 => cost(distance - 1, fitting),
+            _ => NEVER,
         };
-        let widening = std::array::from_fn(|slots| std::array::from_fn(|at| entry(slots, at)));
-        let mut narrowing = widening;
-        narrowing.iter_mut().for_each(|row| row.reverse());
+        let widening = Box::new(std::array::from_fn(entry));
+        let mut narrowing = widening.clone();
+        narrowing.reverse();
         GapCosts { widening, narrowing }
     }
 
-    /// The cost of the gap between two posts.
-    fn between(&self, low: Post, high: Post) -> Cost {
-        let slots = high.place - low.place - 1;
-        let cost = self.widening[slots][RANKS + high.available_below - low.available_up_to];
-        if low.number < high.number { cost } else { NEVER }
+    /// The cost of the gap between two posts, added to `rest`. It may exceed [`NEVER`].
+    #[inline]
+    fn between(&self, low: Post, high: Post, rest: Cost) -> i32 {
+        let cost = self.widening[(usize::from(high.as_top) - usize::from(low.as_foot)) % TABLE];
+        // Whether two cards ascend is too random for a branch to predict.
+        i32::from(select_unpredictable(low.number < high.number, cost, NEVER)) + i32::from(rest)
     }
 
     /// The cost of the gap from `low` up to each available card, were it at `place`.
+    #[inline]
     fn up_from(&self, low: Post, place: usize) -> &[Cost] {
-        &self.widening[place - low.place - 1][RANKS - low.available_up_to..][..RANKS]
+        &self.widening[place * ROW + NO_FIT - usize::from(low.as_foot)..][..RANKS]
     }
 
     /// The cost of the gap from `high` down to each available card, were it at `place`.
+    #[inline]
     fn down_from(&self, high: Post, place: usize) -> &[Cost] {
-        &self.narrowing[high.place - place - 1][RANKS - high.available_below..][..RANKS]
+        &self.narrowing[TABLE + place * ROW - usize::from(high.as_top)..][..RANKS]
     }
 }
 
 /// A number fixed in a place, at which a gap can begin or end.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Post {
-    /// The number of its slot. The ends of a rack are at 0 and 11.
-    place: usize,
-    number: usize,
-    available_below: usize,
-    available_up_to: usize,
+    place: u16,
+    number: u16,
+    /// A gap's index in [`GapCosts`] is its upper post's `as_top` less its lower post's `as_foot`.
+    as_top: u16,
+    as_foot: u16,
 }
 
 impl Post {
-    pub(super) fn new(place: usize, number: usize, available: Cards) -> Post {
-        let available_below = available.rank(number);
-        let available_up_to = available_below + usize::from(available.has(number));
-        Post { place, number, available_below, available_up_to }
+    #[inline]
+    fn new(place: usize, number: usize, available: Cards) -> Post {
+        let origin = place * ROW + available.rank(number);
+        let fields = [place, number, origin + NO_FIT, origin + usize::from(available.has(number))];
+        let [place, number, as_top, as_foot] = fields.map(|field| field as u16);
+        Post { place, number, as_top, as_foot }
+    }
+
+    /// The number of its slot. The ends of a rack are at 0 and 11.
+    pub(super) fn place(self) -> usize {
+        self.place.into()
+    }
+
+    pub(super) fn number(self) -> usize {
+        self.number.into()
     }
 }
 
@@ -85,6 +107,7 @@ impl Post {
 #[derive(Clone, Debug)]
 pub(super) struct Chains<'a> {
     gaps: &'a GapCosts,
+    available: Cards,
     /// The places of the two fixed posts that bound the stretch.
     first: usize,
     last: usize,
@@ -104,26 +127,76 @@ impl<'a> Chains<'a> {
             _ => cards + 1,
         };
         let posts = std::array::from_fn(|place| Post::new(place, number(place), available));
-        Chains::through(gaps, posts, 0, SLOTS + 1)
+        let (before, after) = ([0; _], [0; _]);
+        Chains { gaps, available, first: 0, last: SLOTS + 1, posts, before, after }.solved()
     }
 
     /// The chains that end at `post`, and those that begin at `next`.
-    pub(super) fn split(&self, post: Post, next: Post) -> [Chains<'a>; 2] {
+    pub(super) fn split(&self, [post, next]: [Post; 2]) -> [Chains<'a>; 2] {
         let mut posts = self.posts;
-        (posts[post.place], posts[next.place]) = (post, next);
-        [(self.first, post.place), (next.place, self.last)]
-            .map(|(first, last)| Chains::through(self.gaps, posts, first, last))
+        (posts[post.place()], posts[next.place()]) = (post, next);
+        [(self.first, post.place()), (next.place(), self.last)]
+            .map(|(first, last)| Chains { first, last, posts, ..*self }.solved())
     }
 
-    fn through(gaps: &'a GapCosts, posts: [Post; SLOTS + 2], first: usize, last: usize) -> Self {
-        let unreached = [NEVER; SLOTS + 2];
-        let mut chains = Chains { gaps, first, last, posts, before: unreached, after: unreached };
-        (chains.before[first], chains.after[last]) = (0, 0);
-        for step in 1..=last - first {
-            chains.before[first + step] = chains.cost_before(posts[first + step]);
-            chains.after[last - step] = chains.cost_after(posts[last - step]);
-        }
+    /// The chains with `card` in `slot`.
+    pub(super) fn with(&self, slot: Slot, card: Card) -> Chains<'a> {
+        let mut chains = self.clone();
+        chains.posts[slot.number()] = self.post(slot.number(), card.number());
+        chains.solve(slot.number(), slot.number());
         chains
+    }
+
+    fn solved(mut self) -> Self {
+        (self.before[self.first], self.after[self.last]) = (0, 0);
+        self.solve(self.first + 1, self.last - 1);
+        self
+    }
+
+    /// Works out the costs before each post from `up_from`, and after each from `down_from`.
+    fn solve(&mut self, up_from: usize, down_from: usize) {
+        for place in up_from..self.last + 1 {
+            self.before[place] = self.cost_before(self.posts[place]);
+        }
+        for place in (self.first..down_from + 1).rev() {
+            self.after[place] = self.cost_after(self.posts[place]);
+        }
+    }
+
+    pub(super) fn post(&self, place: usize, number: usize) -> Post {
+        Post::new(place, number, self.available)
+    }
+
+    /// The post that ends the stretch.
+    pub(super) fn end(&self) -> Post {
+        self.posts[self.last]
+    }
+
+    /// The cost of the cheapest chain that keeps the card in `slot`.
+    pub(super) fn cost_keeping(&self, slot: Slot) -> Cost {
+        self.before[slot.number()].saturating_add(self.after[slot.number()])
+    }
+
+    /// The posts of the cheapest chain before `post`, from the nearest.
+    pub(super) fn posts_before(&self, post: Post) -> impl Iterator<Item = Post> {
+        let candidates =
+            (self.first..post.place()).rev().map(|at| (self.posts[at], self.before[at]));
+        let mut reached = (post, self.cost_before(post));
+        candidates.filter_map(move |(low, rest)| {
+            let is_on_chain = self.gaps.between(low, reached.0, rest) == i32::from(reached.1);
+            is_on_chain.then(|| reached = (low, rest)).and(Some(low))
+        })
+    }
+
+    /// The posts of the cheapest chain after `post`, from the nearest.
+    pub(super) fn posts_after(&self, post: Post) -> impl Iterator<Item = Post> {
+        let candidates =
+            (post.place() + 1..self.last + 1).map(|at| (self.posts[at], self.after[at]));
+        let mut reached = (post, self.cost_after(post));
+        candidates.filter_map(move |(high, rest)| {
+            let is_on_chain = self.gaps.between(reached.0, high, rest) == i32::from(reached.1);
+            is_on_chain.then(|| reached = (high, rest)).and(Some(high))
+        })
     }
 
     /// The cost of the cheapest chain.
@@ -132,17 +205,23 @@ impl<'a> Chains<'a> {
     }
 
     /// The cost of the slots before `post`, were it kept.
+    #[inline]
     pub(super) fn cost_before(&self, post: Post) -> Cost {
-        let via =
-            |at: usize| self.before[at].saturating_add(self.gaps.between(self.posts[at], post));
-        (self.first..post.place).map(via).fold(NEVER, Cost::min)
+        let mut least = i32::from(NEVER);
+        for at in self.first..post.place() {
+            least = least.min(self.gaps.between(self.posts[at], post, self.before[at]));
+        }
+        least as Cost
     }
 
     /// The cost of the slots after `post`, were it kept.
+    #[inline]
     pub(super) fn cost_after(&self, post: Post) -> Cost {
-        let via =
-            |at: usize| self.after[at].saturating_add(self.gaps.between(post, self.posts[at]));
-        (post.place + 1..self.last + 1).map(via).fold(NEVER, Cost::min)
+        let mut least = i32::from(NEVER);
+        for at in post.place() + 1..self.last + 1 {
+            least = least.min(self.gaps.between(post, self.posts[at], self.after[at]));
+        }
+        least as Cost
     }
 
     /// The places of the stretch that a new card could take.
@@ -175,7 +254,6 @@ pub(super) fn lower(costs: &mut ByRank, offers: &[Cost], extra: Cost) {
 mod tests {
     use super::*;
     use crate::dice::Dice;
-    use crate::games::racko::{Card, Slot};
 
     fn gap(slots: usize, fitting: usize) -> Cost {
         (slots * 7 + slots * slots * 90 / (fitting + 1)) as Cost
@@ -212,6 +290,11 @@ mod tests {
 
             let (card, slot) = (deck[SLOTS], Slot::from_index(dice.below(SLOTS)));
             rack.replace(slot, card);
+            let changed = chains.with(slot, card);
+            assert_eq!(changed.cost(), brute_force(&rack, available, cards, 0));
+            let kept = changed.posts_before(changed.end()).filter(|post| post.place() > 0);
+            let kept = kept.map(|post| 1 << (post.place() - 1)).sum();
+            assert_eq!(changed.cost(), brute_force(&rack, available, cards, kept));
             assert_eq!(
                 chains.costs_with_card_at(slot.number())[available.rank(card.number())],
                 brute_force(&rack, available, cards, 1 << slot.index())

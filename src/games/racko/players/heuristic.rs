@@ -1,20 +1,12 @@
-use super::cards::Cards;
-use super::chain::{Cost, GapCosts};
-use super::outlook::{Outlook, Prices, Supply};
-use super::whereabouts::Whereabouts;
+use super::outlook::Outlook;
+use super::prices::{Prices, Style, Supply, UNIT};
+use super::sets::Cards;
+use super::whereabouts::{Whereabouts, may_discard};
 use crate::dice::Dice;
-use crate::game::{Game, GameView};
-use crate::games::racko::card::SLOTS;
+use crate::game::Game;
 use crate::games::racko::{Action, Card, Rack, Racko, Slot, View};
 use crate::player::{Player, Stop};
 use crate::spec::{Param, Settings};
-
-/// The cost of filling one slot when cards are plentiful. Every price is a multiple of it.
-const UNIT: f64 = 16.0;
-/// The most that one slot may cost, so that no rack's cost saturates.
-const DEAREST_SLOT: f64 = 128.0;
-/// The longest run that adds to the bonus.
-const BEST_RUN: usize = 6;
 
 /// Keeps the cheapest ascending chain of cards, and takes the discard when it lowers the cost
 /// by more than the average card of the stock would.
@@ -23,6 +15,7 @@ pub(crate) struct Heuristic {
     prices: Prices,
     horizon: f64,
     reluctance: f64,
+    patience: f64,
     latest: Option<Outlook>,
 }
 
@@ -33,25 +26,46 @@ impl Heuristic {
         let number =
             |name, range, default: f64, about| Param::number(name, range, about).default(default);
         vec![
-            number("scarcity", 0.0..=10.0, 4.2, "Extra cost of a gap that few cards fit"),
-            number("steepness", 0.1..=2.0, 0.8, "How fast that cost grows as the cards dwindle"),
-            number("crowding", 0.0..=2.5, 1.72, "How fast it grows with the slots of the gap"),
-            number("slack", 0.05..=3.0, 0.25, "Cards added to those that a gap has to spare"),
+            number("scarcity", 0.0..=16.0, 6.5, "Extra cost of a gap that few cards fit"),
+            number("steepness", 0.1..=2.0, 0.83, "How fast that cost grows as the cards dwindle"),
+            number("crowding", 0.0..=2.5, 1.66, "How fast it grows with the slots of the gap"),
+            number("slack", 0.05..=3.0, 0.42, "Cards added to those that a gap has to spare"),
             number("drought", 0.0..=128.0, 110.0, "Cost of each slot that no available card fits"),
-            number("horizon", 0.0..=60.0, 5.0, "Draws within which a discard counts as available"),
-            number("reluctance", -4.0..=4.0, 0.15, "Margin by which a discard must beat the stock"),
-            number("wait", 0.0..=50.0, 22.0, "Cost of an available card that a run lacks"),
+            number("horizon", 0.0..=60.0, 8.0, "Draws within which a discard counts as available"),
+            number("reluctance", -4.0..=4.0, 0.2, "Margin by which a discard must beat the stock"),
+            number("wait", 0.0..=64.0, 31.0, "Cost of an available card that a run lacks"),
             number("buried", 1.0..=4.0, 1.7, "Multiple of that cost for a buried discard"),
             number("held", 1.0..=6.0, 2.9, "Multiple of that cost for a card in a rack"),
-            number("greed", 0.0..=40.0, 5.0, "Cost worth paying for each step up in bonus"),
+            number("patience", 0.0..=200.0, 50.0, "Turns before it gives up on a card in a rack"),
+            number("greed", 0.0..=40.0, 7.0, "Cost worth paying for each step up in bonus"),
         ]
     }
 
     pub(crate) fn new(game: &Racko, settings: &Settings) -> Heuristic {
+        let number = |name| settings.number(name);
+        let style = Style {
+            scarcity: number("scarcity"),
+            steepness: number("steepness"),
+            crowding: number("crowding"),
+            slack: number("slack"),
+            drought: number("drought"),
+            horizon: number("horizon"),
+            reluctance: number("reluctance"),
+            wait: number("wait"),
+            buried: number("buried"),
+            held: number("held"),
+            patience: number("patience"),
+            greed: number("greed"),
+        };
+        Heuristic::in_style(game, &style)
+    }
+
+    pub(super) fn in_style(game: &Racko, style: &Style) -> Heuristic {
         Heuristic {
-            prices: prices(game, settings),
-            horizon: settings.number("horizon"),
-            reluctance: settings.number("reluctance") * UNIT,
+            prices: Prices::new(game, style),
+            horizon: style.horizon,
+            reluctance: style.reluctance * f64::from(UNIT),
+            patience: style.patience,
             latest: None,
         }
     }
@@ -61,7 +75,9 @@ impl Heuristic {
         // A flipped pile comes back from the bottom up.
         let returning = (self.horizon as usize).saturating_sub(view.stock_size());
         let soon: Cards = view.discards().iter().take(returning).chain(&offer).collect();
-        Supply { available: seen.stock | soon, buried: seen.discards - soon }
+        let is_patient = seen.turns as f64 <= self.patience * view.game().seats() as f64;
+        let lost = if is_patient { Cards::NONE } else { seen.held_by_others };
+        Supply { available: seen.stock | soon, buried: seen.discards - soon, lost }
     }
 
     /// A turn's two decisions ask for the same outlook, so the latest is kept.
@@ -78,7 +94,7 @@ impl Heuristic {
     }
 
     fn place(&mut self, view: &View<'_>, seen: &Whereabouts, card: Card) -> Action {
-        let may_discard = view.legal_actions().contains(&Action::Discard);
+        let may_discard = may_discard(view);
         let offer = if may_discard { view.top_discard() } else { Some(card) };
         let supply = self.supply(view, seen, offer);
         let outlook = self.outlook(view.rack(), supply);
@@ -127,46 +143,9 @@ impl Player<Racko> for Heuristic {
 
 /// Whether to take an unwanted discard. When the whole stock has gone by and no rack has changed,
 /// it may do so for ever; one card taken changes who draws which.
-pub(super) fn breaks_deadlock(view: &View<'_>, seen: &Whereabouts, dice: &mut Dice) -> bool {
+fn breaks_deadlock(view: &View<'_>, seen: &Whereabouts, dice: &mut Dice) -> bool {
     let circulating = view.stock_size() + view.discards().len();
     seen.idle_turns > 2 * circulating && dice.below(view.game().seats()) == 0
-}
-
-fn prices(game: &Racko, settings: &Settings) -> Prices {
-    let [scarcity, steepness, crowding, slack, drought, wait, buried, held, greed] = [
-        "scarcity",
-        "steepness",
-        "crowding",
-        "slack",
-        "drought",
-        "wait",
-        "buried",
-        "held",
-        "greed",
-    ]
-    .map(|name| settings.number(name));
-    let cost = |units: f64| (units * UNIT).round() as Cost;
-    let cards_per_slot = (game.cards() - SLOTS) as f64 / SLOTS as f64;
-    let gap = |slots: usize, fitting: usize| {
-        let (slots, spare) = (slots as f64, fitting as f64 - slots as f64);
-        let tightness = libm::pow(cards_per_slot / (spare.max(0.0) + slack), steepness);
-        let shortfall = (-spare).max(0.0) * drought;
-        let units = slots + scarcity * libm::pow(slots, crowding) * tightness + shortfall;
-        cost(units.min(slots * DEAREST_SLOT))
-    };
-    // Each step doubles the bonus, but the longer wait risks the round, so the steps count alike.
-    let steps_short =
-        |run: usize| if game.has_bonus() { BEST_RUN - run.clamp(2, BEST_RUN) } else { 0 };
-    let forgone = |run| cost(greed * steps_short(run) as f64);
-    let rewarded = (3..=BEST_RUN).filter(|&run| game.has_bonus() && run > game.run());
-    let required = (game.run() > 0).then_some(game.run());
-    Prices {
-        cards: game.cards(),
-        gaps: GapCosts::new(gap),
-        no_run: required.is_none().then(|| forgone(0)),
-        runs: required.into_iter().chain(rewarded).map(|run| (run, forgone(run))).collect(),
-        wait: [1.0, buried, held].map(|multiple| cost((wait * multiple).min(DEAREST_SLOT))),
-    }
 }
 
 #[cfg(test)]
@@ -194,8 +173,8 @@ mod tests {
 
     #[test]
     fn it_builds_runs_of_every_length() {
-        for run in 2..=SLOTS {
-            assert!(unfinished(&format!("run={run}"), 2, 10) <= 1, "run={run}");
+        for run in 2..=10 {
+            assert_eq!(unfinished(&format!("run={run}"), 2, 30), 0, "run={run}");
         }
     }
 
@@ -221,6 +200,6 @@ mod tests {
             });
             count > 0
         };
-        assert_eq!([plays_on("greed=0"), plays_on("greed=30")], [false, true]);
+        assert_eq!([plays_on("greed=0"), plays_on("greed=30,wait=20")], [false, true]);
     }
 }

@@ -1,12 +1,14 @@
 //! The players that know Rack-O.
 
-mod cards;
 mod chain;
 mod heuristic;
 mod outlook;
+mod prices;
+mod runs;
+mod sets;
 mod slots;
 #[cfg(test)]
-pub(super) mod testing;
+mod testing;
 mod whereabouts;
 
 pub(crate) use heuristic::Heuristic;

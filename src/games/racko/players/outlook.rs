@@ -1,41 +1,14 @@
 //! What a rack costs under the rules in force, now and with any one card more.
 
-use super::cards::Cards;
-use super::chain::{self, ByRank, Chains, Cost, GapCosts, NEVER, Post};
+use super::chain::{self, ByRank, Chains, Cost, NEVER};
+use super::prices::{Prices, Supply};
+use super::runs::{Lifts, Run};
+use super::sets::Cards;
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::{Card, Rack, Slot};
 
 /// How many of the cheapest runs have the rest of the rack planned around them.
 const RUNS_PLANNED: usize = 3;
-
-/// The price of each kind of work.
-#[derive(Clone, Debug)]
-pub(super) struct Prices {
-    pub(super) cards: usize,
-    pub(super) gaps: GapCosts,
-    /// The cost of going out with no run, if the rules allow it.
-    pub(super) no_run: Option<Cost>,
-    /// Each length of run worth having, and the cost of settling for it.
-    pub(super) runs: Vec<(usize, Cost)>,
-    /// The cost of waiting for one particular card: available, buried, and in a rack.
-    pub(super) wait: [Cost; 3],
-}
-
-/// The cards that a rack could be finished with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Supply {
-    pub(super) available: Cards,
-    /// Discards that will not come round again soon.
-    pub(super) buried: Cards,
-}
-
-/// Consecutive numbers planned for adjacent slots.
-#[derive(Clone, Copy, Debug)]
-struct Run {
-    /// The cost of the whole rack, if it is to hold this run.
-    cost: Cost,
-    ends: [Post; 2],
-}
 
 /// The cost of a rack, and of each rack that one available card would make of it.
 #[derive(Clone, Debug)]
@@ -74,32 +47,29 @@ impl Outlook {
     }
 
     fn plan_runs(&mut self, prices: &Prices, rack: &Rack, supply: Supply, chains: &Chains<'_>) {
-        let mut cheapest = [Run { cost: NEVER, ends: Default::default() }; RUNS_PLANNED];
+        let lifts = Lifts::new(rack, prices.cards);
+        let mut cheapest = [(NEVER, Run::default()); RUNS_PLANNED];
         for &(length, forgone) in &prices.runs {
-            for (start, lowest) in begun_runs(rack, length, prices.cards) {
-                let wanted = (start..start + length).zip(lowest..);
-                let missing = wanted.filter(|&(at, number)| rack.cards()[at].number() != number);
-                let ends = [0, length - 1]
-                    .map(|step| Post::new(start + step + 1, lowest + step, supply.available));
-                let cost = (missing.clone().map(|(_, number)| prices.wait_for(number, supply)))
-                    .chain([forgone, chains.cost_before(ends[0]), chains.cost_after(ends[1])])
-                    .fold(0, Cost::saturating_add);
-                if cost == NEVER {
-                    continue;
+            lifts.each_run(length, 1, |run| {
+                let waits = prices.wait_for(run.missing, supply);
+                let cost = run.cost_around(chains).saturating_add(waits).saturating_add(forgone);
+                if cost == NEVER || run.missing & supply.lost != Cards::NONE {
+                    return;
                 }
-                for (at, number) in missing.filter(|&(_, number)| supply.available.has(number)) {
-                    let placed = &mut self.placed[at][supply.available.rank(number)];
-                    *placed = (*placed).min(cost - prices.wait_for(number, supply));
+                for card in (run.missing & supply.available).iter() {
+                    let slot = &mut self.placed[run.index_of(card)];
+                    let placed = &mut slot[supply.available.rank(card.number())];
+                    *placed = (*placed).min(cost - prices.wait_for(card.into(), supply));
                 }
-                if let Some(at) = cheapest.iter().position(|run| cost < run.cost) {
+                if let Some(at) = cheapest.iter().position(|&(other, _)| cost < other) {
                     cheapest[at..].rotate_right(1);
-                    cheapest[at] = Run { cost, ends };
+                    cheapest[at] = (cost, run);
                 }
-            }
+            });
         }
-        for run in cheapest.iter().filter(|run| run.cost < NEVER) {
-            for side in chains.split(run.ends[0], run.ends[1]) {
-                self.follow(&side, run.cost - side.cost());
+        for (cost, run) in cheapest.into_iter().filter(|&(cost, _)| cost < NEVER) {
+            for side in chains.split(run.ends(chains)) {
+                self.follow(&side, cost - side.cost());
             }
         }
         if self.cost == NEVER {
@@ -108,10 +78,15 @@ impl Outlook {
         }
     }
 
+    /// The cost with an available `card` put in each slot, and kept.
+    pub(super) fn costs_with(&self, card: Card) -> [Cost; SLOTS] {
+        let rank = self.supply.available.rank(card.number());
+        std::array::from_fn(|at| self.placed[at][rank])
+    }
+
     /// The best slot for an available `card` that is to be kept, and the cost with it there.
     pub(super) fn best_slot(&self, card: Card) -> (Slot, Cost) {
-        let rank = self.supply.available.rank(card.number());
-        let offers = Slot::all().map(|slot| (slot, self.placed[slot.index()][rank]));
+        let offers = Slot::all().zip(self.costs_with(card));
         offers.min_by_key(|&(_, cost)| cost).expect("a rack has slots")
     }
 
@@ -123,29 +98,4 @@ impl Outlook {
             self.supply.available.iter().zip(best).filter(|(card, _)| cards.has(card.number()));
         f64::from(drawn.map(|(_, cost)| i32::from(cost)).sum::<i32>()) / cards.len() as f64
     }
-}
-
-impl Prices {
-    fn wait_for(&self, number: usize, supply: Supply) -> Cost {
-        let [available, buried, held] = self.wait;
-        match number {
-            _ if supply.available.has(number) => available,
-            _ if supply.buried.has(number) => buried,
-            _ => held,
-        }
-    }
-}
-
-/// The first slot's index and the lowest number of each run of `length` that `rack` has a card
-/// of in place, and that leaves numbers for the slots on either side.
-fn begun_runs(rack: &Rack, length: usize, cards: usize) -> impl Iterator<Item = (usize, usize)> {
-    // The cards of a run all stand equally far above their slots' numbers.
-    let lift = |slot: Slot| rack[slot].number().checked_sub(slot.number());
-    let lifts: [Option<usize>; SLOTS] = std::array::from_fn(|at| lift(Slot::from_index(at)));
-    (0..=SLOTS - length).flat_map(move |start| {
-        (start..start + length)
-            .filter(move |&at| !lifts[start..at].contains(&lifts[at]))
-            .filter_map(move |at| lifts[at].filter(|lift| lift + SLOTS <= cards))
-            .map(move |lift| (start, start + 1 + lift))
-    })
 }

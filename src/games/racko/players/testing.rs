@@ -8,11 +8,11 @@ use crate::games::racko::{Action, Racko, State};
 use crate::player::Player;
 use crate::spec::{Param, Settings, Spec};
 
-pub(in crate::games::racko) fn settings(params: &[Param], options: &str) -> Settings {
+pub(super) fn settings(params: &[Param], options: &str) -> Settings {
     Settings::from_spec(params, Spec { name: "test", rest: options }, Path::new("")).unwrap()
 }
 
-pub(in crate::games::racko) fn game(options: &str, players: usize) -> Racko {
+pub(super) fn game(options: &str, players: usize) -> Racko {
     Racko::from_settings(&settings(&Racko::params(), options), players).unwrap()
 }
 
