@@ -1,8 +1,9 @@
 use crate::games::racko::Racko;
-use crate::games::racko::players::{Heuristic, Slots};
+use crate::games::racko::players::{Expert, Heuristic, Slots};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
+use crate::spec::Settings;
 
 pub(super) fn kind() -> GameKind<Racko> {
     let about = "Race to get a rack of ten cards into order";
@@ -21,6 +22,17 @@ pub(super) fn kind() -> GameKind<Racko> {
         PlayerKind::cloned("heuristic", about, Heuristic::new)
             .params(Heuristic::params())
             .revision(Heuristic::REVISION),
+    );
+
+    let about = "The strongest: reads the table, and chooses by a learnt forecast of the round";
+    let prepare = |game: &Racko, settings: &Settings| {
+        let expert = Expert::new(game, settings)?;
+        Ok(move || expert.clone())
+    };
+    game.add_player(
+        PlayerKind::new("expert", about, prepare)
+            .params(Expert::params())
+            .revision(Expert::REVISION),
     );
     game
 }

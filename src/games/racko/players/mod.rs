@@ -1,6 +1,7 @@
 //! The players that know Rack-O.
 
 mod chain;
+pub(crate) mod expert;
 mod heuristic;
 mod outlook;
 mod prices;
@@ -11,5 +12,6 @@ mod slots;
 mod testing;
 mod whereabouts;
 
+pub(crate) use expert::Expert;
 pub(crate) use heuristic::Heuristic;
 pub(crate) use slots::Slots;

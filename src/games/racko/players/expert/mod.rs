@@ -1,0 +1,158 @@
+//! The strongest player: a network forecasts how the round will end after each move, and the
+//! scores say what that is worth. `docs/expert.md` describes it.
+
+mod features;
+mod knowledge;
+mod network;
+mod rack_features;
+mod sampling;
+mod stakes;
+mod table_features;
+#[cfg(test)]
+mod tests;
+pub(crate) mod training;
+mod turn;
+mod weights;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use self::weights::Weights;
+
+use self::features::Features;
+use self::network::Network;
+use self::turn::Turn;
+use super::Heuristic;
+use super::prices::{Prices, Style};
+use super::whereabouts::{may_discard, this_round};
+use crate::dice::Dice;
+use crate::error::Result;
+use crate::game::Game;
+use crate::games::racko::{Action, Racko, View};
+use crate::player::{Player, Stop};
+use crate::spec::{Param, Settings};
+
+/// The heuristic that the network corrects and trains against. Weights depend on these values, so
+/// they do not follow the heuristic's defaults.
+const GUIDE: Style = Style {
+    scarcity: 4.2,
+    steepness: 0.8,
+    crowding: 1.72,
+    slack: 0.25,
+    drought: 110.0,
+    horizon: 5.0,
+    reluctance: 0.15,
+    wait: 22.0,
+    buried: 1.7,
+    held: 2.9,
+    patience: f64::INFINITY,
+    greed: 5.0,
+};
+
+/// The standard errors by which a sample of the stock must decide the choice of pile.
+const CAUTION: f32 = 1.5;
+
+/// Something that the expert can be made to overlook, to measure what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Blind {
+    Nothing,
+    /// The order of a flipped pile.
+    Order,
+    /// What the next seat wants.
+    Feeding,
+    /// How far on the other seats are.
+    Race,
+    /// All that is at stake but going out first.
+    Points,
+    /// The totals in a match.
+    Totals,
+}
+
+/// What a turn is judged with.
+#[derive(Clone, Copy)]
+struct Mind<'a> {
+    network: &'a Network,
+    prices: &'a Prices,
+    blind: Blind,
+}
+
+/// Chooses by a learnt forecast of the round, over the cards that may still come.
+#[derive(Clone, Debug)]
+pub(crate) struct Expert {
+    network: Arc<Network>,
+    prices: Prices,
+    blind: Blind,
+    /// Plays out a round that drags on, since training sees too few of those.
+    finisher: Heuristic,
+    scratch: Features,
+}
+
+impl Expert {
+    pub(crate) const REVISION: u32 = 1;
+
+    pub(crate) fn params() -> Vec<Param> {
+        vec![
+            Param::file("weights", "Weights from 'parlour train', in place of the built-in ones"),
+            Param::choice(
+                "ignore",
+                &["nothing", "order", "feeding", "race", "points", "totals"],
+                "Something to overlook, to see what it is worth",
+            ),
+        ]
+    }
+
+    pub(crate) fn new(game: &Racko, settings: &Settings) -> Result<Expert> {
+        let weights = match settings.is_given("weights") {
+            true => Weights::read_for(Path::new(settings.text("weights")), game)?,
+            false => Weights::built_in(game)?,
+        };
+        let blind = match settings.text("ignore") {
+            "order" => Blind::Order,
+            "feeding" => Blind::Feeding,
+            "race" => Blind::Race,
+            "points" => Blind::Points,
+            "totals" => Blind::Totals,
+            _ => Blind::Nothing,
+        };
+        Ok(Expert { blind, ..Expert::with_network(game, Arc::new(weights.network)) })
+    }
+
+    fn with_network(game: &Racko, network: Arc<Network>) -> Expert {
+        Expert {
+            network,
+            prices: prices(game),
+            blind: Blind::Nothing,
+            finisher: Heuristic::in_style(game, &Style { patience: 0.0, ..GUIDE }),
+            scratch: Features::default(),
+        }
+    }
+}
+
+impl Player<Racko> for Expert {
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
+        if drags_on(view) {
+            return self.finisher.choose(view, dice);
+        }
+        let mind = Mind { network: &self.network, prices: &self.prices, blind: self.blind };
+        let scratch = &mut self.scratch;
+        let turn = Turn::new(view, mind, scratch);
+        Ok(match view.drawn() {
+            Some(card) => turn.best_move(card, may_discard(view), scratch).0.action(),
+            None if view.may_go_out() && turn.goes_out(scratch) => Action::GoOut,
+            None if view.may_go_out() => Action::PlayOn,
+            None if turn.takes_discard(CAUTION, scratch) => Action::TakeDiscard,
+            None => Action::DrawStock,
+        })
+    }
+}
+
+/// The guide's prices without its greed: what a bonus is worth is for the network to say.
+fn prices(game: &Racko) -> Prices {
+    Prices::new(game, &Style { greed: 0.0, ..GUIDE })
+}
+
+/// Whether the round has gone on for far longer than is usual.
+fn drags_on(view: &View<'_>) -> bool {
+    let game = view.game();
+    this_round(view).len() > (30 + 5 * game.run()) * game.seats()
+}

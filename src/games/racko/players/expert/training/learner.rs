@@ -1,0 +1,81 @@
+//! Gradient descent on the network.
+
+use crate::games::racko::players::expert::features::{Features, ROWS};
+use crate::games::racko::players::expert::network::{
+    Forecast, HEADS, Hidden, Network, OUT, WIDTH, add_scaled, rectified,
+};
+
+/// The size of a row's first step. Later ones shrink as the row's gradients add up.
+const ROW_RATE: f32 = 0.25;
+const HEAD_RATE: f32 = 0.0005;
+
+/// A position, and what its forecast should have been.
+pub(super) struct Lesson {
+    pub(super) features: Features,
+    pub(super) prior: f32,
+    pub(super) target: Forecast,
+    /// How much each output's error counts.
+    pub(super) relevance: [f32; HEADS],
+}
+
+/// A network in training, by Adagrad with one rate for each row.
+pub(super) struct Learner {
+    pub(super) network: Network,
+    /// The sum of each row's squared gradients.
+    wear: Vec<f32>,
+}
+
+impl Learner {
+    pub(super) fn new(network: Network) -> Learner {
+        Learner { network, wear: vec![1.0; ROWS] }
+    }
+
+    /// Takes one step, of `pace` times the usual size. Gives the squared error that the chance of
+    /// going out had.
+    pub(super) fn learn(&mut self, lesson: &Lesson, pace: f32) -> f32 {
+        let network = &mut self.network;
+        let hidden = network.add([0.0; WIDTH], &lesson.features.0);
+        let forecast = network.forecast(&hidden, lesson.prior);
+        let errors: Forecast = std::array::from_fn(|head| {
+            (lesson.target[head] - forecast[head]) * lesson.relevance[head]
+        });
+
+        let blame: Hidden = std::array::from_fn(|unit| {
+            let through_heads = network.heads[unit].iter().zip(&errors).map(|(w, error)| w * error);
+            f32::from(hidden[unit] > 0.0) * through_heads.sum::<f32>()
+        });
+        for (head, &unit) in network.heads.iter_mut().zip(&hidden) {
+            add_scaled(head, &errors, pace * HEAD_RATE * rectified(unit));
+        }
+        let size: f32 = blame.iter().map(|part| part * part).sum();
+        for feature in &lesson.features.0 {
+            let wear = &mut self.wear[feature.row];
+            *wear += size * feature.strength * feature.strength;
+            let step = pace * ROW_RATE * feature.strength / wear.sqrt();
+            add_scaled(&mut network.rows[feature.row], &blame, step);
+        }
+        errors[OUT] * errors[OUT]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+    use crate::games::racko::players::expert::features::Feature;
+
+    #[test]
+    fn it_learns_an_exclusive_or() {
+        let mut dice = Dice::new(1);
+        let mut learner = Learner::new(Network::from_weights(|| dice.fraction() as f32 - 0.5));
+        let lessons = [[0, 2], [0, 3], [1, 2], [1, 3]].map(|rows| Lesson {
+            features: Features(rows.map(|row| Feature { row, strength: 1.0 }).to_vec()),
+            prior: 0.0,
+            target: [if rows[0] + rows[1] == 3 { 0.9 } else { 0.1 }; HEADS],
+            relevance: [1.0; HEADS],
+        });
+        let mut pass = || lessons.iter().map(|lesson| learner.learn(lesson, 1.0)).sum::<f32>();
+        let errors: Vec<f32> = (0..5000).map(|_| pass()).collect();
+        assert!(errors[0] > 0.3 && errors[4999] < 0.01, "{} {}", errors[0], errors[4999]);
+    }
+}

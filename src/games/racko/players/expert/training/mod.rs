@@ -1,0 +1,187 @@
+//! Temporal-difference learning of the expert's network, from self-play.
+//!
+//! Each batch of rounds is played, in parallel, by the network as it stood one batch earlier, while
+//! one thread learns from the batch before. So the result does not depend on the threads.
+
+mod learner;
+mod practice;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::learner::{Learner, Lesson};
+use self::practice::{Practice, Table};
+use super::network::Network;
+use super::{Expert, GUIDE, Weights};
+use crate::cancel::Cancel;
+use crate::dice::{Dealer, Dice};
+use crate::error::Result;
+use crate::game::{Game, Seat, SeatResult, Status};
+use crate::games::racko::Racko;
+use crate::games::racko::players::Heuristic;
+use crate::player::Player;
+
+/// The rounds that one task plays, which is enough for a whole match.
+const ROUNDS_PER_TASK: u64 = 16;
+const ROUNDS_PER_BATCH: u64 = 64 * ROUNDS_PER_TASK;
+/// The percentages of the course at which the network sits an exam.
+const EXAMS_AT: [u64; 13] = [0, 1, 3, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100];
+/// The spread of a new network's weights.
+const SPREAD: f32 = 0.4;
+/// Its rows have only this share of that, since a rare feature keeps much of its first noise.
+const ROW_SHARE: f32 = 0.15;
+
+/// What to learn.
+pub(crate) struct Course {
+    /// The first has half the rounds, and all the exams. The others share the rest.
+    pub(crate) games: Vec<Racko>,
+    pub(crate) rounds: u64,
+    pub(crate) seed: u64,
+    /// Weights to go on from, whatever rules they were trained for.
+    pub(crate) start: Option<Weights>,
+}
+
+/// A point on the learning curve: how the network did against the heuristic, on fixed deals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Exam {
+    /// The rounds of practice before it.
+    pub(crate) rounds: u64,
+    /// The root of the mean squared error in the chance of going out, since the last exam.
+    pub(crate) error: Option<f64>,
+    pub(crate) games: u64,
+    pub(crate) wins: u64,
+}
+
+impl Exam {
+    pub(crate) fn win_rate(&self) -> f64 {
+        self.wins as f64 / self.games as f64
+    }
+
+    /// Whether this is worse than `other` by more than three standard errors. Short of that, the
+    /// longer training is the better evidence.
+    fn is_clearly_worse_than(&self, other: &Exam) -> bool {
+        let shortfall = other.wins.saturating_sub(self.wins);
+        // A difference of two counts of wins has a variance of at most half the games.
+        2 * shortfall * shortfall > 9 * self.games
+    }
+}
+
+/// Whoever follows a course.
+pub(crate) trait Tutor: Send {
+    /// This many rounds have been played.
+    fn progress(&mut self, rounds: u64);
+
+    /// An exam has been marked. The weights come with it when they are the best so far.
+    fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()>;
+}
+
+/// The separate streams of a course's randomness.
+#[derive(Clone, Copy)]
+enum Stream {
+    Weights,
+    Practice,
+    Shuffle,
+    Exam,
+}
+
+impl Course {
+    /// Trains on the current thread pool, until the course ends or `cancel` is set.
+    pub(crate) fn run(&self, tutor: &mut impl Tutor, cancel: &Cancel) -> Result<()> {
+        let mut learner = Learner::new(self.first_network());
+        let tables: Vec<Table<'_>> = self.games.iter().map(Table::new).collect();
+        let mut stops = EXAMS_AT.map(|percent| (self.rounds * percent).div_ceil(100)).to_vec();
+        stops.dedup();
+
+        let (mut played, mut record) = (0, None::<Exam>);
+        for stop in stops {
+            let (mut lessons, mut squares, mut count) = (Vec::new(), 0.0, 0);
+            while (played < stop || !lessons.is_empty()) && !cancel.is_cancelled() {
+                let (network, next) =
+                    (learner.network.clone(), stop.min(played + ROUNDS_PER_BATCH));
+                count += lessons.len();
+                let (fresh, sum) = rayon::join(
+                    || self.practise(&tables, &network, played..next),
+                    || self.study(&mut learner, lessons, played),
+                );
+                (lessons, squares, played) = (fresh, squares + sum, next);
+                tutor.progress(played);
+            }
+            let weights = Weights::new(&learner.network, &self.games);
+            let Some((wins, games)) = self.examine(&weights, cancel) else { break };
+            let error = (count > 0).then(|| (squares / count as f64).sqrt());
+            let exam = Exam { rounds: played, error, games, wins };
+            let is_best = record.is_none_or(|record| !exam.is_clearly_worse_than(&record));
+            tutor.examined(&exam, is_best.then_some(&weights))?;
+            record = record.into_iter().chain([exam]).max_by_key(|exam| exam.wins);
+        }
+        Ok(())
+    }
+
+    fn dice(&self, stream: Stream, index: u64) -> Dice {
+        Dealer::new(self.seed, index).dice(u32::MAX, stream as u32)
+    }
+
+    fn first_network(&self) -> Network {
+        if let Some(start) = &self.start {
+            return start.network.clone();
+        }
+        let mut dice = self.dice(Stream::Weights, 0);
+        let mut network = Network::from_weights(|| (dice.fraction() as f32 - 0.5) * SPREAD);
+        network.rows.as_flattened_mut().iter_mut().for_each(|weight| *weight *= ROW_SHARE);
+        network
+    }
+
+    fn practise(&self, tables: &[Table<'_>], network: &Network, rounds: Range<u64>) -> Vec<Lesson> {
+        let firsts: Vec<u64> = rounds.clone().step_by(ROUNDS_PER_TASK as usize).collect();
+        let task = |&first: &u64| {
+            let mut dice = self.dice(Stream::Practice, first);
+            let others = tables.len() - 1;
+            let table = if others > 0 && dice.below(2) == 0 { 1 + dice.below(others) } else { 0 };
+            let practice = Practice::new(&tables[table], network, dice);
+            practice.play(ROUNDS_PER_TASK.min(rounds.end - first))
+        };
+        firsts.par_iter().flat_map_iter(task).collect()
+    }
+
+    /// Learns `lessons`, ever more gently as the course goes on. Gives the sum of squared errors.
+    fn study(&self, learner: &mut Learner, mut lessons: Vec<Lesson>, played: u64) -> f64 {
+        self.dice(Stream::Shuffle, played).shuffle(&mut lessons);
+        let pace = 1.01 - played as f32 / self.rounds as f32;
+        lessons.iter().map(|lesson| f64::from(learner.learn(lesson, pace))).sum()
+    }
+
+    /// The wins and the games of an exam, unless it is cancelled.
+    fn examine(&self, weights: &Weights, cancel: &Cancel) -> Option<(u64, u64)> {
+        let game = &self.games[0];
+        let sides = game.sides() as u64;
+        // The exams add about a twentieth to the work. A winner scores some 60 points a round.
+        let rounds_per_game = game.target().map_or(1, |target| u64::from(target).div_ceil(60));
+        let games =
+            ((self.rounds / 200).clamp(100, 100_000) / rounds_per_game / sides).max(1) * sides;
+        let seed = self.dice(Stream::Exam, 0).bits();
+        let expert = Expert::with_network(game, Arc::new(weights.network.clone()));
+        let players = (expert, Heuristic::in_style(game, &GUIDE));
+        let play = |(expert, heuristic): &mut (Expert, Heuristic), number: u64| {
+            let mut state = game.deal(Dealer::new(seed, number / sides));
+            let side = Seat::from_index((number % sides) as usize);
+            let mut dice = self.dice(Stream::Exam, number);
+            while !cancel.is_cancelled() {
+                let seat = match game.status(&state) {
+                    Status::ToMove(seat) => seat,
+                    Status::Over(end) => {
+                        return Some(u64::from(end.result(side) == SeatResult::Win));
+                    }
+                };
+                let is_expert = seat.index() % game.sides() == side.index();
+                let player: &mut dyn Player<Racko> = if is_expert { expert } else { heuristic };
+                let action = player.choose(&game.view(&state, seat), &mut dice).ok()?;
+                game.apply(&mut state, action).expect("the built-in players choose legal actions");
+            }
+            None
+        };
+        let wins: Option<u64> = (0..games).into_par_iter().map_with(players, play).sum();
+        Some((wins?, games))
+    }
+}
