@@ -19,6 +19,7 @@ mod simulate;
 mod slurm;
 mod solve;
 mod tournament;
+mod train;
 mod tune;
 
 use std::process::ExitCode;
@@ -58,6 +59,7 @@ enum Command {
     Merge(merge::Args),
     Slurm(slurm::Args),
     Tune(tune::Args),
+    Train(train::Args),
     Check(check::Args),
     Solve(solve::Args),
     Grade(grade::Args),
@@ -102,6 +104,7 @@ impl Command {
             Command::Merge(args) => args.run(registry, console),
             Command::Slurm(args) => args.run(registry, console),
             Command::Tune(args) => args.run(registry, console),
+            Command::Train(args) => args.run(registry, console),
             Command::Check(args) => args.run(registry, console),
             Command::Solve(args) => args.run(console),
             Command::Grade(args) => args.run(registry, console),
