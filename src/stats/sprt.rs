@@ -130,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "takes a minute, and gives the figures in docs/statistics.md"]
+    #[ignore = "takes a minute or two, and gives the figures in docs/statistics.md"]
     fn error_rates_at_the_defaults() {
         let test = between(0.0, 10.0);
         let alpha = share_ending_in(Verdict::Stronger, test, test.elo0, 4000);

@@ -15,7 +15,7 @@ use crate::registry::{GameKind, Named};
 
 const USUAL_OPPONENT: &str = "heuristic";
 /// The player that gives hints.
-const ADVISER: &str = "heuristic";
+const ADVISER: &str = "expert";
 
 /// Plays one game: a round, or under the official rules a match.
 pub(super) fn play(args: &Args, kind: &GameKind<Racko>, sitting: &Sitting<'_>) -> Result<()> {
