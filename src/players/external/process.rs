@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Once;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Launch;
 use super::clock::Clock;
@@ -132,7 +132,9 @@ impl Process {
         cancel: &Cancel,
         found: impl Fn(&mut Process) -> Option<T>,
     ) -> Result<T, NoLine> {
-        let mut clock = Clock::start(self.keeper.id(), limit);
+        // A core that has gone to sleep takes longer to wake than a quick bot takes to answer.
+        const EAGER_WAIT: Duration = Duration::from_micros(200);
+        let (mut clock, started) = (Clock::start(self.keeper.id(), limit), Instant::now());
         loop {
             if let Some(found) = found(self) {
                 return Ok(found);
@@ -145,7 +147,12 @@ impl Process {
                 self.pump(Duration::ZERO);
                 return found(self).ok_or(NoLine::TimedOut);
             };
-            self.pump(wait);
+            if started.elapsed() < EAGER_WAIT {
+                std::thread::yield_now();
+                self.pump(Duration::ZERO);
+            } else {
+                self.pump(wait);
+            }
         }
     }
 
