@@ -67,25 +67,28 @@ def speed(specs: str, games: int, threads: int = 1, record: str = "none") -> Spe
     return lambda: simulate(specs, games, threads, record)[0]
 
 
-def first_number(*command: str, line: int = 0) -> Speed:
+def printed(words: str, *command: str) -> Speed:
+    """The number that begins the line of a command's output that has `words` in it."""
+
     def measure() -> float:
         lines = subprocess.check_output(command, text=True).splitlines()
-        return float(lines[line].split()[0].replace(",", ""))
+        number = next(line for line in lines if words in line).split()[0]
+        return float(number.replace(",", "").replace("M", "e6"))
 
     return measure
 
 
 def figures(loops: "Path | None", has_openspiel: bool) -> Iterator[Figure]:
     def loop(game: str, games: int) -> "Speed | None":
-        return first_number(str(loops / game), str(games)) if loops else None
+        return printed("", str(loops / game), str(games)) if loops else None
 
-    def openspiel(line: int) -> "Speed | None":
-        script = first_number(sys.executable, "scripts/openspiel_speed.py", line=line)
+    def openspiel(words: str) -> "Speed | None":
+        script = printed(words, sys.executable, "scripts/openspiel_speed.py")
         return script if has_openspiel else None
 
     random, bare = speed("connect4 random random", 8_000_000), "a bare loop"
     yield Figure("Connect 4, `random random`", random, bare, loop("connect4", 8_000_000))
-    yield Figure("The same", random, "OpenSpiel's rollouts", openspiel(1))
+    yield Figure("The same", random, "OpenSpiel's rollouts", openspiel("random"))
     two_threads = speed("connect4 random random", 16_000_000, threads=2)
     yield Figure("The same, on two threads", two_threads, "one thread", random)
     writing = speed("connect4 random random", 8_000_000, record="games")
@@ -95,6 +98,11 @@ def figures(loops: "Path | None", has_openspiel: bool) -> Iterator[Figure]:
         yield Figure(f"Rack-O, `{player} {player}`", rounds, bare, loop("racko", 1_000_000))
     bot = speed("connect4 strategies/connect4/starter.toml random", 6_000)
     yield Figure("Connect 4, the Python starter against `random`", bot)
+    search = ["cargo", "bench", "--quiet", "--bench", "search"]
+    batches = printed("batches of 1000", *search)
+    yield Figure("Rollouts, in batches of 1,000", batches, bare, loop("connect4", 4_000_000))
+    iterations = printed("iterations=10000,", *search)
+    yield Figure("`mcts` iterations of one rollout", iterations, "OpenSpiel's", openspiel("MCTS"))
 
 
 def build_loops(sources: Path, folder: str) -> Path:
@@ -118,7 +126,7 @@ def main() -> None:
     if not shutil.which(PARLOUR):
         parser.error(f"{PARLOUR} is missing; run cargo build --release in the project's root")
 
-    print("| Work | Games a second | Which is |\n| --- | ---: | --- |")
+    print("| Work | A second | Which is |\n| --- | ---: | --- |")
     with tempfile.TemporaryDirectory() as folder:
         loops = build_loops(args.loops, folder) if args.loops else None
         for figure in figures(loops, args.openspiel):

@@ -1,6 +1,8 @@
 //! Players of a user's own, through the public API.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::thread::sleep;
+use std::time::Duration;
 
 use parlour::connect4::{self, Column, Connect4};
 use parlour::racko::{self, Action, Racko};
@@ -89,4 +91,47 @@ fn partners_are_two_minds() {
     let simulation = Simulation::new("racko:rules=official,partners=true", ["loyal", "slots"]);
     let summary = simulation.games(20).seed(1).run(&registry).unwrap();
     assert_eq!((summary.players()[0].losses, MIXED_UP.load(Relaxed)), (20, 0));
+}
+
+#[test]
+fn the_two_games_of_one_deal_are_played_at_the_same_time() {
+    static STARTED: AtomicU32 = AtomicU32::new(0);
+    let registry = with(Scripted(|view, _| {
+        STARTED.fetch_add(u32::from(view.moves().len() < 2), Relaxed);
+        let mut polls = (0..3000).inspect(|_| sleep(Duration::from_millis(10)));
+        assert!(polls.any(|_| STARTED.load(Relaxed) == 2), "the other game never began");
+        view.legal_actions()[0]
+    }));
+    let summary =
+        Simulation::new("connect4", ["mine", "random"]).games(2).threads(2).run(&registry);
+    assert_eq!(summary.unwrap().players()[0].forfeits, 0);
+}
+
+#[test]
+fn games_do_not_pile_up_without_limit_behind_a_slow_one() {
+    static BEGUN: AtomicU32 = AtomicU32::new(0);
+    /// Holds its first game up until no other begins, and then ends the run.
+    struct Dawdler;
+    impl Player<Connect4> for Dawdler {
+        fn begin(&mut self, _: &Start<'_, Connect4>) -> Result<(), Stop> {
+            if BEGUN.fetch_add(1, Relaxed) > 0 {
+                return Ok(());
+            }
+            let mut seen = 1;
+            while seen == 1 || seen != BEGUN.load(Relaxed) {
+                seen = BEGUN.load(Relaxed);
+                sleep(Duration::from_millis(200));
+            }
+            Err(Stop::abort("it has seen enough"))
+        }
+
+        fn choose(&mut self, view: &connect4::View<'_>, _: &mut Dice) -> Result<Column, Stop> {
+            Ok(view.legal_actions()[0])
+        }
+    }
+    let mut registry = Registry::builtin();
+    registry.add_player(PlayerKind::new("dawdler", "", |_, _| Ok(|| Dawdler)));
+    let simulation = Simulation::new("connect4", ["dawdler", "random"]).games(2_000_000).threads(2);
+    assert!(simulation.run(&registry).unwrap_err().to_string().contains("seen enough"));
+    assert!(BEGUN.load(Relaxed) < 200_000, "{BEGUN:?}");
 }

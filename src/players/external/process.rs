@@ -27,6 +27,7 @@ pub(super) struct Process {
     unsent: Vec<u8>,
     received: Vec<u8>,
     last_errors: Vec<u8>,
+    sleeps_due: u32,
     log: Log,
 }
 
@@ -61,6 +62,7 @@ impl Process {
             unsent: Vec::new(),
             received: Vec::new(),
             last_errors: Vec::new(),
+            sleeps_due: 0,
             log,
         };
         process.input.as_ref().map_or(Ok(()), system::set_nonblocking)?;
@@ -75,6 +77,7 @@ impl Process {
 
     /// The next line, once all that was sent has been written.
     pub(super) fn receive(&mut self, limit: Duration, cancel: &Cancel) -> Result<Vec<u8>, NoLine> {
+        self.look_for_a_quick_answer();
         self.wait_for(limit, cancel, |process| match process.line_length() {
             Some(_) if !process.unsent.is_empty() => None,
             Some(length) => Some(Ok(process.received.drain(..length).collect())),
@@ -121,6 +124,26 @@ impl Process {
         String::from_utf8_lossy(&self.last_errors).into_owned()
     }
 
+    /// A core that has gone to sleep takes longer to wake than a quick bot takes to answer, so
+    /// this stays awake for a moment. On a busy machine that costs far more than it saves, so
+    /// after a failure it is not tried for a while.
+    fn look_for_a_quick_answer(&mut self) {
+        const MOMENT: Duration = Duration::from_micros(300);
+        const ANSWERS_TO_SLEEP_THROUGH: u32 = 100;
+        if let Some(fewer) = self.sleeps_due.checked_sub(1) {
+            self.sleeps_due = fewer;
+            return;
+        }
+        let started = Instant::now();
+        while self.line_length().is_none() && self.sleeps_due == 0 {
+            std::thread::yield_now();
+            self.pump(Duration::ZERO);
+            if started.elapsed() > MOMENT {
+                self.sleeps_due = ANSWERS_TO_SLEEP_THROUGH;
+            }
+        }
+    }
+
     fn line_length(&self) -> Option<usize> {
         self.received.iter().position(|&byte| byte == b'\n').map(|at| at + 1)
     }
@@ -132,9 +155,7 @@ impl Process {
         cancel: &Cancel,
         found: impl Fn(&mut Process) -> Option<T>,
     ) -> Result<T, NoLine> {
-        // A core that has gone to sleep takes longer to wake than a quick bot takes to answer.
-        const EAGER_WAIT: Duration = Duration::from_micros(200);
-        let (mut clock, started) = (Clock::start(self.keeper.id(), limit), Instant::now());
+        let mut clock = Clock::start(self.keeper.id(), limit);
         loop {
             if let Some(found) = found(self) {
                 return Ok(found);
@@ -147,12 +168,7 @@ impl Process {
                 self.pump(Duration::ZERO);
                 return found(self).ok_or(NoLine::TimedOut);
             };
-            if started.elapsed() < EAGER_WAIT {
-                std::thread::yield_now();
-                self.pump(Duration::ZERO);
-            } else {
-                self.pump(wait);
-            }
+            self.pump(wait);
         }
     }
 
