@@ -17,7 +17,7 @@ SMALL_FILES = ["ratings.csv", "summary.csv", "pairings.csv", "crosstable.csv"]
 
 # The game, the games for each pairing, the anchor, and the other players.
 LADDERS = {
-    "connect4": ("Connect 4", 400, "tactical", "random heuristic alphabeta mcts perfect"),
+    "connect4": ("Connect 4", 400, "heuristic", "random tactical alphabeta mcts perfect"),
     "racko": ("Rack-O", 10_000, "slots", "random heuristic expert"),
 }
 MATCH = "racko:rules=official"
@@ -115,7 +115,7 @@ def length(lengths: list[Row]) -> list[str]:
         return min(t for t, _ in counts if sum(n for u, n in counts if u <= t) >= share * games)
 
     reach = 1.96 * (variance / games) ** 0.5
-    return [f"{mean:.2f} ± {reach:.2f}", f"{quantile(0.05)} to {quantile(0.95)}"]
+    return [f"{mean:.2f} ± {max(reach, 0.01):.2f}", f"{quantile(0.05)} to {quantile(0.95)}"]
 
 
 def self_play() -> str:
@@ -124,8 +124,9 @@ def self_play() -> str:
         files = play("simulate", game, player, player, "--games", games, "--seats", "fixed")
         first_seat = win_rate(rows(files["seats.csv"])[0])
         turns = length(rows(files["lengths.csv"]))
-        lines.append([title, f"`{player}`", f"{games:,}", first_seat, *turns])
-    return table("Game|Both players|Games|First seat wins|Mean turns|Nine in ten take", lines)
+        draws = f"{100 * int(rows(files['summary.csv'])[0]['draws']) / games:.1f}%"
+        lines.append([title, f"`{player}`", f"{games:,}", first_seat, draws, *turns])
+    return table("Game|Both players|Games|First seat wins|Draws|Mean turns|Nine in ten take", lines)
 
 
 def upsets() -> str:

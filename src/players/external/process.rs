@@ -27,7 +27,9 @@ pub(super) struct Process {
     unsent: Vec<u8>,
     received: Vec<u8>,
     last_errors: Vec<u8>,
+    /// The answers to sleep through before staying awake for one again.
     sleeps_due: u32,
+    sleeps_after_a_miss: u32,
     log: Log,
 }
 
@@ -63,6 +65,7 @@ impl Process {
             received: Vec::new(),
             last_errors: Vec::new(),
             sleeps_due: 0,
+            sleeps_after_a_miss: 0,
             log,
         };
         process.input.as_ref().map_or(Ok(()), system::set_nonblocking)?;
@@ -126,22 +129,25 @@ impl Process {
 
     /// A core that has gone to sleep takes longer to wake than a quick bot takes to answer, so
     /// this stays awake for a moment. On a busy machine that costs far more than it saves, so
-    /// after a failure it is not tried for a while.
+    /// it is tried less often the more it misses.
     fn look_for_a_quick_answer(&mut self) {
         const MOMENT: Duration = Duration::from_micros(300);
-        const ANSWERS_TO_SLEEP_THROUGH: u32 = 100;
+        const MOST_SLEEPS: u32 = 255;
         if let Some(fewer) = self.sleeps_due.checked_sub(1) {
             self.sleeps_due = fewer;
             return;
         }
         let started = Instant::now();
-        while self.line_length().is_none() && self.sleeps_due == 0 {
+        while self.line_length().is_none() && started.elapsed() < MOMENT {
             std::thread::yield_now();
             self.pump(Duration::ZERO);
-            if started.elapsed() > MOMENT {
-                self.sleeps_due = ANSWERS_TO_SLEEP_THROUGH;
-            }
         }
+        self.sleeps_after_a_miss = if started.elapsed() < MOMENT {
+            self.sleeps_after_a_miss / 2
+        } else {
+            self.sleeps_due = self.sleeps_after_a_miss;
+            MOST_SLEEPS.min(4 * self.sleeps_after_a_miss + 3)
+        };
     }
 
     fn line_length(&self) -> Option<usize> {
