@@ -64,8 +64,8 @@ impl Board {
     /// If the column is full or the game is over. The board is then unchanged.
     #[inline(always)]
     pub fn play(&mut self, column: Column) -> Result<(), IllegalMove> {
-        let cell = bits::playable(self.occupied) & column.cells();
-        if cell == 0 || self.is_over() {
+        let cell = (self.occupied + bits::BOTTOM_ROW) & column.cells();
+        if cell == 0 || self.won {
             std::hint::cold_path();
             let over = self.is_over();
             return Err(if over { IllegalMove::GameOver } else { IllegalMove::ColumnFull(column) });

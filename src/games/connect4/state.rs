@@ -2,19 +2,22 @@ use super::bits::CELLS;
 use super::board::{Board, IllegalMove};
 use super::column::Column;
 
+/// A power of two, which spares each move a bounds check.
+const ROOM: usize = CELLS.next_power_of_two();
+
 /// A position with the moves that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct State {
     board: Board,
     /// The moves so far, then filler.
-    moves: [Column; CELLS],
+    moves: [Column; ROOM],
     /// How many of the moves the deal made.
     dealt: u8,
 }
 
 impl State {
     pub(crate) const EMPTY: State =
-        State { board: Board::new(), moves: [Column::from_index(0); CELLS], dealt: 0 };
+        State { board: Board::new(), moves: [Column::from_index(0); ROOM], dealt: 0 };
 
     /// The discs.
     #[inline]
@@ -32,7 +35,7 @@ impl State {
     pub(crate) fn play(&mut self, column: Column) -> Result<(), IllegalMove> {
         let ply = self.board.plies();
         self.board.play(column)?;
-        self.moves[ply] = column;
+        self.moves[ply % ROOM] = column;
         Ok(())
     }
 

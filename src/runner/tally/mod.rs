@@ -98,21 +98,29 @@ impl Tally {
     }
 
     #[inline]
-    pub(super) fn add(
+    pub(super) fn add(&mut self, deal: Deal<'_>, schedule: &Schedule, scratch: &mut Scratch) {
+        match schedule.sides {
+            2 => self.add_at::<2>(deal, schedule, scratch),
+            3 => self.add_at::<3>(deal, schedule, scratch),
+            _ => self.add_at::<4>(deal, schedule, scratch),
+        }
+    }
+
+    #[inline]
+    fn add_at<const SIDES: usize>(
         &mut self,
         deal: Deal<'_>,
         schedule: &Schedule,
         Scratch(counts): &mut Scratch,
     ) {
-        let mut seat_wins = [0; MAX_SEATS];
+        let mut seat_wins = [0; SIDES];
         for (game, lineup, record) in deal.games() {
             self.lengths.add(record.turns.into());
-            for seat in Seat::all(MAX_SEATS) {
-                seat_wins[seat.index()] += u64::from(record.outcome.is_won_by(seat));
-            }
-            for seat in Seat::all(schedule.sides.min(MAX_SEATS)) {
+
+            for seat in Seat::all(SIDES) {
                 let (player, won) =
                     (lineup.player(seat), u64::from(record.outcome.is_won_by(seat)));
+                seat_wins[seat.index()] += won;
                 counts[player].wins += won;
                 self.players[player].wins_by_seat[seat.index()] += won;
                 self.players[player].turns += u64::from(record.turns);
@@ -126,7 +134,10 @@ impl Tally {
             player.wins.add(wins);
             player.half_points.add(2 * wins + level);
         }
-        self.seat_wins.iter_mut().zip(seat_wins).for_each(|(seat, wins)| seat.add(wins));
+        self.seat_wins
+            .iter_mut()
+            .enumerate()
+            .for_each(|(at, seat)| seat.add(seat_wins[at % SIDES]));
         self.deals += 1;
         if let Some(pairs) = &mut self.pairs {
             add_pairs(pairs, deal, schedule);
