@@ -10,8 +10,8 @@ use crate::sandbox::Sandbox;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Commands that take minutes or need more software. Only their flags are checked.
-const TOO_HEAVY: [&str; 7] =
-    ["book build", "book verify", "parlour train", "openspiel", "--wait", "millis=", "expert.toml"];
+const TOO_HEAVY: [&str; 6] =
+    ["book build", "book verify", "--also", "openspiel", "--wait", "millis="];
 
 /// A hundredth of any large `--games` or `--positions`, so that the same command runs quickly.
 fn scaled_down(line: &str) -> String {
@@ -27,7 +27,9 @@ fn scaled_down(line: &str) -> String {
     let scaled = [""].into_iter().chain(line.split(' ')).tuple_windows().map(scale).join(" ");
     match line.split(' ').nth(1) {
         Some("tune") if !line.contains("--games") => scaled + " --games 4000",
-        Some("tournament" | "simulate") if !line.contains("--games") => scaled + " --games 10",
+        Some("tournament" | "simulate" | "train") if !line.contains("--games") => {
+            scaled + " --games 10"
+        }
         Some("grade") if !line.contains("--positions") && !line.contains("--file") => {
             scaled + " --positions 10"
         }
@@ -44,7 +46,7 @@ fn run_all(source: &str, lines: impl IntoIterator<Item = String>) -> usize {
         let line = line.split(" #").next().unwrap().trim();
         let line = line.trim_start_matches("time ").replace("cargo run --release --", "parlour");
         let line = match TOO_HEAVY.iter().any(|heavy| line.contains(heavy)) {
-            true => format!("{} --help", line.split(" -- ").next().unwrap()),
+            true => format!("{} --help", line.split(" -- ").next().unwrap().replace('$', "")),
             false => scaled_down(&line),
         };
         let ran = sandbox.shell(&format!("set -o pipefail; parlour() {{ \"$0\" \"$@\"; }}; export HOME=$PWD XDG_DATA_HOME=$PWD; {line}"));
