@@ -185,3 +185,21 @@ fn the_resume_flag_starts_a_run_or_goes_on_with_the_same_one_only() {
     sandbox.ok(&against("alphabeta:nodes=10"));
     sandbox.refuses(&against("alphabeta"), 1, "for 'a', option nodes is null, not 10");
 }
+
+#[test]
+fn a_signal_to_the_whole_job_is_not_a_crash_of_its_bot() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", include_str!("../../strategies/connect4/starter_connect4.py"));
+    let bot = "'cmd:sh -c \"echo $$ > pid; exec python3 bot.py\"'";
+    let mut child = start(
+        &sandbox,
+        &format!("simulate connect4 {bot} random --games 1e9 --threads 1 --out run"),
+    );
+    wait_for_games(&sandbox, &mut child);
+    for process in [child.id() as i32, sandbox.read("pid").trim().parse().unwrap()] {
+        // The run may already have ended its bot.
+        let _ = kill(Pid::from_raw(process), Signal::SIGTERM);
+    }
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+    assert!(!sandbox.read("run/run.json").contains("crash"));
+}
