@@ -69,6 +69,11 @@ impl Meeting {
         let (points, games) = (wins as f64 + level as f64 / 2.0, (wins + level + losses) as f64);
         Meeting { earlier, later, points, games }
     }
+
+    /// The variance of its points, as its own share of them estimates that.
+    fn seen_variance(&self) -> f64 {
+        self.points * (self.games - self.points) / (self.games - 1.0).max(1.0)
+    }
 }
 
 impl Ratings {
@@ -78,8 +83,8 @@ impl Ratings {
         let count = pairs.players();
         let seatings = || (0..count).cartesian_product(0..count);
         let totals = seatings().map(|(a, b)| Meeting::new((a, b), pairs.seated(a, b)));
-        let mut meetings: Vec<Meeting> = totals.filter(|meeting| meeting.games > 0.0).collect();
-        let standing = Standing::new(pairs);
+        let played: Vec<Meeting> = totals.filter(|meeting| meeting.games > 0.0).collect();
+        let (standing, mut meetings) = (Standing::new(pairs), played.clone());
         standing.add_virtual_draws(&mut meetings);
         let model = Model::fit(&meetings, count, seats_change);
 
@@ -91,9 +96,15 @@ impl Ratings {
         let estimate = |weights: Vec<f64>, is_bound: bool| {
             let sensitivity = curvature.solve(&weights);
             let from_groups = spread(slopes.iter().map(|slope| dot(slope, &sensitivity)).collect());
-            // Where the groups show no spread, treat the games as independent.
-            let from_model = || Z * dot(&weights, &sensitivity).max(0.0).sqrt();
-            let reach = from_groups.filter(|_| !is_bound).unwrap_or_else(from_model);
+            let expected = dot(&weights, &sensitivity).max(0.0);
+            let seen = |it: &Meeting| model.effect(it, &sensitivity).powi(2) * it.seen_variance();
+            // The groups cannot show the upsets that were due and did not come.
+            let unseen = (expected - played.iter().map(seen).sum::<f64>()).max(0.0);
+            let reach = match from_groups.filter(|_| !is_bound) {
+                Some(reach) => (reach * reach + Z * Z * unseen).sqrt(),
+                // Where they show no spread at all, treat the games as independent.
+                None => Z * expected.sqrt(),
+            };
             let elo = |offset: f64| Some(ELO_PER_LOG_ODDS * (dot(&weights, &model.terms) + offset));
             Elo { value: elo(0.0), low: elo(-reach), high: elo(reach) }
         };
@@ -141,9 +152,8 @@ impl Model {
             let mut slope = model.slope(meetings.iter().copied());
             slope[players] -= FIRST_MOVER_PRIOR * model.terms[players];
             let step = model.curvature(meetings).solve(&slope);
-            let change =
-                |meeting| model.factors(meeting).map(|(at, by)| by * step[at]).iter().sum::<f64>();
-            let longest = meetings.iter().map(|meeting| change(meeting).abs()).fold(0.0, f64::max);
+            let changes = meetings.iter().map(|meeting| model.effect(meeting, &step).abs());
+            let longest = changes.fold(0.0, f64::max);
             model
                 .terms
                 .iter_mut()
@@ -165,9 +175,13 @@ impl Model {
         ]
     }
 
+    /// What `terms` add to the log odds of a meeting.
+    fn effect(&self, meeting: &Meeting, terms: &[f64]) -> f64 {
+        self.factors(meeting).iter().map(|&(at, by)| by * terms[at]).sum()
+    }
+
     fn chance(&self, meeting: &Meeting) -> f64 {
-        let log_odds: f64 = self.factors(meeting).iter().map(|&(at, by)| by * self.terms[at]).sum();
-        1.0 / (1.0 + libm::exp(-log_odds))
+        1.0 / (1.0 + libm::exp(-self.effect(meeting, &self.terms)))
     }
 
     /// The gradient of the log-likelihood.

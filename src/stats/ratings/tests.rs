@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{Bound, Ratings};
 use crate::dice::Dice;
-use crate::stats::Pairs;
+use crate::stats::{Elo, Pairs};
 
 /// A round robin of synthetic players. In a share `luck` of its games, the roll that decides is
 /// the deal's own, so that whoever sits first tends to fare alike all through a deal.
@@ -25,20 +25,46 @@ fn from_results(players: usize, results: &[(usize, usize, [u64; 3])]) -> Pairs {
     pairs
 }
 
+/// How often, of 400 round robins, the intervals cover a strength, and the first mover's edge.
+fn coverage(elos: &[f64], first_mover: f64, luck: f64, deals: u64) -> [f64; 2] {
+    let covers = |elo: Elo, truth| {
+        f64::from(elo.low.is_none_or(|it| it < truth) && elo.high.is_none_or(|it| truth < it))
+    };
+    let (mut dice, mut covered) = (Dice::new(1), [0.0; 2]);
+    for _ in 0..400 {
+        let pairs = round_robin(elos, first_mover, luck, deals, &mut dice);
+        let fit = Ratings::fit(&pairs, None, true).unwrap();
+        let players = fit.players.iter().zip(elos).map(|(it, &truth)| covers(it.elo, truth));
+        covered[0] += players.sum::<f64>() / elos.len() as f64;
+        covered[1] += covers(fit.first_mover.unwrap(), first_mover);
+    }
+    covered.map(|count| count / 400.0)
+}
+
 #[test]
 fn intervals_cover_known_strengths_although_the_deals_are_shared() {
-    let (elos, mut dice) = ([-150.0, -20.0, 50.0, 120.0], Dice::new(1));
-    let (mut covered, mut first_covered) = (0, 0);
-    for _ in 0..400 {
-        let fit = Ratings::fit(&round_robin(&elos, 40.0, 0.8, 100, &mut dice), None, true).unwrap();
-        let covers =
-            |elo: super::Elo, truth| u32::from(elo.low < Some(truth) && Some(truth) < elo.high);
-        covered +=
-            fit.players.iter().zip(elos).map(|(it, truth)| covers(it.elo, truth)).sum::<u32>();
-        first_covered += covers(fit.first_mover.unwrap(), 40.0);
+    let [strengths, first_mover] = coverage(&[-150.0, -20.0, 50.0, 120.0], 40.0, 0.8, 100);
+    assert!((0.931..0.969).contains(&strengths), "{strengths}");
+    assert!((0.92..=0.98).contains(&first_mover), "{first_mover}");
+}
+
+#[test]
+fn intervals_cover_known_strengths_when_upsets_are_few() {
+    for (elos, deals) in [(&[-430.0, 430.0][..], 500), (&[-450.0, 0.0, 450.0], 50)] {
+        let covered = coverage(elos, 160.0, 0.0, deals);
+        assert!(covered.iter().all(|&share| share > 0.93), "{covered:?} for {elos:?}");
     }
-    assert!((1490..=1550).contains(&covered), "{covered} of 1,600");
-    assert!((368..=392).contains(&first_covered), "{first_covered} of 400");
+}
+
+#[test]
+fn one_upset_does_not_show_that_moving_first_hurts() {
+    let mut pairs = Pairs::new(2);
+    for deal in 0..500 {
+        pairs.group_of(deal)[1][if deal == 0 { 2 } else { 0 }] += 1;
+        pairs.group_of(deal)[2][2] += 1;
+    }
+    let first_mover = Ratings::fit(&pairs, None, true).unwrap().first_mover.unwrap();
+    assert!(first_mover.high > Some(160.0), "{first_mover:?}");
 }
 
 #[test]
