@@ -116,6 +116,12 @@ fn ctrl_c_keeps_the_best_weights_so_far() {
     kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
     let ran = sandbox::Ran::from(child.wait_with_output().unwrap());
     assert_eq!(ran.status, Some(130));
-    assert!(ran.err.contains("cut.toml has the best weights"), "{}", ran.err);
+    assert!(ran.err.contains("cut.toml has the weights: after "), "{}", ran.err);
     sandbox.ok("simulate racko expert:weights=cut.weights slots --games 2");
+}
+
+#[test]
+fn a_training_too_short_to_gain_says_so() {
+    let out = Sandbox::new().ok("train racko --games 400 --seed 2 --out short.toml").out;
+    assert!(out.contains("At the start they won 55, so no gain was shown"), "{out}");
 }

@@ -48,9 +48,18 @@ pub(super) fn play(
 
 /// Says how to go on with a run that ended early.
 fn with_way_on(error: Error, run: &Run) -> Error {
+    let has_broken_player = run.manifest.progress().forfeits_in_a_row.show_a_broken_player();
+    let lead = match has_broken_player {
+        true => {
+            "'parlour check' explains a bot's faults, and a mended bot needs a new run.\n\
+                 If the cause lay elsewhere"
+        }
+        false => "To go on",
+    };
     match run.folder.as_ref().map(|folder| folder.path()).filter(|path| Manifest::exists_in(path)) {
-        Some(path) => error
-            .advise(format!("To go on: parlour resume {}", shell_word(&path.to_string_lossy()))),
+        Some(path) => {
+            error.advise(format!("{lead}: parlour resume {}", shell_word(&path.to_string_lossy())))
+        }
         None if error.kind() == ErrorKind::Interrupted => {
             error.advise("With --out DIR, a run can be resumed.")
         }

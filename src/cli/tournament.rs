@@ -82,9 +82,16 @@ impl Args {
 
 fn read_entrants(path: &Path) -> Result<Vec<String>> {
     let text = read_file(path, MAX_LIST_BYTES)?;
-    let lines =
-        text.lines().map(unquoted).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = text.lines().map(without_remark).map(unquoted);
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
     Ok(lines.collect())
+}
+
+/// A `#` after a spec starts a comment if it has space on both sides, which `Team #3` has not,
+/// and no quote before it.
+fn without_remark(line: &str) -> &str {
+    let cut = line.split_once(" # ").or_else(|| line.split_once("\t# "));
+    cut.map(|(spec, _)| spec).filter(|spec| !spec.contains(['"', '\''])).unwrap_or(line)
 }
 
 /// A line without the empty cells and the quotes that a spreadsheet or a shell would put round it.

@@ -78,10 +78,16 @@ impl Args {
         let Some(best) = &record.best else {
             return Err(Error::interrupted("interrupted before there were weights to keep"));
         };
-        let kept = format!("{} has the best weights: {}", self.out.display(), verdict(best));
+        let kept = format!("{} has the weights: {}", self.out.display(), verdict(best));
         if record.exams.last().is_some_and(|last| last.rounds == course.rounds) {
+            let start = record.exams[0].wins;
+            let judgement = match best.wins > start {
+                true => "",
+                false => ", so no gain was shown; it takes more --games",
+            };
             console.print(printable(&format!(
-                "{kept}.\nThe learning curve is in {}.\n",
+                "{kept}.\nAt the start they won {}{judgement}.\nThe learning curve is in {}.\n",
+                grouped(start),
                 record.curve.display()
             )))
         } else {
@@ -142,8 +148,9 @@ impl<'a> Record<'a> {
 
     fn strategy_file(&self, exam: &Exam) -> Result<String> {
         let story = format!(
-            "Trained for {} with seed {}:\n{}.",
+            "Trained for {} with {} players and seed {}:\n{}.",
             self.args.game,
+            self.args.table,
             self.course.seed,
             verdict(exam)
         );

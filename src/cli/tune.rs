@@ -80,8 +80,9 @@ impl Args {
         let tuning = Tuning { game, player, against, table, only, games, seed, move_time };
         let tuned = tuning.run(registry, &self.threads.crew()?, console)?;
         console.end_progress();
+        tuned.warnings.iter().for_each(|warning| console.warn(warning));
 
-        let is_no_better = tuned.trial.as_ref().is_some_and(|trial| trial.gain.low <= 0.0);
+        let is_no_better = tuned.trial.as_ref().is_some_and(|trial| !trial.shows_a_gain());
         let kept = if is_no_better { &tuned.original } else { &tuned.found };
         files::replace(&out, strategy_file(&tuning, &tuned, kept)?.as_bytes())?;
         let Some(trial) = &tuned.trial else {
@@ -116,7 +117,7 @@ fn conclusion(trial: &Trial) -> String {
         points(trial.gain.high)
     );
     let meaning = match trial.gain {
-        gain if gain.low > 0.0 => "That is a real gain.",
+        _ if trial.shows_a_gain() => "That is a real gain.",
         gain if gain.value > 0.0 => {
             "No gain was shown: that could be chance, so the file keeps the parameters as they were."
         }
@@ -142,21 +143,25 @@ fn sheet(tuning: &Tuning, tuned: &Tuned, trial: &Trial) -> Sheet {
         [trial.score_before, trial.score_after, trial.gain.value, trial.gain.low, trial.gain.high]
             .map(Cell::rate),
     );
+    row.push(Cell::Flag(trial.shows_a_gain()));
     Sheet::new(
-        "player_spec,game_spec,seed,games,score_before,score_after,gain,gain_low,gain_high"
+        "player_spec,game_spec,seed,games,score_before,score_after,gain,gain_low,gain_high,improved"
             .split(','),
         [row],
     )
 }
 
 fn strategy_file(tuning: &Tuning, tuned: &Tuned, params: &Options) -> Result<String> {
-    let Tuning { against, games, seed, .. } = tuning;
-    let mut story = format!(
-        "Tuned for {} against {}, with {games} games and seed {seed}.",
+    let Tuning { against, table, games, seed, .. } = tuning;
+    let ending = tuned.trial.as_ref().map_or_else(
+        || format!("Interrupted after {} games, so these are not measured.", tuned.games_played),
+        conclusion,
+    );
+    let story = format!(
+        "Tuned for {} with {table} players, against {}, with --games {games} --seed {seed}.\n{ending}",
         tuned.game.spec,
         against.join(" and ")
     );
-    story.extend(tuned.trial.as_ref().map(|trial| format!("\n{}", conclusion(trial))));
     let comment: String = printable(&story).lines().map(|line| format!("# {line}\n")).collect();
     // A strategy file's paths start from its own folder, and these start from the current one.
     let mut params = params.clone();

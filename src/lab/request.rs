@@ -8,7 +8,7 @@ use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
 use crate::registry::{AnyGame, Contest, Context, Named, Registry};
 use crate::runner::{Seats, Shard};
-use crate::spec::{Spec, is_file, names};
+use crate::spec::{Spec, is_file, is_like_path, names};
 use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, Tournament};
 use crate::text::{counted, grouped};
 
@@ -83,13 +83,17 @@ impl Request {
         let manifest = Manifest::load(folder)?;
         let mut plan = plan.clone().without(manifest.plan.disqualified());
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
-        match plan.difference_from(&manifest.plan) {
-            None => Ok(manifest),
-            Some(difference) => Err(Error::failed(format!(
-                "{} holds another run: here {difference}; choose another folder",
-                folder.display()
-            ))),
-        }
+        let Some(difference) = plan.difference_from(&manifest.plan) else { return Ok(manifest) };
+        let folder = folder.display();
+        let can_extend =
+            plan.deals > manifest.plan.deals && plan.is_same_but_for_games(&manifest.plan);
+        let remedy = match can_extend {
+            true => format!("extend it with 'parlour resume {folder} --games {}'", self.games),
+            false => "choose another folder".to_owned(),
+        };
+        Err(Error::failed(format!(
+            "{folder} holds another run: in this command {difference}; {remedy}"
+        )))
     }
 
     /// Checks everything, and touches nothing.
@@ -215,6 +219,7 @@ fn admit(
 fn is_brought(player: &Named) -> bool {
     player.label != player.spec
         || is_file(&player.spec)
+        || is_like_path(&player.spec)
         || ["cmd", "kaggle"].iter().any(|it| names::same(it, Spec::new(&player.spec).name))
 }
 

@@ -7,7 +7,9 @@ use super::request::deals_for;
 use super::run::{Monitor, Run};
 use crate::error::{Error, Result};
 use crate::registry::{Contest, Context, Named, PlayerInfo, Registry};
-use crate::store::{Manifest, Plan, RunFolder, RunStatus, Summary, audit, player_difference};
+use crate::store::{
+    Manifest, Plan, RunFolder, RunStatus, Summary, audit_games, audit_sheets, player_difference,
+};
 use crate::text::grouped;
 
 impl Run {
@@ -29,8 +31,10 @@ impl Run {
             extend(&mut manifest, games, monitor)?;
         }
         if manifest.status == RunStatus::Finished {
-            for fault in audit(path, &Summary::new(&manifest)) {
-                monitor.alert(&fault.to_string());
+            let faults = audit_sheets(path, &Summary::new(&manifest));
+            faults.iter().for_each(|fault| monitor.alert(&format!("{fault}. It is made again")));
+            // The repair below tells what is wrong with games.csv.
+            if !faults.is_empty() || audit_games(path, &manifest).is_err() {
                 manifest.status = RunStatus::Running;
             }
         }

@@ -5,7 +5,7 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 
 use super::entrant::{Context, Named, PlayerInfo};
-use super::game_kind::{GameKind, Variety};
+use super::game_kind::{GameKind, Neighbour, Variety};
 use crate::error::Result;
 use crate::game::Game;
 use crate::runner::{Arena, Rules};
@@ -48,6 +48,9 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     fn variety(&self) -> Option<Variety>;
 
+    /// Takes every game's players, so that naming one of another game can be explained.
+    fn set_neighbours(&mut self, neighbours: Vec<Neighbour>);
+
     /// Why games go unfinished under these rules, and the remedy.
     fn unfinished_advice(&self, game: &GameInfo) -> Result<String>;
 
@@ -86,6 +89,10 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn variety(&self) -> Option<Variety> {
         self.variety
+    }
+
+    fn set_neighbours(&mut self, neighbours: Vec<Neighbour>) {
+        self.neighbours = neighbours;
     }
 
     fn unfinished_advice(&self, game: &GameInfo) -> Result<String> {

@@ -152,11 +152,15 @@ impl<G: Game> GameKind<G> {
         let is_a_file = |word: &str| site.regular_file(Path::new(word)).is_ok();
         Error::usage(if names::same(name, "human") {
             format!("a human cannot play in a batch; use 'parlour play {}'", self.name)
-        } else if name.split_whitespace().any(is_a_file) {
+        } else if let Some(misplaced) = self.misplaced(name) {
+            misplaced
+        } else if spec::is_like_path(text) || name.split_whitespace().any(is_a_file) {
+            let agents = self.adapters.iter().map(|it| format!("an agent needs {}:, ", it.name));
             format!(
                 "{} is not a player; a program needs cmd: in front, as in 'cmd:python3 bot.py', \
-                 and a strategy file's name ends in .toml",
-                crate::text::quoted(text)
+                 {}and a strategy file's name ends in .toml",
+                crate::text::quoted(text),
+                agents.collect::<String>()
             )
         } else {
             let players = self.players.iter().map(|kind| kind.name);

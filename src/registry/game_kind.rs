@@ -24,6 +24,13 @@ pub(crate) struct Variety {
     pub(crate) unless: &'static [&'static str],
 }
 
+/// A player of some game in the same registry.
+#[derive(Clone)]
+pub(crate) struct Neighbour {
+    pub(super) player: String,
+    pub(super) game: String,
+}
+
 /// A game that specs can name, with its players. It starts with `random`.
 pub struct GameKind<G> {
     pub(super) name: &'static str,
@@ -37,6 +44,7 @@ pub struct GameKind<G> {
     pub(super) variety: Option<Variety>,
     pub(super) ladder: &'static [Rung],
     pub(super) adapters: &'static [Adapter],
+    pub(super) neighbours: Vec<Neighbour>,
     build: Build<G>,
 }
 
@@ -61,6 +69,7 @@ impl<G: Game> GameKind<G> {
             variety: None,
             ladder: &[],
             adapters: &[],
+            neighbours: Vec::new(),
             build: Box::new(build),
         }
     }
@@ -136,15 +145,26 @@ impl<G: Game> GameKind<G> {
         Ok((game, GameInfo { spec, name, options, seats, sides, keeps_score }))
     }
 
+    /// Says that `name` is a player of other games alone, if it is.
+    pub(super) fn misplaced(&self, name: &str) -> Option<String> {
+        let here = self.name;
+        let namesakes = || self.neighbours.iter().filter(|it| names::same(&it.player, name));
+        let Neighbour { player, game } =
+            namesakes().next().filter(|_| namesakes().all(|it| it.game != here))?;
+        Some(format!(
+            "{player} is for {game}, not {here}; 'parlour list {here}' shows who plays it"
+        ))
+    }
+
     fn check_table_size(&self, players: usize) -> Result<()> {
         if self.table_sizes.contains(&players) {
             return Ok(());
         }
         let (name, sizes) = (self.name, self.table_sizes_in_words());
         let remedy = if players < *self.table_sizes.start() {
-            "add another, such as random"
+            "add another, such as random".to_owned()
         } else {
-            "seat fewer at a table, though a tournament may enter more"
+            format!("seat fewer, as a tournament with --table {} does", self.table_sizes.end())
         };
         Err(Error::usage(format!("{name} takes {sizes} players, not {players}; {remedy}")))
     }

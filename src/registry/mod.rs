@@ -18,6 +18,7 @@ pub use game_kind::GameKind;
 pub use player_kind::PlayerKind;
 pub(crate) use strategy_file::{Rung, ladder};
 
+use self::game_kind::Neighbour;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::spec::{Spec, names};
@@ -39,7 +40,7 @@ impl Registry {
     pub fn add_game<G: Game>(&mut self, kind: GameKind<G>) -> &mut Registry {
         self.games.retain(|game| !game.is_called(kind.name));
         self.games.push(Box::new(kind));
-        self
+        self.introduce_players()
     }
 
     /// Adds a player to the game of type `G`, in place of any that has the same name.
@@ -50,6 +51,19 @@ impl Registry {
         let mut games = self.games.iter_mut().rev().map(|game| game.as_mut() as &mut dyn Any);
         let game = games.find_map(<dyn Any>::downcast_mut::<GameKind<G>>);
         game.expect("a game is added before its players").add_player(kind);
+        self.introduce_players()
+    }
+
+    fn introduce_players(&mut self) -> &mut Registry {
+        let players_of = |game: &dyn AnyGame| {
+            let neighbour = |it: &Listing<'_>| Neighbour {
+                player: it.name.to_owned(),
+                game: game.name().to_owned(),
+            };
+            game.listings()[1..].iter().map(neighbour).collect::<Vec<_>>()
+        };
+        let neighbours: Vec<Neighbour> = self.games().flat_map(players_of).collect();
+        self.games.iter_mut().for_each(|game| game.set_neighbours(neighbours.clone()));
         self
     }
 

@@ -87,7 +87,10 @@ impl<G: Game> GameKind<G> {
         if self.is_called(&game) {
             return Ok(());
         }
-        Err(entry.mistake(format!("this strategy is for {}, not {}", quoted(&game), self.name)))
+        Err(entry.mistake(match self.is_called(Spec::new(&game).name) {
+            true => format!("game takes a name with no options; write \"{}\"", self.name),
+            false => format!("this strategy is for {}, not {}", quoted(&game), self.name),
+        }))
     }
 
     /// Checks that every key is known, and finds the one that says who plays.
@@ -121,8 +124,12 @@ impl<G: Game> GameKind<G> {
         let mut params = self.players.iter().flat_map(|kind| &kind.params);
         entry.mistake(if params.any(|param| entry.is(param.name)) {
             format!("{} is a player's option; put it under a line that says [params]", entry.key)
+        } else if entry.is("args") || entry.is("arguments") {
+            "a program's arguments go in command, as in command = \"python3 bot.py --fast\""
+                .to_owned()
         } else {
-            names::unknown("key", &entry.key, known.iter().copied())
+            let unknown = || names::unknown("key", &entry.key, known.iter().copied());
+            self.misplaced(&entry.key).unwrap_or_else(unknown)
         })
     }
 
@@ -139,8 +146,11 @@ impl<G: Game> GameKind<G> {
             let known = self.players.iter().map(|kind| kind.name);
             name.mistake(if names::same(spec.name, "cmd") {
                 "write a program as command = \"PROGRAM ARGUMENTS\"".to_owned()
+            } else if self.ladder.iter().any(|rung| names::same(rung.name, spec.name)) {
+                format!("{} is itself a strategy file; use it in this one's place", spec.name)
             } else {
-                names::unknown(&format!("{} player", self.name), spec.name, known)
+                let unknown = || names::unknown(&format!("{} player", self.name), spec.name, known);
+                self.misplaced(spec.name).unwrap_or_else(unknown)
             })
         })?;
         let params = keys.get("params").map(Entry::table).transpose()?.unwrap_or_default();

@@ -81,7 +81,7 @@ fn of_test(summary: &Summary, test: &Sprt) -> Vec<String> {
             format!("{new} is more than {elo0} Elo stronger than {base}: {figures}. Prefer {new}.")
         }
         Verdict::Stronger => {
-            format!("{new} gives up less than {} Elo to {base}: {figures}. It passes.", -elo0)
+            format!("{new} is no worse than {base}, to within {} Elo: {figures}. It passes.", -elo0)
         }
         Verdict::NotStronger if elo1 > 0.0 && !is_behind => {
             format!(

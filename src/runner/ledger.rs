@@ -8,7 +8,7 @@ use super::queue::Batch;
 use super::record::{GameRecord, Thinking};
 use super::referee::Halt;
 use super::schedule::{Fixture, Lineup, Schedule};
-use super::streaks::Streaks;
+use super::streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
 use super::tally::{Scratch, Tally};
 use crate::error::{Error, Result};
 use crate::game::Seat;
@@ -72,6 +72,11 @@ pub(crate) trait Sink: Send {
     /// Called several times a second, between deals.
     fn tick(&mut self, _progress: &Progress) -> Result<()> {
         Ok(())
+    }
+
+    /// The streak that shows a player to be broken, and ends the run.
+    fn most_forfeits_in_a_row(&self) -> u32 {
+        MOST_FORFEITS_IN_A_ROW
     }
 }
 
@@ -164,9 +169,10 @@ impl<'a, S: Sink> Ledger<'a, S> {
         if streaks.are_all_zero() && batch.records.iter().all(|it| it.outcome.forfeit().is_none()) {
             return None;
         }
+        let most = self.sink.most_forfeits_in_a_row();
         let games = batch.records.iter().zip(self.schedule.fixtures(batch.games.start));
         games.zip(1..).find_map(|((record, fixture), played)| {
-            let (player, reason) = streaks.note(fixture.lineup, record)?;
+            let (player, reason) = streaks.note(fixture.lineup, record, most)?;
             Some((played, Finish::Broken { player, reason, gave_up: false }))
         })
     }

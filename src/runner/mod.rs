@@ -19,6 +19,6 @@ pub(crate) use ledger::{Deal, Finish, Ledger, Progress, Sink};
 pub(crate) use record::{Details, GameRecord, Thinking};
 pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
-pub(crate) use streaks::Streaks;
+pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
 pub(crate) use tally::Tally;
 pub(crate) use transcript::{Detail, Rules, Transcript};

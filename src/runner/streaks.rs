@@ -6,7 +6,7 @@ use super::record::GameRecord;
 use super::schedule::Lineup;
 use crate::game::{MAX_SEATS, Seat};
 
-const MOST_FORFEITS_IN_A_ROW: u32 = 20;
+pub(crate) const MOST_FORFEITS_IN_A_ROW: u32 = 20;
 
 /// For each player, how many games it has forfeited since it last played one to the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,9 +21,18 @@ impl Streaks {
         self.0.iter().all(|&streak| streak == 0)
     }
 
-    /// Notes the next game. If that shows a player to be broken, it gives the player, and the
+    pub(crate) fn show_a_broken_player(&self) -> bool {
+        self.0.iter().any(|&streak| streak >= MOST_FORFEITS_IN_A_ROW)
+    }
+
+    /// Notes the next game. If that makes `most` forfeits in a row, it gives the player, and the
     /// words to follow its name.
-    pub(crate) fn note(&mut self, lineup: &Lineup, record: &GameRecord) -> Option<(usize, String)> {
+    pub(crate) fn note(
+        &mut self,
+        lineup: &Lineup,
+        record: &GameRecord,
+        most: u32,
+    ) -> Option<(usize, String)> {
         // Another's forfeit ends no streak, or two broken players would shield each other.
         let Some((seat, reason)) = record.outcome.forfeit() else {
             Seat::all(MAX_SEATS).for_each(|seat| self.0[lineup.player(seat)] = 0);
@@ -31,10 +40,10 @@ impl Streaks {
         };
         let player = lineup.player(seat);
         self.0[player] = self.0[player].saturating_add(1);
-        (self.0[player] >= MOST_FORFEITS_IN_A_ROW).then(|| {
+        (self.0[player] >= most).then(|| {
             let last = format!("the last ({}): {}", reason.name(), record.fault());
             let last = last.trim_end_matches([':', ' ']);
-            (player, format!("forfeited {MOST_FORFEITS_IN_A_ROW} games in a row, {last}"))
+            (player, format!("forfeited {most} games in a row, {last}"))
         })
     }
 }

@@ -61,6 +61,11 @@ pub(crate) fn is_file(spec: &str) -> bool {
     spec.trim().to_ascii_lowercase().ends_with(".toml")
 }
 
+/// Whether a player's spec has a file where its name should be.
+pub(crate) fn is_like_path(spec: &str) -> bool {
+    Spec::new(spec).name.contains(['.', '/'])
+}
+
 pub(crate) fn check_label(label: &str) -> Result<&str> {
     let label = label.trim();
     let fault = if label.is_empty() {

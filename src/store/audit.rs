@@ -6,7 +6,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::csv_input::CsvInput;
-use super::folder::GAMES;
+use super::folder::{CROSS_TABLE, GAMES};
 use super::games_reader::GamesReader;
 use super::games_writer::columns;
 use super::manifest::{Manifest, RunStatus};
@@ -20,29 +20,35 @@ const MOST_RESAVED_BYTES: u64 = 128 << 20;
 
 /// What is wrong with the CSV files of a run. Its time does not grow with the run.
 pub(crate) fn audit(folder: &Path, summary: &Summary) -> Vec<Error> {
-    let manifest = &summary.manifest;
-    let sheets = if manifest.status == RunStatus::Finished { summary.sheets() } else { Vec::new() };
-    // The cross table repeats pairings.csv, under headings that a spreadsheet may not keep.
-    let small = sheets.iter().filter(|(name, _)| *name != "crosstable.csv");
-    let small = small.map(|(name, sheet)| check_sheet(&folder.join(name), sheet, manifest));
-    small.chain([check_games(folder, manifest)]).filter_map(Result::err).collect()
+    let mut faults = audit_sheets(folder, summary);
+    faults.extend(audit_games(folder, &summary.manifest).err());
+    faults
 }
 
-/// Looks for each row's figures, in any order. A spreadsheet may round a long seed, and another
-/// release may work out a rate or a rating differently.
-fn check_sheet(path: &Path, sheet: &Sheet, manifest: &Manifest) -> Result<()> {
+/// What is wrong with the files that are made from the manifest.
+pub(crate) fn audit_sheets(folder: &Path, summary: &Summary) -> Vec<Error> {
+    let manifest = &summary.manifest;
+    let sheets = if manifest.status == RunStatus::Finished { summary.sheets() } else { Vec::new() };
     let is_ours = manifest.version == env!("CARGO_PKG_VERSION");
+    let fault =
+        |(name, sheet): &(&str, Sheet)| check_sheet(&folder.join(name), sheet, is_ours).err();
+    sheets.iter().filter_map(fault).collect()
+}
+
+/// Looks for each row, in any order. Unless this release wrote the file, only counts are
+/// compared, since another may work out a rate or a rating differently.
+fn check_sheet(path: &Path, sheet: &Sheet, is_ours: bool) -> Result<()> {
     let is_checked = |&column: &usize| {
-        let is_figure = |row: &Vec<Cell>| match row[column] {
-            Cell::Integer(_) => sheet.columns()[column] != "seed",
-            Cell::Decimal(..) => is_ours,
-            _ => false,
-        };
-        sheet.rows().iter().any(is_figure)
+        is_ours || sheet.rows().iter().any(|row| matches!(row[column], Cell::Integer(_)))
     };
     let checked: Vec<usize> = (0..sheet.columns().len()).filter(is_checked).collect();
     let names: Vec<String> = checked.iter().map(|&it| sheet.columns()[it].clone()).collect();
-    let mut input = CsvInput::open(path, &names)?;
+    // The cross table is headed by labels, which a spreadsheet may not keep.
+    let is_cross_table = path.ends_with(CROSS_TABLE);
+    let mut input = match is_cross_table {
+        true => CsvInput::open_grid(path, &sheet.columns()[..1], sheet.columns().len()),
+        false => CsvInput::open(path, &names),
+    }?;
     let mut expected: VecDeque<&Vec<Cell>> = sheet.rows().iter().collect();
     while !expected.is_empty() {
         if !input.advance()? {
@@ -50,16 +56,22 @@ fn check_sheet(path: &Path, sheet: &Sheet, manifest: &Manifest) -> Result<()> {
             return Err(Error::failed(format!("{path} is cut short: it should have {rows} rows")));
         }
         let agrees = |row: &&Vec<Cell>| {
-            checked.iter().enumerate().all(|(place, &column)| match row[column] {
-                Cell::Integer(count) => input.integer(place) == Some(count),
-                Cell::Decimal(value, _) => is_rounding_of(value, input.cell(place)),
-                _ => true,
+            checked.iter().zip(&names).enumerate().all(|(place, (&column, name))| {
+                match (&row[column], name.as_str()) {
+                    (Cell::Empty, _) => true,
+                    (Cell::Text(label), "player" | "opponent") => input.has_label(place, label),
+                    (&Cell::Decimal(value, _), _) => is_rounding_of(value, input.cell(place)),
+                    // A spreadsheet may round a long seed, and respell the rest.
+                    (Cell::Text(_) | Cell::Flag(_), _) | (_, "seed") => {
+                        !input.cell(place).is_empty()
+                    }
+                    (&Cell::Integer(count), _) => input.integer(place) == Some(count),
+                }
             })
         };
         let fault = || {
-            input.fault(
-                "the figures are not those of run.json; the file is cut short or was changed",
-            )
+            input
+                .fault("the row does not agree with run.json; the file is cut short or was changed")
         };
         expected.remove(expected.iter().position(agrees).ok_or_else(fault)?);
     }
@@ -76,7 +88,8 @@ fn is_rounding_of(value: f64, cell: &str) -> bool {
     cell.parse::<f64>().is_ok_and(|shown| (shown - value).abs() <= slack)
 }
 
-fn check_games(folder: &Path, manifest: &Manifest) -> Result<()> {
+/// Whether `games.csv` reaches the last game. It does not look at every row.
+pub(crate) fn audit_games(folder: &Path, manifest: &Manifest) -> Result<()> {
     let path = folder.join(GAMES);
     if manifest.plan.record == Record::None
         || manifest.games_done == 0

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use csv::StringRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::sheet::defused;
 use crate::error::{Error, Result};
 use crate::text::{decode, encoding_of};
 
@@ -25,10 +26,16 @@ pub(super) struct CsvInput {
 impl CsvInput {
     /// Finds the header, which must name all of `columns`, in any order and among any others.
     pub(super) fn open(path: &Path, columns: &[String]) -> Result<CsvInput> {
+        CsvInput::open_grid(path, columns, columns.len())
+    }
+
+    /// The same for `width` columns, of which those after the named ones are known by place alone.
+    pub(super) fn open_grid(path: &Path, columns: &[String], width: usize) -> Result<CsvInput> {
         let failed = |cause| Error::file("read", path, &cause);
         let mut file = BufReader::with_capacity(1 << 14, File::open(path).map_err(failed)?);
         let head = file.fill_buf().map_err(failed)?;
-        let (encoding, delimiter) = (encoding_of(head), delimiter_of(&decode(head), columns.len()));
+        let (encoding, delimiter) =
+            (encoding_of(head), delimiter_of(&decode(head), columns, width));
         let text =
             DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(file);
         let text: Box<dyn Read + Send> = Box::new(text);
@@ -50,7 +57,9 @@ impl CsvInput {
             let place = |name: &String| {
                 input.row.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
             };
-            if let Some(places) = columns.iter().map(place).collect() {
+            if let Some(mut places) = columns.iter().map(place).collect::<Option<Vec<_>>>() {
+                let next = places.last().map_or(0, |last| last + 1);
+                places.extend((next..).take(width - columns.len()));
                 return Ok(CsvInput { places, ..input });
             }
             let absent = columns.iter().filter(|name| place(name).is_none()).collect();
@@ -98,6 +107,16 @@ impl CsvInput {
         })
     }
 
+    /// Whether the cell is `label`. A spreadsheet may drop the apostrophe before a formula, tidy a
+    /// label such as 007, and respell or lose any character beyond ASCII.
+    pub(super) fn has_label(&self, column: usize, label: &str) -> bool {
+        let cell = self.cell(column);
+        !label.is_ascii()
+            || cell == label
+            || cell.eq_ignore_ascii_case(&defused(label))
+            || label.parse::<f64>().is_ok_and(|it| cell.replace(',', ".").parse() == Ok(it))
+    }
+
     /// An error about this row.
     pub(super) fn fault(&self, cause: impl std::fmt::Display) -> Error {
         let line = self.row.position().map_or(1, csv::Position::line);
@@ -109,13 +128,17 @@ impl CsvInput {
     }
 }
 
-/// The delimiter of the first line that has enough of one to be the header.
-fn delimiter_of(head: &str, columns: usize) -> u8 {
+/// The delimiter of the first line that splits into enough cells, one of them a column's name.
+fn delimiter_of(head: &str, columns: &[String], width: usize) -> u8 {
+    let is_name = |cell: &str| {
+        let cell = cell.trim().trim_matches('"').trim();
+        columns.iter().any(|name| cell.eq_ignore_ascii_case(name))
+    };
     let delimiter = |line: &str| {
-        let count = |delimiter: u8| line.bytes().filter(|&byte| byte == delimiter).count();
-        [b',', b';', b'\t', b'|']
-            .into_iter()
-            .find(|&delimiter| count(delimiter) + 1 >= columns.min(6) && !line.starts_with("sep="))
+        [b',', b';', b'\t', b'|'].into_iter().find(|&delimiter| {
+            let cells = || line.split(char::from(delimiter));
+            cells().count() >= width.min(6) && cells().any(is_name)
+        })
     };
     head.lines().find_map(delimiter).unwrap_or(b',')
 }

@@ -13,8 +13,11 @@ use crate::runner::Deal;
 
 pub(super) const MANIFEST: &str = "run.json";
 pub(super) const GAMES: &str = "games.csv";
+pub(super) const CROSS_TABLE: &str = "crosstable.csv";
 const LOCK: &str = ".lock";
 const LOGS: &str = "logs";
+/// Where a run is put together before it takes the place of the folder's own.
+const STAGE: &str = ".stage";
 const UNFINISHED: &str = "UNFINISHED.txt";
 /// The files that are made from the manifest, and that go stale when it changes.
 const DERIVED: [&str; 7] = [
@@ -23,7 +26,7 @@ const DERIVED: [&str; 7] = [
     "lengths.csv",
     "pairings.csv",
     "ratings.csv",
-    "crosstable.csv",
+    CROSS_TABLE,
     "report.html",
 ];
 
@@ -44,6 +47,36 @@ impl RunFolder {
 
     /// Takes `path` for a new run. It must hold nothing, unless `force` removes an earlier run.
     pub(crate) fn create(path: &Path, force: bool) -> Result<RunFolder> {
+        let folder = RunFolder::claim(path, force)?;
+        if force {
+            folder.clear()?;
+        }
+        Ok(folder)
+    }
+
+    /// As [`create`](Self::create), for a run that `write` finishes in one go. An earlier run
+    /// stays as it is unless that succeeds.
+    pub(super) fn create_whole(
+        path: &Path,
+        force: bool,
+        write: impl FnOnce(&mut RunFolder) -> Result<()>,
+    ) -> Result<()> {
+        let (folder, stage) = (RunFolder::claim(path, force)?, path.join(STAGE));
+        let move_in = |name| {
+            let (staged, file) = (stage.join(name), path.join(name));
+            let moved = if staged.exists() { fs::rename(staged, &file) } else { Ok(()) };
+            moved.map_err(|cause| Error::file("write", &file, &cause))
+        };
+        let outcome = RunFolder::create(&stage, true)
+            .and_then(|mut staged| write(&mut staged))
+            .and_then(|()| folder.clear())
+            .and_then(|()| DERIVED.into_iter().chain([GAMES, MANIFEST]).try_for_each(move_in));
+        // A stage that stays behind does no harm, and the next try clears it.
+        let _ = fs::remove_dir_all(&stage);
+        outcome
+    }
+
+    fn claim(path: &Path, force: bool) -> Result<RunFolder> {
         if path.as_os_str().is_empty() {
             return Err(Error::usage("the path of the run folder is empty; name a folder"));
         }
@@ -53,7 +86,9 @@ impl RunFolder {
             ensure_empty(path)?;
         }
         let folder = RunFolder::lock(path)?;
-        if force { folder.clear() } else { ensure_empty(path) }?;
+        if !force {
+            ensure_empty(path)?;
+        }
         Ok(folder)
     }
 
@@ -78,7 +113,7 @@ impl RunFolder {
     }
 
     /// Removes the files of an earlier run, and no others.
-    pub(crate) fn clear(&self) -> Result<()> {
+    fn clear(&self) -> Result<()> {
         self.remove([MANIFEST, GAMES, UNFINISHED].into_iter().chain(DERIVED))?;
         let logs = fs::read_dir(RunFolder::logs_in(&self.path)).into_iter().flatten().flatten();
         let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "log");
@@ -147,10 +182,11 @@ impl RunFolder {
     }
 }
 
-fn ensure_empty(path: &Path) -> Result<()> {
+/// Fails if the folder holds anything that a new run could replace.
+pub(crate) fn ensure_empty(path: &Path) -> Result<()> {
     let entries = fs::read_dir(path).map_err(|cause| Error::file("read", path, &cause))?;
     // A run that is killed in its first moment leaves no more than these.
-    let leftovers = [path.join(LOCK), files::draft_of(&path.join(MANIFEST))];
+    let leftovers = [path.join(LOCK), path.join(STAGE), files::draft_of(&path.join(MANIFEST))];
     if entries.flatten().all(|entry| leftovers.contains(&entry.path())) {
         return Ok(());
     }

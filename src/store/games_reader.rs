@@ -6,11 +6,10 @@ use super::csv_input::CsvInput;
 use super::folder::GAMES;
 use super::games_writer::columns;
 use super::manifest::Manifest;
-use super::sheet::defused;
 use crate::error::{Error, Result};
 use crate::game::{ForfeitReason, Outcome, Scoreboard, Seat};
 use crate::runner::{Details, Fixture, GameRecord, Schedule};
-use crate::text::{grouped, quoted};
+use crate::text::{counted, grouped, quoted};
 
 const GAME: usize = 0;
 const DEAL: usize = 1;
@@ -26,6 +25,8 @@ pub(crate) struct GamesReader<'a> {
     columns: Vec<String>,
     /// The column `forfeit_seat`, whose place depends on the game.
     forfeit_seat: usize,
+    /// The rows read so far.
+    rows: u64,
 }
 
 impl<'a> GamesReader<'a> {
@@ -37,12 +38,13 @@ impl<'a> GamesReader<'a> {
             manifest,
             columns,
             forfeit_seat,
+            rows: 0,
         })
     }
 
     /// The next row, which must be that of `fixture`.
     pub(crate) fn read(&mut self, fixture: Fixture<'_>) -> Result<GameRecord> {
-        if !self.input.advance()? {
+        if !self.advance()? {
             return Err(self.cut_short(fixture));
         }
         self.record(fixture)
@@ -50,7 +52,7 @@ impl<'a> GamesReader<'a> {
 
     /// The row of `fixture`, wherever it is in the rest of the file.
     pub(crate) fn find(&mut self, fixture: Fixture<'_>) -> Result<GameRecord> {
-        while self.input.advance()? {
+        while self.advance()? {
             if self.input.integer(GAME) == Some(fixture.game) {
                 return self.record(fixture);
             }
@@ -75,7 +77,7 @@ impl<'a> GamesReader<'a> {
 
     /// Checks that no row is left.
     pub(crate) fn end(&mut self) -> Result<()> {
-        match self.input.advance()? {
+        match self.advance()? {
             true => {
                 Err(self.fault(format!("run.json counts only {} games", self.manifest.games_done)))
             }
@@ -88,13 +90,22 @@ impl<'a> GamesReader<'a> {
         self.input.fault(cause)
     }
 
+    fn advance(&mut self) -> Result<bool> {
+        let has_row = self.input.advance()?;
+        self.rows += u64::from(has_row);
+        Ok(has_row)
+    }
+
     fn cut_short(&self, fixture: Fixture<'_>) -> Error {
-        Error::failed(format!(
-            "{} is cut short: it lacks game {}, and run.json counts {} games",
-            self.input.path().display(),
-            fixture.game,
-            grouped(self.manifest.games_done)
-        ))
+        let (path, games) = (self.input.path().display(), self.manifest.games_done);
+        Error::failed(match self.rows < games {
+            true => format!(
+                "{path} is cut short: it has {}, and run.json counts {}",
+                counted(self.rows, "game"),
+                grouped(games)
+            ),
+            false => format!("{path} was changed: it lacks game {}", fixture.game),
+        })
     }
 
     fn record(&self, fixture: Fixture<'_>) -> Result<GameRecord> {
@@ -153,19 +164,11 @@ impl<'a> GamesReader<'a> {
     }
 
     fn check_label(&self, column: usize, player: usize) -> Result<()> {
-        let (cell, label) = (self.input.cell(column), &self.manifest.plan.players[player].label);
-        // A spreadsheet may drop the apostrophe before a formula, tidy a label such as 007,
-        // and respell or lose any character beyond ASCII.
-        let is_same_number =
-            || label.parse::<f64>().is_ok_and(|it| cell.replace(',', ".").parse() == Ok(it));
-        if !label.is_ascii()
-            || cell == label
-            || cell.eq_ignore_ascii_case(&defused(label))
-            || is_same_number()
-        {
-            return Ok(());
+        let label = &self.manifest.plan.players[player].label;
+        match self.input.has_label(column, label) {
+            true => Ok(()),
+            false => Err(self.wrong(column, quoted(label))),
         }
-        Err(self.wrong(column, quoted(label)))
     }
 
     fn seat(&self, column: usize) -> Result<Seat> {

@@ -6,7 +6,7 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::folder::MANIFEST;
-use super::plan::Plan;
+use super::plan::{Plan, Record};
 use crate::error::{Error, Result};
 use crate::runner::{GameRecord, Progress, Streaks, Tally, Thinking};
 use crate::stats::Verdict;
@@ -90,6 +90,10 @@ impl Manifest {
     }
 
     pub(crate) fn load(folder: &Path) -> Result<Manifest> {
+        if folder.is_file() {
+            let file = folder.display();
+            return Err(Error::failed(format!("{file} is a file; name the run's folder")));
+        }
         let path = folder.join(MANIFEST);
         if !path.exists() {
             let path = path.display();
@@ -175,12 +179,14 @@ impl Manifest {
     pub(super) fn wind_back(&mut self, mut counted: Progress) {
         let schedule = self.plan.schedule();
         let next = schedule.fixture(counted.games_played(&schedule));
-        if schedule.is_sampled(next.deal) {
-            // Rows do not hold what is sampled of the first deals, and those are few.
+        if !schedule.is_sampled(next.deal) {
+            counted.tally.keep_sample_of(&self.tally);
+        } else if self.plan.record != Record::Moves {
+            // The first deals are compared for repeats, which takes their moves. They are few.
             *self = Manifest::new(self.plan.clone());
             return;
         }
-        counted.tally.complete_from(&self.tally, next.game);
+        counted.tally.keep_faults_of(&self.tally, next.game);
         counted.thinking.clone_from(&self.timings.thinking);
         self.llr_path.retain(|&(deals, _)| deals <= counted.tally.deals);
         self.set_progress(counted);

@@ -11,7 +11,7 @@ use super::plan::{Plan, Record};
 use super::recount::{Source, recount};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Progress, Streaks};
+use crate::runner::{MOST_FORFEITS_IN_A_ROW, Progress, Shard, Streaks};
 
 struct Part<'a> {
     folder: &'a Path,
@@ -52,8 +52,7 @@ pub(crate) fn merge(
         ));
     }
     let mut sources = open_sources(&parts, &plan)?;
-    let mut folder = RunFolder::create(out, force)?;
-    let mut write = || {
+    RunFolder::create_whole(out, force, |folder| {
         folder.start(&mut whole)?;
         let (mut counted, total) = (whole.progress(), whole.games_planned);
         let fault = recount(&mut sources, &plan, plan.deals, &mut counted, |deal| {
@@ -77,9 +76,7 @@ pub(crate) fn merge(
         parts.iter().for_each(|part| whole.add_timings(&part.manifest));
         whole.status = RunStatus::Finished;
         folder.finish(&mut whole)
-    };
-    // Half a merge is worth nothing, and would only stand in the way of the next try.
-    write().or_else(|error| folder.clear().and(Err(error)))?;
+    })?;
     Ok(whole)
 }
 
@@ -97,7 +94,11 @@ fn find_broken_entrant(parts: &[Part<'_>], plan: &Plan) -> Result<Option<(usize,
     let (mut streaks, mut broken) = (Streaks::new(plan.players.len()), None);
     let mut counted = Progress::new(plan.empty_tally());
     let fault = recount(&mut open_sources(parts, plan)?, plan, plan.deals, &mut counted, |deal| {
-        let next = || deal.games().find_map(|(_, lineup, record)| streaks.note(lineup, record));
+        let next = || {
+            deal.games().find_map(|(_, lineup, record)| {
+                streaks.note(lineup, record, MOST_FORFEITS_IN_A_ROW)
+            })
+        };
         broken = broken.take().or_else(next);
         Ok(())
     })?;
@@ -111,6 +112,7 @@ fn gather(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
         folders.iter().map(PathBuf::as_path).map(load).partition_result();
     let disqualified = loaded.iter().flat_map(|(_, manifest)| manifest.plan.disqualified());
     let disqualified = disqualified.unique_by(|it| &it.player).cloned().collect_vec();
+    let named = loaded.iter().filter_map(|(_, manifest)| manifest.plan.shard).collect_vec();
     let (mut parts, mut faults) =
         (BTreeMap::new(), unreadable.iter().map(Error::to_string).collect_vec());
     for (folder, manifest) in loaded {
@@ -130,7 +132,7 @@ fn gather(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
     }
     let count =
         parts.values().find_map(|part| part.manifest.plan.shard).map_or(0, |shard| shard.count);
-    let missing = (1..=count).filter(|index| !parts.contains_key(index));
+    let missing = (1..=count).filter(|&index| !named.contains(&Shard { index, count }));
     faults.extend(missing.map(|index| {
         format!("shard {index}/{count} is missing; play it with --shard {index}/{count}")
     }));
@@ -154,8 +156,12 @@ fn place(part: &Part<'_>, others: &BTreeMap<u64, Part<'_>>) -> Result<u64, Strin
         let mut expected = other.plan.clone();
         expected.shard.iter_mut().for_each(|theirs| theirs.index = shard.index.min(theirs.count));
         if let Some(difference) = plan.difference_from(&expected) {
+            let remedy = match plan.is_same_but_for_games(&expected) {
+                true => "; extend the shorter with 'parlour resume DIR --games N'",
+                false => "",
+            };
             return Err(format!(
-                "{folder} is from another run than {}: {difference}",
+                "{folder} is from another run than {}: {difference}{remedy}",
                 other.folder.display()
             ));
         }

@@ -15,8 +15,8 @@ mod sheet;
 mod standings;
 mod summary;
 
-pub(crate) use audit::audit;
-pub(crate) use folder::RunFolder;
+pub(crate) use audit::{audit, audit_games, audit_sheets};
+pub(crate) use folder::{RunFolder, ensure_empty};
 pub(crate) use games_reader::GamesReader;
 pub(crate) use manifest::{Manifest, RunStatus};
 pub(crate) use merge::merge;

@@ -183,6 +183,11 @@ impl Plan {
         difference("the game's", &json!(now), &json!(self.game))
     }
 
+    /// Whether the longer of the two plans is an extension of the other.
+    pub(crate) fn is_same_but_for_games(&self, other: &Plan) -> bool {
+        Plan { deals: other.deals, ..self.clone() }.difference_from(other).is_none()
+    }
+
     /// The first thing that makes this another run than `other`, in words.
     pub(crate) fn difference_from(&self, other: &Plan) -> Option<String> {
         let labels = |plan: &Plan| plan.players.iter().map(|player| &player.label).join(", ");

@@ -68,7 +68,7 @@ impl RunFolder {
     }
 
     fn rewrite(&self, manifest: &Manifest, plan: &Plan) -> Result<Rewritten> {
-        let (path, earlier) = (self.path().join(GAMES), self.keep_as_it_is()?);
+        let path = self.path().join(GAMES);
         let (draft, mut progress) = (files::draft_of(&path), Progress::new(plan.empty_tally()));
         let mut writer = GamesWriter::open(draft.clone(), plan, 0)?;
         let fault = match Source::open(self.path(), manifest, plan) {
@@ -77,9 +77,21 @@ impl RunFolder {
                     writer.write_deal(deal)
                 })?
             }
+            Err(_) if !path.exists() => {
+                Some(Error::failed(format!("{} is missing", path.display())))
+            }
             Err(fault) => Some(fault),
         };
-        let bytes = writer.flush()?;
+        let is_whole = fault.is_none() && plan.players.len() == manifest.plan.players.len();
+        if is_whole && !progress.tally.has_same_results(&manifest.tally) {
+            files::remove(&draft)?;
+            return Err(Error::failed(format!(
+                "{} was changed: its rows do not add up to the totals in {MANIFEST}; put it back \
+                 as it was, or move it away to have its games played again",
+                path.display()
+            )));
+        }
+        let (bytes, earlier) = (writer.flush()?, self.keep_as_it_is()?);
         fs::rename(&draft, &path).map_err(|cause| Error::file("write", &path, &cause))?;
         Ok(Rewritten { progress, bytes, fault, earlier })
     }
@@ -89,11 +101,11 @@ impl RunFolder {
         let mut folders = (1..).map(|number| self.path().join(format!("earlier-{number}")));
         let folder =
             folders.find(|folder| fs::symlink_metadata(folder).is_err()).unwrap_or_default();
-        for name in [GAMES, MANIFEST] {
+        for name in [GAMES, MANIFEST].into_iter().filter(|name| self.path().join(name).exists()) {
             let (file, kept) = (self.path().join(name), folder.join(name));
             let link =
                 |()| fs::hard_link(&file, &kept).or_else(|_| fs::copy(&file, &kept).map(drop));
-            let made = fs::metadata(&file).and_then(|_| fs::create_dir_all(&folder));
+            let made = fs::create_dir_all(&folder);
             made.and_then(link).map_err(|cause| Error::file("keep a copy of", &file, &cause))?;
         }
         Ok(folder)

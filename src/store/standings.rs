@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::folder::CROSS_TABLE;
 use super::sheet::{Cell, Sheet};
 use super::summary::Summary;
 
@@ -51,7 +52,7 @@ impl Summary {
         [
             ("pairings.csv", self.pairings_sheet()),
             ("ratings.csv", self.ratings_sheet()),
-            ("crosstable.csv", self.cross_sheet()),
+            (CROSS_TABLE, self.cross_sheet()),
         ]
     }
 

@@ -9,7 +9,7 @@ fn a_wrong_request_names_its_cause_and_makes_no_folder() {
     for (words, message) in [
         ("conect4 random random", "unknown game 'conect4'; did you mean 'connect4'?"),
         ("connect4 heurstic random", "did you mean 'heuristic'?"),
-        ("connect4 slots random", "unknown connect4 player 'slots'"),
+        ("connect4 slots random", "slots is for racko, not connect4"),
         ("connect4 human random", "use 'parlour play connect4'"),
         ("connect4:openng=2 random random", "did you mean 'opening'?"),
         ("connect4:opening random random", "'opening' has no value"),

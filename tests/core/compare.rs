@@ -19,6 +19,16 @@ fn a_stronger_player_passes_and_a_weaker_one_fails() {
 }
 
 #[test]
+fn a_test_of_being_no_worse_says_just_that() {
+    let ran = Sandbox::new().ok("compare racko heuristic slots --seed 1 --elo0 -5 --elo1 0");
+    assert!(
+        ran.out.contains("heuristic is no worse than slots, to within 5 Elo: +"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
 fn it_stops_at_the_same_game_on_any_thread_count() {
     let sandbox = Sandbox::new();
     for threads in [1, 2, 7] {

@@ -148,6 +148,41 @@ fn a_folder_that_is_not_whole_is_explained() {
     }
 }
 
+#[test]
+fn the_small_files_of_a_tournament_are_checked_to_their_last_cell_and_made_again() {
+    let swap = |text: &str| text.replace("ann", "?").replace("bob", "ann").replace('?', "bob");
+    let cut = |text: &str| text[..text.rfind(',').unwrap()].to_owned();
+    let cases: [(&str, Edit<'_>); 5] = [
+        ("crosstable.csv", &|_| String::new()),
+        ("crosstable.csv", &|text| text.lines().take(2).join("\n")),
+        ("ratings.csv", &swap),
+        ("pairings.csv", &swap),
+        ("summary.csv", &cut),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.ok("tournament racko ann=heuristic bob=slots --games 40 --seed 1 --out run");
+    for (file, change) in cases {
+        let file = format!("run/{file}");
+        let whole = sandbox.read(&file);
+        sandbox.edit(&file, change);
+        sandbox.refuses("replay run --verify", 1, &file);
+        sandbox.ok("resume run");
+        assert_eq!(sandbox.read(&file), whole);
+    }
+}
+
+#[test]
+fn a_cross_table_with_awkward_labels_survives_a_spreadsheet() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .ok("tournament racko a,b,c=heuristic Zoë=slots 007=slots --games 40 --seed 1 --out run");
+    sandbox.edit("run/crosstable.csv", |text| {
+        let text = text.replace(',', ";").replace('.', ",").replace("\"a;b;c\"", "a,b,c");
+        text.replace('ë', "?").replace(";007", ";7").replace("\n007", "\n7")
+    });
+    sandbox.ok("replay run --verify");
+}
+
 /// These folders were written by the first release, and must never be made again.
 #[test]
 fn run_folders_of_format_1_still_open_and_go_on() {

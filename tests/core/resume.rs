@@ -130,6 +130,39 @@ fn rows_that_a_power_cut_lost_are_played_again() {
 }
 
 #[test]
+fn a_small_run_with_moves_keeps_every_row_that_can_be_read() {
+    let sandbox = Sandbox::new();
+    let run = "simulate connect4 random random --games 20 --seed 1 --record moves --out";
+    sandbox.ok(&format!("{run} run"));
+    sandbox.ok(&format!("{run} straight"));
+    sandbox.edit("run/games.csv", |text| text[..=text.rfind("\n19,").unwrap()].to_owned());
+    let told = sandbox.ok("resume run -q").err;
+    assert_eq!(told.lines().count(), 1, "{told}");
+    assert!(
+        told.contains("it has 19 games, and run.json counts 20. The run goes on after 18 games")
+    );
+    sandbox.assert_same_csv("run", "straight");
+    assert_eq!(sandbox.manifest("run")["tally"], sandbox.manifest("straight")["tally"]);
+}
+
+#[test]
+fn changed_rows_are_refused_and_missing_ones_are_played_again() {
+    let sandbox = Sandbox::new();
+    let run = "simulate connect4 heuristic random --seed 1";
+    sandbox.ok(&format!("{run} --games 20 --out run"));
+    sandbox.edit("run/games.csv", |text| text.replacen("win,heuristic,1", "win,random,2", 1));
+    let changed = sandbox.read("run/games.csv");
+    sandbox.refuses("resume run --games 40", 1, "its rows do not add up");
+    assert_eq!(sandbox.read("run/games.csv"), changed);
+
+    std::fs::remove_file(sandbox.path("run/games.csv")).unwrap();
+    assert!(sandbox.ok("resume run --games 40").err.contains("run/games.csv is missing"));
+    sandbox.ok(&format!("{run} --games 40 --out straight"));
+    sandbox.assert_same_csv("run", "straight");
+    sandbox.refuses("resume run/run.json", 1, "run/run.json is a file; name the run's folder");
+}
+
+#[test]
 fn a_changed_player_is_named_and_nothing_is_touched() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.toml", "player = 'heuristic'\n[params]\ncentre = 2\n");
@@ -178,7 +211,9 @@ fn the_resume_flag_starts_a_run_or_goes_on_with_the_same_one_only() {
     let run = "simulate connect4 random random --games 50 --resume --out run --seed";
     let first = sandbox.ok(&format!("{run} 1"));
     assert_eq!(sandbox.ok(&format!("{run} 1")).out, first.out);
-    sandbox.refuses(&format!("{run} 2"), 1, "holds another run: here seed is 2, not 1");
+    sandbox.refuses(&format!("{run} 2"), 1, "holds another run: in this command seed is 2, not 1");
+    let longer = format!("{run} 1").replace("50", "60");
+    sandbox.refuses(&longer, 1, "extend it with 'parlour resume run --games 60'");
     let against = |player| {
         format!("simulate connect4 a={player} random --games 2 --seed 1 --resume --out other")
     };

@@ -55,3 +55,36 @@ fn merge_names_each_shard_that_is_wrong_and_writes_nothing() {
     sandbox.refuses(&format!("{run} --shard 1/2"), 2, "--shard needs --seed");
     sandbox.refuses(&format!("{run} --shard 3/2 --seed 1"), 2, "with I from 1 to N");
 }
+
+#[test]
+fn a_forced_merge_replaces_the_earlier_run_only_if_it_succeeds() {
+    let sandbox = Sandbox::new();
+    let run = "simulate connect4 random random --games 100";
+    sandbox.ok(&format!("{run} --seed 9 --out merged"));
+    sandbox.ok(&format!("{run} --seed 9 --out earlier"));
+    sandbox.ok(&format!("{run} --seed 1 --out whole"));
+    for shard in 1..=2 {
+        sandbox.ok(&format!("{run} --seed 1 --shard {shard}/2 --out {shard}"));
+    }
+    let rows = sandbox.read("2/games.csv");
+    sandbox.write("2/games.csv", &rows[..rows.len() / 2]);
+    sandbox.refuses("merge 1 2 --out merged --force", 1, "2/games.csv");
+    sandbox.assert_same_csv("merged", "earlier");
+    sandbox.ok("replay merged --verify");
+
+    sandbox.write("2/games.csv", rows);
+    sandbox.ok("merge 1 2 --out merged --force");
+    sandbox.assert_same_csv("merged", "whole");
+    assert!(!sandbox.path("merged/.stage").exists());
+}
+
+#[test]
+fn a_shard_that_was_extended_alone_is_not_called_missing() {
+    let sandbox = Sandbox::new();
+    for (shard, games) in [(1, 60), (2, 40)] {
+        let flags = format!("--games {games} --seed 1 --shard {shard}/2 --out {shard}");
+        sandbox.ok(&format!("simulate connect4 random random {flags}"));
+    }
+    let told = sandbox.run("merge 1 2 --out merged").err;
+    assert!(told.contains("extend the shorter") && !told.contains("missing"), "{told}");
+}

@@ -38,6 +38,21 @@ fn a_command_that_cannot_be_shared_out_is_refused_before_it_is_submitted() {
     ] {
         sandbox.refuses(&format!("slurm --shards 2 -- {command}"), 2, message);
     }
+    let command = "simulate racko slots slots --seed 1 --out run";
+    sandbox.refuses(&format!("slurm --shards 2 --array=1-9 -- {command}"), 2, "leave --array out");
+}
+
+#[test]
+fn no_script_is_printed_that_would_replace_other_results_unasked() {
+    let sandbox = Sandbox::new();
+    let run = "simulate racko slots slots --games 10";
+    sandbox.ok(&format!("{run} --seed 2 --out run"));
+    sandbox.write("mine/games.csv", "mine");
+    for (out, message) in [("run", "run holds another run"), ("mine", "mine is not empty")] {
+        let command = format!("slurm --shards 2 --print -- {run} --seed 1 --out {out}");
+        sandbox.refuses(&command, 1, message);
+        sandbox.ok(&format!("{command} --force"));
+    }
 }
 
 fn wait_until(what: &str, is_done: impl Fn() -> bool) {

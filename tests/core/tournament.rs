@@ -39,7 +39,7 @@ fn a_gauntlet_meets_only_its_opponents_and_an_anchor_is_zero() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "class.txt",
-        "\u{feff}# Monday\r\nann=heuristic\r\n\r\n\"bo=heuristic:centre=2,fork=9\"\r\n",
+        "\u{feff}# Monday\r\nann=heuristic  # late\r\n\r\n\"bo=heuristic:centre=2,fork=9\"\r\n",
     );
     sandbox.ok(
         "tournament connect4 --players class.txt --against tactical --anchor tactical --out run",
@@ -76,6 +76,9 @@ fn a_field_that_cannot_be_seated_is_refused() {
     for (words, message) in [
         ("connect4 random", "needs at least 2 players, not 1"),
         ("connect4 random heurstic tactical", "did you mean 'heuristic'?"),
+        ("connect4 random slots", "slots is for racko, not connect4"),
+        ("racko slots bot.py --strict", "a program needs cmd: in front"),
+        ("connect4 random bot.py --strict", "an agent needs kaggle:"),
         ("connect4 random random random --table 3", "connect4 takes 2 players"),
         ("connect4 random tactical --anchor tactcal", "did you mean 'tactical'?"),
         ("racko slots --against random --table 3", "2 opponents named by --against"),

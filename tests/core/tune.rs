@@ -51,6 +51,7 @@ fn a_search_that_cannot_work_is_refused_before_it_starts() {
     for (words, status, message) in [
         ("random --out t.toml", 2, "random has no parameter to tune"),
         ("heuristic --only centr --out t.toml", 2, "did you mean 'centre'?"),
+        ("alphabeta --only depth --out t.toml", 2, "depth is not tuned"),
         ("heuristic --games 100 --out t.toml", 2, "needs at least 1,600 games"),
         ("heuristic --out t.txt", 2, "ends in .toml"),
         ("heuristic --out kept.toml", 1, "add --force"),
@@ -58,4 +59,41 @@ fn a_search_that_cannot_work_is_refused_before_it_starts() {
         sandbox.refuses(&format!("tune connect4 --against tactical {words}"), status, message);
     }
     assert_eq!(sandbox.read("kept.toml"), "mine");
+}
+
+/// Writes an agent that answers with no column when `is_tripped`, a Python expression.
+fn write_agent(sandbox: &Sandbox, is_tripped: &str) {
+    let column = "next(column for column in range(7) if not seen.board[column])";
+    sandbox
+        .write("agent.py", format!("def act(seen):\n    return 9 if {is_tripped} else {column}\n"));
+}
+
+const AGAINST_AGENT: &str =
+    "tune connect4 heuristic --against kaggle:agent.py --games 1600 --seed 1 --out t.toml";
+
+#[test]
+fn a_deal_that_trips_an_opponent_for_every_candidate_gets_a_warning_and_no_more() {
+    let sandbox = Sandbox::new();
+    write_agent(&sandbox, "seen.step < 6 and seen.board[28]");
+    let told = sandbox.ok(AGAINST_AGENT).err;
+    let (_, count) = told.split_once("kaggle:agent.py forfeited ").expect(&told);
+    assert!(count.split(' ').next().unwrap().parse::<u32>().unwrap() >= 32, "{told}");
+}
+
+#[test]
+fn a_broken_opponent_stops_the_search_at_once() {
+    let sandbox = Sandbox::new();
+    write_agent(&sandbox, "True");
+    sandbox.refuses(AGAINST_AGENT, 1, "kaggle:agent.py forfeited 20 games in a row");
+}
+
+#[test]
+fn a_search_that_is_interrupted_at_once_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.toml", "mine");
+    // The agent interrupts the search from its first game.
+    write_agent(&sandbox, "__import__('os').kill(int(open('pid').read()), 15)");
+    let ran = sandbox.shell(&format!("echo $$ > pid; exec $0 {AGAINST_AGENT} --force"));
+    assert!(ran.err.contains("before there were parameters to keep"), "{}", ran.err);
+    assert_eq!((ran.status, sandbox.read("t.toml").as_str()), (Some(130), "mine"));
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::lab::{IfTaken, Monitor, Request};
 use crate::registry::Registry;
 use crate::runner::Shard;
-use crate::store::{Manifest, Plan, RunFolder, RunStatus, Summary};
+use crate::store::{Manifest, Plan, RunFolder, RunStatus, Summary, ensure_empty};
 use crate::text::{counted, is_unprintable, quoted};
 
 /// Run a simulation or a tournament as a Slurm job array, and merge its shards
@@ -91,6 +91,9 @@ impl Args {
                 "only simulate and tournament can be shared out; put one after the --",
             ));
         }
+        if self.sbatch.iter().any(|word| word.starts_with("--array") || word.starts_with("-a")) {
+            return Err(Error::usage("--shards sets the job array; leave --array out"));
+        }
         let Sharded { command, .. } =
             Sharded::try_parse_from(&self.command).unwrap_or_else(|error| error.exit());
         let (request, flags) = match &command {
@@ -100,10 +103,10 @@ impl Args {
         let out = check(&request, flags)?;
         let (_, plan) = request.resolve(registry, console)?;
         let job = self.job(&request, &plan, out)?;
+        let is_merged = request.if_taken != IfTaken::Replace && vet(&request, out, &plan)?;
         if self.print {
             return console.print(job.printed());
         }
-        let is_merged = request.if_taken != IfTaken::Replace && is_finished(&request, out, &plan)?;
         if is_merged {
             console.note(&format!("{} is already finished", out.display()));
         } else {
@@ -211,7 +214,16 @@ fn is_finished(request: &Request, folder: &Path, plan: &Plan) -> Result<bool> {
         && request.check_is_in(folder, plan)?.status == RunStatus::Finished)
 }
 
-/// The merge job replaces a run's files unasked, so this is where the folder is vetted.
+/// Whether the run in `out` is finished. The merge job replaces a run's files unasked, so this
+/// fails if the folder holds anything but this run and its shards.
+fn vet(request: &Request, out: &Path, plan: &Plan) -> Result<bool> {
+    let is_merged = is_finished(request, out, plan)?;
+    if !is_merged && out.exists() && !shards_in(out).is_dir() {
+        ensure_empty(out)?;
+    }
+    Ok(is_merged)
+}
+
 fn make_room(request: &Request, job: &Job) -> Result<()> {
     let shards = shards_in(&job.out);
     if request.if_taken == IfTaken::Replace {
@@ -220,8 +232,6 @@ fn make_room(request: &Request, job: &Job) -> Result<()> {
         folders
             .filter(|folder| folder.exists())
             .try_for_each(|folder| RunFolder::create(&folder, true).map(drop))?;
-    } else if !shards.is_dir() {
-        RunFolder::create(&job.out, false)?;
     }
     std::fs::create_dir_all(&shards)
         .map_err(|cause| Error::file("make the folder", &shards, &cause))

@@ -1,24 +1,24 @@
 //! Searches a player's parameters, and then measures what was gained on fresh deals.
 
+mod bench;
 mod space;
 mod strategy;
 
-use std::ops::ControlFlow;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use itertools::Itertools;
 
+use self::bench::Bench;
 use self::space::Space;
-use self::strategy::Evolution;
 use super::request::varied;
 use super::run::Monitor;
 use crate::dice::Dice;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Seat;
-use crate::registry::{AnyGame, Context, GameInfo, Named, PlayerInfo, Registry};
-use crate::runner::{Assignment, Crew, Deal, Progress, Schedule, Seats, Shard, Sink, Tally, fold};
+use crate::registry::{Context, GameInfo, Named, PlayerInfo, Registry};
+use crate::runner::Crew;
 use crate::spec::Options;
-use crate::stats::{Histogram, Rate, Sample};
+use crate::stats::Rate;
 use crate::text::grouped;
 
 const POPULATION: usize = 16;
@@ -47,6 +47,8 @@ pub(crate) struct Tuned {
     pub(crate) original: Options,
     /// There is none if the search was interrupted.
     pub(crate) trial: Option<Trial>,
+    pub(crate) games_played: u64,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// How the original and the found parameters scored on the same fresh deals.
@@ -56,6 +58,12 @@ pub(crate) struct Trial {
     pub(crate) score_after: f64,
     /// The difference between the two, which may be negative.
     pub(crate) gain: Rate,
+}
+
+impl Trial {
+    pub(crate) fn shows_a_gain(&self) -> bool {
+        self.gain.low > 0.0
+    }
 }
 
 impl Tuning {
@@ -80,14 +88,25 @@ impl Tuning {
         let opponents = self.against.iter().flat_map(|it| std::iter::repeat_n(it, self.table - 1));
         let opponents = opponents.map(|it| Named::new(it)).try_collect()?;
         let (info, total) = (contest.game, self.games);
-        let mut bench =
-            Bench { game, info: &info, context, opponents, crew, monitor, played: 0, total };
+        let mut bench = Bench {
+            game,
+            info: &info,
+            context,
+            opponents,
+            crew,
+            monitor,
+            played: 0,
+            total,
+            forfeits: BTreeMap::new(),
+        };
         let (search_deals, trial_deals) = self.share_out_games()?;
         let mut dice = Dice::new(self.seed);
         let trial_seed = dice.bits();
 
         let mut means = vec![space.start()];
-        let searched = bench.search(&space, search_deals, &mut dice, &mut means);
+        let searched = bench
+            .try_opponents(before.spec.clone(), self.seed)
+            .and_then(|()| bench.search(&space, search_deals, &mut dice, &mut means));
         let recent =
             &means[means.len().saturating_sub(AVERAGED_GENERATIONS).max(means.len() / 2)..];
         let average =
@@ -95,11 +114,16 @@ impl Tuning {
         let found = (0..means[0].len()).map(average).collect_vec();
         let rivals = [space.spec(&found), before.spec.clone()];
         let trial = match searched.and_then(|()| bench.trial(rivals, trial_deals, trial_seed)) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => None,
-            trial => Some(trial?),
+            Ok(trial) => Some(trial),
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            Err(_) if means.len() > 1 => None,
+            Err(_) => {
+                return Err(Error::interrupted("interrupted before there were parameters to keep"));
+            }
         };
         let (found, original) = (space.options(&found), space.options(&space.start()));
-        Ok(Tuned { game: info.clone(), before, found, original, trial })
+        let (games_played, warnings) = (bench.played, bench.warnings());
+        Ok(Tuned { game: info.clone(), before, found, original, trial, games_played, warnings })
     }
 
     /// The deals of each generation, and of the final measurement.
@@ -114,123 +138,5 @@ impl Tuning {
             )));
         }
         Ok((search_deals, (self.games - search_deals * per_search_deal) / (2 * per_candidate)))
-    }
-}
-
-/// Plays candidates against the opponents, all on the same deals.
-struct Bench<'a> {
-    game: &'a dyn AnyGame,
-    info: &'a GameInfo,
-    context: Context,
-    opponents: Vec<Named>,
-    crew: &'a Crew,
-    monitor: &'a dyn Monitor,
-    played: u64,
-    total: u64,
-}
-
-impl Bench<'_> {
-    /// Appends the mean of each generation to `means`, which begins with the start.
-    fn search(
-        &mut self,
-        space: &Space,
-        deals: u64,
-        dice: &mut Dice,
-        means: &mut Vec<Vec<f64>>,
-    ) -> Result<()> {
-        let mut evolution = Evolution::new(&means[0], POPULATION);
-        for _ in 0..GENERATIONS {
-            let candidates = evolution.candidates(dice);
-            let (tally, _) =
-                self.play(candidates.iter().map(|it| space.spec(it)), deals, dice.bits())?;
-            let scored = candidates.iter().zip(&tally.players);
-            let ranked =
-                scored.sorted_by_key(|(_, tally)| std::cmp::Reverse(tally.half_points.sum()));
-            evolution.learn(&ranked.map(|(candidate, _)| candidate).collect_vec());
-            means.push(evolution.mean());
-        }
-        Ok(())
-    }
-
-    fn trial(&mut self, found_and_original: [String; 2], deals: u64, seed: u64) -> Result<Trial> {
-        let (tally, leads) = self.play(found_and_original, deals, seed)?;
-        let games_each = tally.games() / 2;
-        let most = 2 * games_each / deals;
-        let score = |player: usize| {
-            tally.players[player].half_points.sum() as f64 / (2 * games_each) as f64
-        };
-        let lead = Sample::new(&leads, 2 * most).expect("the trial has a deal").rate();
-        let [value, low, high] = [lead.value, lead.low, lead.high].map(|share| 2.0 * share - 1.0);
-        Ok(Trial {
-            games_each,
-            score_after: score(0),
-            score_before: score(1),
-            gain: Rate { value, low, high },
-        })
-    }
-
-    fn play(
-        &mut self,
-        candidates: impl IntoIterator<Item = String>,
-        deals: u64,
-        seed: u64,
-    ) -> Result<(Tally, Histogram)> {
-        let mut players =
-            candidates.into_iter().map(|spec| Named { label: spec.clone(), spec }).collect_vec();
-        let (candidates, GameInfo { spec, seats, sides, .. }) = (players.len(), self.info);
-        players.extend_from_slice(&self.opponents);
-        let contest = self.game.contest(spec, *sides, &players, &self.context)?;
-        let tables =
-            (0..candidates).cartesian_product((candidates..players.len()).step_by(sides - 1));
-        let seat = |(candidate, first): (usize, usize)| {
-            [candidate].into_iter().chain(first..first + sides - 1).collect()
-        };
-        let schedule =
-            Schedule::new(&tables.map(seat).collect_vec(), *seats, Seats::Rotate, Shard::WHOLE);
-
-        let arena = contest.arena.as_ref();
-        let assignment =
-            Assignment { arena, schedule: &schedule, seed, deals, records_moves: false };
-        let mut progress = Progress::new(Tally::new(&schedule));
-        let mut judge = Judge {
-            monitor: self.monitor,
-            before: self.played,
-            total: self.total,
-            sides: *sides,
-            leads: Histogram::default(),
-        };
-        fold(assignment, self.crew, &mut progress, &mut judge)
-            .into_result(|player| &players[player].label)?;
-        self.played += progress.tally.games();
-        self.monitor.progress(self.played, self.total, "");
-        Ok((progress.tally, judge.leads))
-    }
-}
-
-/// Keeps the first candidate's lead over the second, deal by deal.
-struct Judge<'a> {
-    monitor: &'a dyn Monitor,
-    before: u64,
-    total: u64,
-    sides: usize,
-    /// The first's half points plus those that the second dropped, which is never negative.
-    leads: Histogram,
-}
-
-impl Sink for Judge<'_> {
-    fn deal(&mut self, deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
-        let seats = deal.games().cartesian_product(Seat::all(self.sides));
-        let lead = seats.map(|((_, lineup, record), seat)| match lineup.player(seat) {
-            0 => record.outcome.result(seat).half_points(),
-            1 => 2 - record.outcome.result(seat).half_points(),
-            _ => 0,
-        });
-        self.leads.add(lead.map(u64::from).sum());
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn tick(&mut self, progress: &Progress) -> Result<()> {
-        self.monitor.progress(self.before + progress.tally.games(), self.total, "");
-        Ok(())
     }
 }

@@ -41,11 +41,16 @@ impl Space {
         if let Some(name) =
             only.iter().find(|name| !axes.iter().any(|axis| names::same(axis.name, name)))
         {
-            return Err(Error::usage(names::unknown(
-                "parameter to tune",
-                name,
-                axes.iter().map(|axis| axis.name),
-            )));
+            let mut tunable = axes.iter().map(|axis| axis.name);
+            let fault = match params.iter().find(|param| names::same(param.name, name)) {
+                Some(param) => format!(
+                    "{} is not tuned; set it in the player's spec, and choose from: {}",
+                    param.name,
+                    tunable.join(", ")
+                ),
+                None => names::unknown("parameter to tune", name, tunable),
+            };
+            return Err(Error::usage(fault));
         }
         axes.retain(|axis| only.is_empty() || only.iter().any(|name| names::same(axis.name, name)));
         let is_fixed = |(name, value): &(String, Value)| {

@@ -18,10 +18,9 @@ impl Tally {
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
     }
 
-    /// Takes what rows cannot tell from `longer`, the tally of a run that began with these games.
-    /// They are those before game `end`.
-    pub(crate) fn complete_from(&mut self, longer: &Tally, end: u64) {
-        self.keep_sample_of(longer);
+    /// Takes the wording of faults, which rows lack, from `longer`, the tally of a run that began
+    /// with these games. They are those before game `end`.
+    pub(crate) fn keep_faults_of(&mut self, longer: &Tally, end: u64) {
         for (player, longer) in self.players.iter_mut().zip(&longer.players) {
             player.first_fault = longer.first_fault.clone().filter(|(game, _)| *game < end);
         }
