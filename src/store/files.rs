@@ -9,7 +9,11 @@ use crate::error::{Error, Result};
 /// Writes `bytes` beside `path`, and then moves them into its place.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let draft = draft_of(path);
-    let written = fs::File::create(&draft).and_then(|mut file| file.write_all(bytes));
+    let written = fs::File::create(&draft).and_then(|mut file| {
+        // Not every file system has permissions to keep.
+        let _ = fs::metadata(path).and_then(|old| file.set_permissions(old.permissions()));
+        file.write_all(bytes)
+    });
     written.and_then(|()| fs::rename(&draft, path)).map_err(|cause| {
         // The draft is of no use, and on a full disk it is in the way.
         let _ = fs::remove_file(&draft);
@@ -34,10 +38,13 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
 
 /// Checks, ahead of long work, that `path` can be written and that nothing is lost unasked.
 pub(crate) fn check_writable(path: &Path, force: bool) -> Result<()> {
-    if path.is_dir() || (path.exists() && !force) {
+    if path.is_dir() {
+        return Err(Error::failed(format!("{} is a folder; name a file", path.display())));
+    }
+    if path.exists() && !force {
         let path = path.display();
         return Err(Error::failed(format!(
-            "{path} exists; choose another name, or add --force to replace a file"
+            "{path} exists; choose another name, or add --force to replace it"
         )));
     }
     let draft = draft_of(path);

@@ -119,6 +119,18 @@ fn under_bonus_a_person_chooses_when_to_go_out() {
 }
 
 #[test]
+fn no_new_rack_is_shown_while_everyone_reads_the_end_of_a_round() {
+    let out = follow_hints("racko:rules=official --vs human --seed 1");
+    let mut starts_by_whoever_went_out = 0;
+    for after in out.split("Rack-O! ").skip(1) {
+        let Some((between, _)) = after.split_once(" to play, in round") else { continue };
+        assert_has(between, "press Enter when only you can see the screen");
+        starts_by_whoever_went_out += u32::from(between.ends_with(&after[.."Player 1".len()]));
+    }
+    assert!(starts_by_whoever_went_out > 0);
+}
+
+#[test]
 fn a_match_that_runs_out_of_rounds_is_unfinished() {
     let out = follow_hints("racko:rules=official,max_rounds=1 --seed 1");
     assert_has(&out, "The match is unfinished: nobody won within max_rounds=1");

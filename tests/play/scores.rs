@@ -163,3 +163,24 @@ fn scores_are_written_through_a_link() {
     assert!(home.path("scores.json").is_symlink());
     assert_eq!(home.table(), ["Ann    |4", "Bob    |4"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_private_file_stays_private() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let home = Home::new();
+    home.write("scores.json", "");
+    fs::set_permissions(home.path("scores.json"), fs::Permissions::from_mode(0o600)).unwrap();
+    home.sit(TWO_PEOPLE, quick_win("Ann"));
+    assert_eq!(home.table(), ["Ann    |4"]);
+    assert_eq!(fs::metadata(home.path("scores.json")).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn two_people_cannot_share_a_name() {
+    let home = Home::new();
+    let out = home.sit(TWO_PEOPLE, game("Ann", "Ann\nBob", "31212121")).out;
+    assert_has(&out, "Sorry, the first player has that name");
+    assert_eq!(home.table(), ["Bob    |4"]);
+}

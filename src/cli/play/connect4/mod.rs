@@ -102,11 +102,11 @@ fn play_game(
     takes_white: bool,
 ) -> Result<Option<Entry>, Break> {
     let terminal = &host.sitting.terminal;
-    let you =
-        Contestant { name: ask_name(terminal, "Please enter your name:")?, mind: &Mind::Human };
+    let name = ask_name(terminal, "Please enter your name:", None)?;
+    let you = Contestant { name, mind: &Mind::Human };
     let name = match &opponent.name {
         Some(name) => name.clone(),
-        None => ask_name(terminal, "Please enter the second player's name:")?,
+        None => ask_name(terminal, "Please enter the second player's name:", Some(&you.name))?,
     };
     if opponent.is_usual {
         terminal.say(format!(
@@ -118,10 +118,13 @@ fn play_game(
     Match::new(host, if takes_white { [you, other] } else { [other, you] }).play()
 }
 
-fn ask_name(terminal: &Terminal<'_>, prompt: &str) -> Result<Name, Break> {
+fn ask_name(terminal: &Terminal<'_>, prompt: &str, taken: Option<&Name>) -> Result<Name, Break> {
     let allowed =
         &format!("type 1 to {} characters, or an empty line for the menu", Name::MAX_CHARACTERS);
     terminal.ask(&Question { prompt, allowed, help: HELP }, |text| match Name::new(text) {
+        Ok(name) if taken.is_some_and(|taken| taken.as_str() == name.as_str()) => {
+            Reply::Refuse("Sorry, the first player has that name".to_owned())
+        }
         Ok(name) => Reply::Accept(name),
         Err(_) if text.is_empty() => Reply::Stop(Break::Leave),
         Err(fault) => Reply::Refuse(format!("Sorry, {fault}")),

@@ -81,14 +81,18 @@ impl<'a> CardTable<'a> {
         let (seat, events) = (view.seat(), view.events());
         let people = self.contestants.iter().filter(|contestant| contestant.mind.is_human());
         let previous = self.showing.replace(Some(seat));
-        let changes_hands = people.count() > 1 && previous != Some(seat);
+        let is_shared = people.count() > 1;
+        let changes_hands = is_shared && previous != Some(seat);
+        // Everyone gathers to read the end of a round, even if the same person starts the next.
+        let ends_round =
+            events[self.told.get()..].iter().any(|it| matches!(it, Event::RoundEnd { .. }));
         if changes_hands && previous.is_some() {
             self.terminal.clear();
             // The turns that this person missed went with the screen, so they are told again.
             self.told.set(self.told.get().min(first_missed(events, seat)));
         }
         self.tell(events);
-        if changes_hands {
+        if changes_hands || is_shared && ends_round {
             self.wait_for(seat)?;
         }
         self.show_turn(view);
