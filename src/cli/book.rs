@@ -55,7 +55,7 @@ struct Build {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// The most discs in any of its positions; from the empty board, 8 takes hours
+    /// The most discs in any of its positions, at most 12 past --from; from the empty board, 8 takes hours
     #[arg(long, value_name = "PLIES", default_value_t = 8)]
     depth: usize,
 
@@ -86,7 +86,10 @@ impl Build {
         let plan = Plan { root: root.state.moves(), depth: self.depth, journal: &journal };
         let book = self.means.with_pool(|pool| {
             Book::build(&plan, pool, show(console)).map_err(|error| match error {
-                BuildError::Root(_) | BuildError::Depth { .. } => Error::usage(error),
+                BuildError::Root(_) => Error::usage(error),
+                BuildError::Depth { .. } => {
+                    Error::usage(format!("{error}, not {}; set it with --depth", self.depth))
+                }
                 BuildError::Journal { .. } => Error::failed(error),
                 BuildError::Cancelled(_) => {
                     Error::interrupted("interrupted; the same command carries on from here")
@@ -95,7 +98,12 @@ impl Build {
         })?;
         console.end_progress();
         files::replace(&self.out, book.as_bytes())?;
-        files::remove(&journal)?;
+        if book.supersedes(&journal) {
+            files::remove(&journal)?;
+        } else {
+            console
+                .note(&format!("{} is kept, for the scores of another build", journal.display()));
+        }
         let (out, positions) = (self.out.display(), counted(book.positions() as u64, "position"));
         let bytes = grouped(book.as_bytes().len() as u64);
         console.print(format!("{out}: {positions} to ply {}, in {bytes} bytes\n", book.depth()))

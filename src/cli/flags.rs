@@ -13,12 +13,13 @@ use crate::text::grouped;
 
 /// Reads a count of games or positions.
 pub(super) fn count(text: &str) -> Result<u64, String> {
+    count_up_to(Plan::MAX_GAMES, text)
+}
+
+pub(super) fn count_up_to(most: u64, text: &str) -> Result<u64, String> {
     let count = quantity::parse_integer(text).and_then(|count| u64::try_from(count).ok());
-    count.filter(|count| (1..=Plan::MAX_GAMES).contains(count)).ok_or_else(|| {
-        format!(
-            "give a whole number from 1 to {}, such as 500, 10k or 1e6",
-            grouped(Plan::MAX_GAMES)
-        )
+    count.filter(|count| (1..=most).contains(count)).ok_or_else(|| {
+        format!("give a whole number from 1 to {}, such as 500, 10k or 1e6", grouped(most))
     })
 }
 

@@ -36,7 +36,7 @@ pub(super) struct Args {
     player: String,
 
     /// Random positions to put to it, such as 500 or 10k
-    #[arg(long, value_name = "N", value_parser = flags::count, default_value_t = 600, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = |text: &str| flags::count_up_to(MAX_POSITIONS, text), default_value_t = 600, allow_negative_numbers = true)]
     positions: u64,
 
     /// Take them from these phases only [default: all three in turn]
@@ -80,7 +80,6 @@ impl Args {
         let exam = Exam::new(registry, &self.player, &context, seed)?;
         let crew = self.threads.crew()?;
         let Some(source) = self.file.clone().map(Source::file) else {
-            check_count(self.positions)?;
             let phases = Vec::from_iter(self.phase.iter().copied().sorted().dedup());
             let phases = if phases.is_empty() { &Phase::ALL[..] } else { &phases };
             let positions = grade::sample(self.positions, phases, seed);

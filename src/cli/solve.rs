@@ -147,7 +147,7 @@ impl<'a> Printer<'a> {
                 self.checked += u64::from(entry.expected.is_some());
                 lines += &answer.line(entry, self.style);
                 lines.push('\n');
-                if let Some(contradiction) = entry.contradiction(answer.score) {
+                if let Some(contradiction) = answer.contradiction(entry) {
                     self.console.print(std::mem::take(&mut lines))?;
                     self.complaints.contradict(*number, &contradiction);
                 }

@@ -56,6 +56,16 @@ fn a_damaged_book_is_refused_by_every_command() {
 fn a_plan_that_makes_no_sense_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.refuses("book build --out a.book --depth 13", 2, "from 0 to 12");
+    sandbox.refuses("book build --out . --force", 1, ". is a folder");
     sandbox.refuses("book build --out a.book --from 48", 2, "move 2 is '8'");
     sandbox.refuses("book build --out a.book --from 1212121", 2, "already over");
+}
+
+#[test]
+fn the_journal_of_another_build_is_kept() {
+    let sandbox = Sandbox::new();
+    let line = format!("4455 18 {:08x}\n", crc32fast::hash(b"4455 18"));
+    sandbox.write("small.book.journal", format!("parlour connect4 book journal 1\n{line}"));
+    assert!(sandbox.ok(&build()).err.contains("small.book.journal is kept"));
+    assert!(sandbox.read("small.book.journal").contains(&line));
 }

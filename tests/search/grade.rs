@@ -86,5 +86,5 @@ fn a_folder_that_holds_something_is_used_only_by_force() {
 fn wrong_usage_names_its_cause() {
     let sandbox = Sandbox::new();
     sandbox.refuses("grade perfekt", 2, "perfect");
-    sandbox.refuses("grade random --positions 2M", 2, "at most 1,000,000");
+    sandbox.refuses("grade random --positions 2M", 2, "from 1 to 1,000,000,");
 }

@@ -49,6 +49,7 @@ fn a_bad_line_is_refused_with_its_number_and_cause_while_the_rest_are_solved() {
         ("4455 many", "'many' is not a score"),
         ("4455 19", "'19' is not a score"),
         ("4 4 5 5", "with nothing between them"),
+        (r#"{"moves":"4455","score":18}"#, "this is JSON"),
         (",1", "the cell for the moves is empty"),
     ];
     for (line, cause) in cases {
@@ -64,5 +65,25 @@ fn a_file_without_positions_says_so() {
         let ran = solve(contents);
         assert!(ran.status == Some(1) && ran.err.contains(cause), "{}", ran.err);
     }
-    Sandbox::new().refuses("solve --file missing.txt", 1, "cannot read missing.txt");
+    let sandbox = Sandbox::new();
+    sandbox.refuses("solve --file missing.txt", 1, "cannot read missing.txt");
+    sandbox.write("list.txt", "4455\n");
+    sandbox.refuses("solve list.txt", 1, "put --file before it");
+}
+
+#[test]
+fn the_score_of_every_column_is_checked() {
+    let sandbox = Sandbox::new();
+    for format in ["table", "csv"] {
+        let scores = sandbox.ok(&format!("solve 4455 444444 --all-moves --format {format}")).out;
+        sandbox.write("list", &scores);
+        sandbox.ok("solve --all-moves --file list");
+        sandbox.write("list", scores.replacen("-4", "9", 1));
+        sandbox.refuses("solve --all-moves --file list", 1, "-4 in column 1, but 9 was expected");
+    }
+}
+
+#[test]
+fn a_header_that_names_no_score_gets_a_note() {
+    assert!(solve("moves,result\n4455,3\n").err.contains("no score is checked"));
 }

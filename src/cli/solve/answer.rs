@@ -11,7 +11,7 @@ use crate::games::connect4::{Board, Column, Score, notation, render};
 use crate::text::counted;
 
 pub(super) struct Answer {
-    pub(super) score: Score,
+    score: Score,
     /// If they were asked for, the score of each column that can be played.
     columns: Option<Vec<Option<Score>>>,
 }
@@ -38,6 +38,12 @@ impl Answer {
         };
         let score_of = |column| moves.iter().find(|it| it.0 == column).map(|&(_, score)| score);
         Ok(Answer { score, columns: all_moves.then(|| Column::all().map(score_of).collect()) })
+    }
+
+    /// What is wrong with the scores that `entry` expects.
+    pub(super) fn contradiction(&self, entry: &Entry) -> Option<String> {
+        let of_columns = || entry.contradiction_of_columns(self.columns.as_ref()?);
+        entry.contradiction(self.score).or_else(of_columns)
     }
 
     pub(super) fn csv_header(all_moves: bool) -> String {

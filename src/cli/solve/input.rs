@@ -56,6 +56,9 @@ impl Source {
                 match reader.read(line) {
                     Line::Position(entry) => return Some(Item { number, entry }),
                     Line::Title => console.note(&format!("line {number} is taken for a title")),
+                    Line::HeaderWithoutScore => console.note(&format!(
+                        "line {number} names no column 'score', so no score is checked"
+                    )),
                     Line::Blank => {}
                 }
                 None
@@ -162,7 +165,14 @@ impl<'a> Complaints<'a> {
         self.refused += 1;
         self.counts_from_zero |=
             matches!(fault, Fault::Moves { cause: NotationError::CountsFromZero { .. }, .. });
-        self.console.error(&Error::failed(fault).within(self.source.place(number)));
+        let is_argument = matches!(self.source, Source::Arguments(_));
+        let error = Error::failed(fault).within(self.source.place(number));
+        self.console.error(&match fault {
+            Fault::Moves { moves, .. } if is_argument && Path::new(moves).is_file() => {
+                error.advise("To read positions from that file, put --file before it.")
+            }
+            _ => error,
+        });
     }
 
     pub(crate) fn contradict(&mut self, number: u64, contradiction: &str) {

@@ -22,6 +22,8 @@ pub(crate) struct Entry {
     pub(crate) moves: String,
     pub(crate) state: State,
     pub(crate) expected: Option<Score>,
+    /// The score of each column, with none for a full one, if the list gives them.
+    expected_columns: Option<[Option<Score>; WIDTH]>,
 }
 
 /// Why a line is refused.
@@ -35,6 +37,8 @@ pub(crate) enum Fault {
     NoMoves,
     #[error("these seem to be the moves of one position; write them with nothing between them")]
     MovesApart,
+    #[error("this is JSON; give the moves and the score as plain text or CSV")]
+    Json,
     #[error("{}: the game is over, so there is no move to grade", quoted(.0))]
     Finished(String),
 }
@@ -46,6 +50,8 @@ pub(crate) enum Line {
     Blank,
     /// Words ahead of the first position, which are taken for a title.
     Title,
+    /// A header of several columns, none of which is known to hold scores.
+    HeaderWithoutScore,
     Position(Result<Entry, Fault>),
 }
 
@@ -60,6 +66,8 @@ pub(crate) struct Reader {
 struct Header {
     moves: usize,
     score: Option<usize>,
+    /// Where `column_1` to `column_7` begin.
+    columns: Option<usize>,
 }
 
 /// `moves` as a list holds them, which is never as nothing.
@@ -72,7 +80,7 @@ impl Entry {
     pub(crate) fn new(moves: &str) -> Result<Entry, Fault> {
         let moves = spelt(moves.to_owned());
         match notation::parse(if moves == EMPTY_BOARD { "" } else { &moves }) {
-            Ok(state) => Ok(Entry { moves, state, expected: None }),
+            Ok(state) => Ok(Entry { moves, state, expected: None, expected_columns: None }),
             Err(cause) => Err(Fault::Moves { moves, cause }),
         }
     }
@@ -82,17 +90,30 @@ impl Entry {
         let expected = self.expected.filter(|&expected| expected != actual)?;
         Some(format!("{} scores {actual}, but {expected} was expected", quoted(&self.moves)))
     }
+
+    /// What is wrong with the expected scores of the columns, given the `actual` ones.
+    pub(crate) fn contradiction_of_columns(&self, actual: &[Option<Score>]) -> Option<String> {
+        let mut columns = Column::all().zip(actual.iter().zip(self.expected_columns?));
+        let (column, (&actual, expected)) = columns.find(|(_, (it, expected))| *it != expected)?;
+        let [actual, expected] =
+            [actual, expected].map(|it| it.map_or("-".to_owned(), |score| score.to_string()));
+        let (moves, column) = (quoted(&self.moves), column.number());
+        Some(format!("{moves} scores {actual} in column {column}, but {expected} was expected"))
+    }
 }
 
 impl Reader {
     pub(crate) fn read(&mut self, line: &str) -> Line {
+        if line.trim_start().starts_with("{\"") {
+            return Line::Position(Err(Fault::Json));
+        }
         let cells = cells(line);
         if cells.iter().all(String::is_empty) {
             return Line::Blank;
         }
         if let Some(header) = Header::find(line, &cells) {
             self.header = Some(header);
-            return Line::Blank;
+            return if header.score.is_some() { Line::Blank } else { Line::HeaderWithoutScore };
         }
         if !self.has_seen_a_position && self.header.is_none() && is_title(&cells) {
             return Line::Title;
@@ -103,11 +124,15 @@ impl Reader {
 
     fn entry(&self, cells: &[String]) -> Result<Entry, Fault> {
         let cell = |index: usize| cells.get(index).filter(|cell| !cell.is_empty());
-        let Header { moves, score } = self.header.unwrap_or(Header::ASSUMED);
-        let entry = Entry::new(cell(moves).ok_or(Fault::NoMoves)?)?;
+        let Header { moves, score, columns } = self.header.unwrap_or(Header::ASSUMED);
+        let mut entry = Entry::new(cell(moves).ok_or(Fault::NoMoves)?)?;
+        let listed = columns.and_then(|first| column_scores(cells.get(first..first + WIDTH)?));
+        entry.expected_columns = listed.filter(|scores| scores.iter().any(Option::is_some));
         if self.header.is_none() {
-            if let Some(best) = best_of_all_moves(&cells[1..]) {
-                return Ok(Entry { expected: Some(best), ..entry });
+            let expected_columns =
+                column_scores(&cells[1..]).filter(|_| !cells.contains(&String::new()));
+            if let Some(best) = expected_columns.into_iter().flatten().flatten().max() {
+                return Ok(Entry { expected: Some(best), expected_columns, ..entry });
             }
             if cell(2).is_some() && cells.iter().all(|cell| cell.len() <= 1) {
                 return Err(Fault::MovesApart);
@@ -119,19 +144,20 @@ impl Reader {
 }
 
 impl Header {
-    const ASSUMED: Header = Header { moves: 0, score: Some(1) };
+    const ASSUMED: Header = Header { moves: 0, score: Some(1), columns: None };
 
     fn find(line: &str, cells: &[String]) -> Option<Header> {
         let names: Vec<String> = cells.iter().map(|cell| cell.to_lowercase()).collect();
         let moves =
             MOVES_HEADINGS.iter().find_map(|&it| names.iter().position(|name| name == it))?;
         let score = names.iter().position(|name| SCORE_HEADINGS.iter().any(|it| name.contains(it)));
+        let columns = names.iter().position(|name| name == "column_1");
         // One such word makes no header of `4453,-2,opening`, nor of the title `My positions`.
         let is_data = is_position(&names[0]) || names.iter().any(|it| it.parse::<f64>().is_ok());
         let is_sentence = score.is_none() && !line.bytes().any(|it| SEPARATORS.contains(&it));
         match names.len() {
             1 => Some(Header::ASSUMED),
-            _ => (!is_data && !is_sentence).then_some(Header { moves, score }),
+            _ => (!is_data && !is_sentence).then_some(Header { moves, score, columns }),
         }
     }
 }
@@ -151,11 +177,13 @@ fn is_column(character: char) -> bool {
     Column::from_char(character).is_some()
 }
 
-/// The score that follows from a score or a dash for each column, as `--all-moves` prints them.
-fn best_of_all_moves(cells: &[String]) -> Option<Score> {
-    let scores = cells.iter().filter(|&cell| cell != "-").map(|cell| parse_score(cell));
-    let scores = scores.collect::<Option<Vec<_>>>().filter(|_| cells.len() == WIDTH)?;
-    scores.into_iter().max()
+/// A score, a dash or an empty cell for each column, as `--all-moves` prints them.
+fn column_scores(cells: &[String]) -> Option<[Option<Score>; WIDTH]> {
+    let score = |cell: &String| match cell.as_str() {
+        "-" | "" => Some(None),
+        text => parse_score(text).map(Some),
+    };
+    cells.iter().map(score).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 /// Takes `+2`, `2.0`, `2,0` and a typeset minus too.

@@ -64,6 +64,12 @@ impl Book {
         }
         Ok(Book(Arc::new(Contents::encode(root, plan.depth, &scores))))
     }
+
+    /// Whether it has every score in the journal at `path`, which another build may have begun.
+    pub fn supersedes(&self, path: &Path) -> bool {
+        let has = |key: &u64| self.0.find(*key).is_some();
+        Journal::open(path).is_ok_and(|(_, recorded)| recorded.keys().all(has))
+    }
 }
 
 fn solve_through_journal(
