@@ -90,8 +90,8 @@ fn read_entrants(path: &Path) -> Result<Vec<String>> {
 /// A `#` after a spec starts a comment if it has space on both sides, which `Team #3` has not,
 /// and no quote before it.
 fn without_remark(line: &str) -> &str {
-    let cut = line.split_once(" # ").or_else(|| line.split_once("\t# "));
-    cut.map(|(spec, _)| spec).filter(|spec| !spec.contains(['"', '\''])).unwrap_or(line)
+    let start = [" # ", "\t# "].into_iter().filter_map(|mark| line.find(mark)).min();
+    start.map(|start| &line[..start]).filter(|spec| !spec.contains(['"', '\''])).unwrap_or(line)
 }
 
 /// A line without the empty cells and the quotes that a spreadsheet or a shell would put round it.

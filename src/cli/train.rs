@@ -82,7 +82,7 @@ impl Args {
         if record.exams.last().is_some_and(|last| last.rounds == course.rounds) {
             let start = record.exams[0].wins;
             let judgement = match best.wins > start {
-                true => "",
+                true => "; exams are small, so measure the gain with 'parlour compare'",
                 false => ", so no gain was shown; it takes more --games",
             };
             console.print(printable(&format!(

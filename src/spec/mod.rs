@@ -63,7 +63,9 @@ pub(crate) fn is_file(spec: &str) -> bool {
 
 /// Whether a player's spec has a file where its name should be.
 pub(crate) fn is_like_path(spec: &str) -> bool {
-    Spec::new(spec).name.contains(['.', '/'])
+    let name = Spec::new(spec).name;
+    let is_extension = |(_, end): (&str, &str)| end.starts_with(char::is_alphabetic);
+    name.contains('/') || name.rsplit_once('.').is_some_and(is_extension)
 }
 
 pub(crate) fn check_label(label: &str) -> Result<&str> {

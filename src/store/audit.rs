@@ -43,10 +43,8 @@ fn check_sheet(path: &Path, sheet: &Sheet, is_ours: bool) -> Result<()> {
     };
     let checked: Vec<usize> = (0..sheet.columns().len()).filter(is_checked).collect();
     let names: Vec<String> = checked.iter().map(|&it| sheet.columns()[it].clone()).collect();
-    // The cross table is headed by labels, which a spreadsheet may not keep.
-    let is_cross_table = path.ends_with(CROSS_TABLE);
-    let mut input = match is_cross_table {
-        true => CsvInput::open_grid(path, &sheet.columns()[..1], sheet.columns().len()),
+    let mut input = match path.ends_with(CROSS_TABLE) {
+        true => CsvInput::open_labelled(path, &sheet.columns()[..1], &sheet.columns()[1..]),
         false => CsvInput::open(path, &names),
     }?;
     let mut expected: VecDeque<&Vec<Cell>> = sheet.rows().iter().collect();
@@ -59,7 +57,9 @@ fn check_sheet(path: &Path, sheet: &Sheet, is_ours: bool) -> Result<()> {
             checked.iter().zip(&names).enumerate().all(|(place, (&column, name))| {
                 match (&row[column], name.as_str()) {
                     (Cell::Empty, _) => true,
-                    (Cell::Text(label), "player" | "opponent") => input.has_label(place, label),
+                    (Cell::Text(text), "player" | "opponent" | "bound") => {
+                        input.has_label(place, text)
+                    }
                     (&Cell::Decimal(value, _), _) => is_rounding_of(value, input.cell(place)),
                     // A spreadsheet may round a long seed, and respell the rest.
                     (Cell::Text(_) | Cell::Flag(_), _) | (_, "seed") => {
@@ -112,24 +112,40 @@ pub(crate) fn audit_games(folder: &Path, manifest: &Manifest) -> Result<()> {
 /// Whether `games.csv` has its header, and the last row that the manifest counts, just where
 /// they were written.
 pub(super) fn is_as_written(path: &Path, manifest: &Manifest) -> bool {
-    let read = |from: u64, length: u64| {
-        let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-        file.seek(SeekFrom::Start(from)).ok()?;
-        (file.take(length).read_to_end(&mut bytes).ok()? as u64 == length).then_some(bytes)
-    };
-    let (header, end) = (csv_line(columns(&manifest.plan)), manifest.games_csv_bytes);
+    let end = manifest.games_csv_bytes;
     let last_row = || {
         let mut windows = (10..40).step_by(4).map(|bits| end.min(1 << bits));
         windows.find_map(|window| {
-            let tail = read(end - window, window)?;
+            let tail = read(path, end - window, window)?;
             let rows = tail.strip_suffix(b"\n")?;
             Some(rows[rows.iter().rposition(|&byte| byte == b'\n')? + 1..].to_vec())
         })
     };
     let last_game =
         manifest.games_done.checked_sub(1).map(|nth| manifest.plan.schedule().fixture(nth).game);
-    read(0, header.len() as u64) == Some(header)
+    has_own_header(path, manifest)
         && last_game.is_some_and(|game| {
             last_row().is_some_and(|row| row.starts_with(format!("{game},").as_bytes()))
         })
+}
+
+/// The length of a `games.csv` that begins as it was written, and ends early in mid-row.
+pub(super) fn torn_length(path: &Path, manifest: &Manifest) -> Option<u64> {
+    let length = fs::metadata(path).ok()?.len();
+    // An editor may drop the last line break alone.
+    let is_torn = length + 1 < manifest.games_csv_bytes
+        && has_own_header(path, manifest)
+        && read(path, length.checked_sub(1)?, 1)? != b"\n";
+    is_torn.then_some(length)
+}
+
+fn has_own_header(path: &Path, manifest: &Manifest) -> bool {
+    let header = csv_line(columns(&manifest.plan));
+    read(path, 0, header.len() as u64) == Some(header)
+}
+
+fn read(path: &Path, from: u64, length: u64) -> Option<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(from)).ok()?;
+    (file.take(length).read_to_end(&mut bytes).ok()? as u64 == length).then_some(bytes)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use itertools::Itertools;
 
 use super::sheet::defused;
 use crate::error::{Error, Result};
@@ -26,11 +27,17 @@ pub(super) struct CsvInput {
 impl CsvInput {
     /// Finds the header, which must name all of `columns`, in any order and among any others.
     pub(super) fn open(path: &Path, columns: &[String]) -> Result<CsvInput> {
-        CsvInput::open_grid(path, columns, columns.len())
+        CsvInput::open_labelled(path, columns, &[])
     }
 
-    /// The same for `width` columns, of which those after the named ones are known by place alone.
-    pub(super) fn open_grid(path: &Path, columns: &[String], width: usize) -> Result<CsvInput> {
+    /// The same, with further columns that are headed by `labels`. A spreadsheet may have respelt
+    /// one, which is then taken to be where it was written.
+    pub(super) fn open_labelled(
+        path: &Path,
+        columns: &[String],
+        labels: &[String],
+    ) -> Result<CsvInput> {
+        let width = columns.len() + labels.len();
         let failed = |cause| Error::file("read", path, &cause);
         let mut file = BufReader::with_capacity(1 << 14, File::open(path).map_err(failed)?);
         let head = file.fill_buf().map_err(failed)?;
@@ -58,8 +65,10 @@ impl CsvInput {
                 input.row.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
             };
             if let Some(mut places) = columns.iter().map(place).collect::<Option<Vec<_>>>() {
-                let next = places.last().map_or(0, |last| last + 1);
-                places.extend((next..).take(width - columns.len()));
+                for (label, written_at) in labels.iter().zip(columns.len()..) {
+                    let mut found = input.row.iter().positions(|cell| cell.trim() == label);
+                    places.push(found.find(|at| !places.contains(at)).unwrap_or(written_at));
+                }
                 return Ok(CsvInput { places, ..input });
             }
             let absent = columns.iter().filter(|name| place(name).is_none()).collect();
@@ -121,6 +130,10 @@ impl CsvInput {
     pub(super) fn fault(&self, cause: impl std::fmt::Display) -> Error {
         let line = self.row.position().map_or(1, csv::Position::line);
         Error::failed(format!("{}, line {line}: {cause}", self.path.display()))
+    }
+
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.reader.position().byte()
     }
 
     pub(super) fn path(&self) -> &Path {

@@ -45,6 +45,11 @@ impl RunFolder {
         path.join(LOGS)
     }
 
+    /// Whether `path` holds any file that a run there would replace.
+    pub(crate) fn has_files_of_a_run(path: &Path) -> bool {
+        DERIVED.into_iter().chain([GAMES, MANIFEST]).any(|name| path.join(name).exists())
+    }
+
     /// Takes `path` for a new run. It must hold nothing, unless `force` removes an earlier run.
     pub(crate) fn create(path: &Path, force: bool) -> Result<RunFolder> {
         let folder = RunFolder::claim(path, force)?;
@@ -67,13 +72,14 @@ impl RunFolder {
             let moved = if staged.exists() { fs::rename(staged, &file) } else { Ok(()) };
             moved.map_err(|cause| Error::file("write", &file, &cause))
         };
-        let outcome = RunFolder::create(&stage, true)
-            .and_then(|mut staged| write(&mut staged))
-            .and_then(|()| folder.clear())
-            .and_then(|()| DERIVED.into_iter().chain([GAMES, MANIFEST]).try_for_each(move_in));
         // A stage that stays behind does no harm, and the next try clears it.
-        let _ = fs::remove_dir_all(&stage);
-        outcome
+        let remove_stage = || drop(fs::remove_dir_all(&stage));
+        let written = RunFolder::create(&stage, true).and_then(|mut staged| write(&mut staged));
+        written.inspect_err(|_| remove_stage())?;
+        folder.clear()?;
+        DERIVED.into_iter().chain([GAMES, MANIFEST]).try_for_each(move_in)?;
+        remove_stage();
+        Ok(())
     }
 
     fn claim(path: &Path, force: bool) -> Result<RunFolder> {
@@ -182,7 +188,7 @@ impl RunFolder {
     }
 }
 
-/// Fails if the folder holds anything that a new run could replace.
+/// Fails if the folder holds anything.
 pub(crate) fn ensure_empty(path: &Path) -> Result<()> {
     let entries = fs::read_dir(path).map_err(|cause| Error::file("read", path, &cause))?;
     // A run that is killed in its first moment leaves no more than these.

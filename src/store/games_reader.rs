@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::audit::torn_length;
 use super::csv_input::CsvInput;
 use super::folder::GAMES;
 use super::games_writer::columns;
@@ -27,6 +28,8 @@ pub(crate) struct GamesReader<'a> {
     forfeit_seat: usize,
     /// The rows read so far.
     rows: u64,
+    /// The file's length, if it was cut in mid-row. What is left of that row may look sound.
+    torn_at: Option<u64>,
 }
 
 impl<'a> GamesReader<'a> {
@@ -39,6 +42,7 @@ impl<'a> GamesReader<'a> {
             columns,
             forfeit_seat,
             rows: 0,
+            torn_at: torn_length(&folder.join(GAMES), manifest),
         })
     }
 
@@ -91,7 +95,7 @@ impl<'a> GamesReader<'a> {
     }
 
     fn advance(&mut self) -> Result<bool> {
-        let has_row = self.input.advance()?;
+        let has_row = self.input.advance()? && Some(self.input.bytes_read()) != self.torn_at;
         self.rows += u64::from(has_row);
         Ok(has_row)
     }

@@ -82,8 +82,11 @@ impl RunFolder {
             }
             Err(fault) => Some(fault),
         };
-        let is_whole = fault.is_none() && plan.players.len() == manifest.plan.players.len();
-        if is_whole && !progress.tally.has_same_results(&manifest.tally) {
+        let adds_up = match fault {
+            None => progress.tally.has_same_results(&manifest.tally),
+            Some(_) => progress.tally.could_begin(&manifest.tally),
+        };
+        if !adds_up && plan.players.len() == manifest.plan.players.len() {
             files::remove(&draft)?;
             return Err(Error::failed(format!(
                 "{} was changed: its rows do not add up to the totals in {MANIFEST}; put it back \

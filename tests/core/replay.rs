@@ -149,12 +149,13 @@ fn a_folder_that_is_not_whole_is_explained() {
 }
 
 #[test]
-fn the_small_files_of_a_tournament_are_checked_to_their_last_cell_and_made_again() {
+fn the_small_files_of_a_tournament_are_checked_and_made_again() {
     let swap = |text: &str| text.replace("ann", "?").replace("bob", "ann").replace('?', "bob");
     let cut = |text: &str| text[..text.rfind(',').unwrap()].to_owned();
-    let cases: [(&str, Edit<'_>); 5] = [
+    let cases: [(&str, Edit<'_>); 6] = [
         ("crosstable.csv", &|_| String::new()),
         ("crosstable.csv", &|text| text.lines().take(2).join("\n")),
+        ("crosstable.csv", &|text| text.replacen("ann,bob", "bob,ann", 1)),
         ("ratings.csv", &swap),
         ("pairings.csv", &swap),
         ("summary.csv", &cut),

@@ -146,6 +146,21 @@ fn a_small_run_with_moves_keeps_every_row_that_can_be_read() {
 }
 
 #[test]
+fn a_row_that_is_cut_in_its_moves_or_its_score_is_not_believed() {
+    for run in ["connect4 random random --record moves", "racko:rules=official slots slots"] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("simulate {run} --games 4 --seed 1 --out run"));
+        sandbox.ok(&format!("simulate {run} --games 4 --seed 1 --out straight"));
+        sandbox.edit("run/games.csv", |text| text[..text.len() - 4].to_owned());
+        sandbox.refuses("replay run --verify", 1, "is cut short: it has 3 games");
+        sandbox.ok("resume run");
+        sandbox.assert_same_csv("run", "straight");
+        sandbox.edit("run/games.csv", |text| text.trim_end().to_owned());
+        sandbox.ok("replay run --verify");
+    }
+}
+
+#[test]
 fn changed_rows_are_refused_and_missing_ones_are_played_again() {
     let sandbox = Sandbox::new();
     let run = "simulate connect4 heuristic random --seed 1";
@@ -154,6 +169,8 @@ fn changed_rows_are_refused_and_missing_ones_are_played_again() {
     let changed = sandbox.read("run/games.csv");
     sandbox.refuses("resume run --games 40", 1, "its rows do not add up");
     assert_eq!(sandbox.read("run/games.csv"), changed);
+    sandbox.write("run/games.csv", &changed[..changed.len() / 2]);
+    sandbox.refuses("resume run --games 40", 1, "its rows do not add up");
 
     std::fs::remove_file(sandbox.path("run/games.csv")).unwrap();
     assert!(sandbox.ok("resume run --games 40").err.contains("run/games.csv is missing"));

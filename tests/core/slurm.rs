@@ -48,6 +48,7 @@ fn no_script_is_printed_that_would_replace_other_results_unasked() {
     let run = "simulate racko slots slots --games 10";
     sandbox.ok(&format!("{run} --seed 2 --out run"));
     sandbox.write("mine/games.csv", "mine");
+    sandbox.write("mine/shards/1.log", "");
     for (out, message) in [("run", "run holds another run"), ("mine", "mine is not empty")] {
         let command = format!("slurm --shards 2 --print -- {run} --seed 1 --out {out}");
         sandbox.refuses(&command, 1, message);

@@ -76,6 +76,7 @@ fn a_field_that_cannot_be_seated_is_refused() {
     for (words, message) in [
         ("connect4 random", "needs at least 2 players, not 1"),
         ("connect4 random heurstic tactical", "did you mean 'heuristic'?"),
+        ("connect4 random tactical mcts,exploration=1.4", "did you mean 'mcts'?"),
         ("connect4 random slots", "slots is for racko, not connect4"),
         ("racko slots bot.py --strict", "a program needs cmd: in front"),
         ("connect4 random bot.py --strict", "an agent needs kaggle:"),

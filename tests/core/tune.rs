@@ -85,6 +85,11 @@ fn a_broken_opponent_stops_the_search_at_once() {
     let sandbox = Sandbox::new();
     write_agent(&sandbox, "True");
     sandbox.refuses(AGAINST_AGENT, 1, "kaggle:agent.py forfeited 20 games in a row");
+    let bot = "for line in open(0):\n    if '\"start\"' in line or '\"legal\"' in line:\n        \
+               print('{\"ready\": true, \"action\": \"fold\"}', flush=True)\n";
+    sandbox.write("bot.py", bot);
+    let tune = "tune racko heuristic --against 'cmd:python3 bot.py' --games 4k --out t.toml";
+    sandbox.refuses(&format!("{tune} --table 3"), 1, "forfeited 20 games in a row");
 }
 
 #[test]

@@ -75,11 +75,28 @@ fn a_file_without_positions_says_so() {
 fn the_score_of_every_column_is_checked() {
     let sandbox = Sandbox::new();
     for format in ["table", "csv"] {
-        let scores = sandbox.ok(&format!("solve 4455 444444 --all-moves --format {format}")).out;
+        let scores =
+            sandbox.ok(&format!("solve 4455 444444 1212121 --all-moves --format {format}")).out;
         sandbox.write("list", &scores);
         sandbox.ok("solve --all-moves --file list");
         sandbox.write("list", scores.replacen("-4", "9", 1));
         sandbox.refuses("solve --all-moves --file list", 1, "-4 in column 1, but 9 was expected");
+    }
+}
+
+#[test]
+fn columns_are_found_by_name_and_a_bad_cell_hides_no_wrong_score() {
+    let sandbox = Sandbox::new();
+    let header = "column_7,column_6,column_5,column_4,column_3,column_2,column_1,moves";
+    sandbox.write("list", format!("{header}\n-3,18,2,2,18,-3,-4,4455\n"));
+    assert!(sandbox.ok("solve --all-moves --file list").err.contains("checked 1 expected score"));
+    for (row, cause) in [
+        ("-4,-3,18,2,2,18,-3,4455", "-4 in column 1, but -3 was expected"),
+        ("oops,18,2,2,18,-3,9,4455", "'oops' is not a score"),
+        (",18,2,2,18,-3,-4,4455", "-3 in column 7, but - was expected"),
+    ] {
+        sandbox.write("list", format!("{header}\n{row}\n"));
+        sandbox.refuses("solve --all-moves --file list", 1, cause);
     }
 }
 

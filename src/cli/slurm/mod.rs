@@ -215,10 +215,11 @@ fn is_finished(request: &Request, folder: &Path, plan: &Plan) -> Result<bool> {
 }
 
 /// Whether the run in `out` is finished. The merge job replaces a run's files unasked, so this
-/// fails if the folder holds anything but this run and its shards.
+/// fails unless the folder is empty, or is this run's.
 fn vet(request: &Request, out: &Path, plan: &Plan) -> Result<bool> {
     let is_merged = is_finished(request, out, plan)?;
-    if !is_merged && out.exists() && !shards_in(out).is_dir() {
+    let is_under_way = shards_in(out).is_dir() && !RunFolder::has_files_of_a_run(out);
+    if !is_merged && !is_under_way && out.exists() {
         ensure_empty(out)?;
     }
     Ok(is_merged)

@@ -1,5 +1,7 @@
 //! Lists of positions as people save them: a position to a line, and perhaps its score.
 
+use itertools::Itertools;
+
 use super::bits::WIDTH;
 use super::column::Column;
 use super::notation::{self, NotationError};
@@ -66,8 +68,8 @@ pub(crate) struct Reader {
 struct Header {
     moves: usize,
     score: Option<usize>,
-    /// Where `column_1` to `column_7` begin.
-    columns: Option<usize>,
+    /// The places of `column_1` to `column_7`.
+    columns: Option<[usize; WIDTH]>,
 }
 
 /// `moves` as a list holds them, which is never as nothing.
@@ -83,6 +85,12 @@ impl Entry {
             Ok(state) => Ok(Entry { moves, state, expected: None, expected_columns: None }),
             Err(cause) => Err(Fault::Moves { moves, cause }),
         }
+    }
+
+    /// Without a `score`, it is that of the best column.
+    fn expecting(self, score: Option<Score>, columns: Option<[Option<Score>; WIDTH]>) -> Entry {
+        let best = columns.into_iter().flatten().flatten().max();
+        Entry { expected: score.or(best), expected_columns: best.and(columns), ..self }
     }
 
     /// What is wrong with the expected score, given the `actual` one.
@@ -113,7 +121,11 @@ impl Reader {
         }
         if let Some(header) = Header::find(line, &cells) {
             self.header = Some(header);
-            return if header.score.is_some() { Line::Blank } else { Line::HeaderWithoutScore };
+            return if header.score.is_some() || header.columns.is_some() {
+                Line::Blank
+            } else {
+                Line::HeaderWithoutScore
+            };
         }
         if !self.has_seen_a_position && self.header.is_none() && is_title(&cells) {
             return Line::Title;
@@ -123,23 +135,28 @@ impl Reader {
     }
 
     fn entry(&self, cells: &[String]) -> Result<Entry, Fault> {
-        let cell = |index: usize| cells.get(index).filter(|cell| !cell.is_empty());
+        let cell =
+            |index: usize| cells.get(index).map(String::as_str).filter(|cell| !cell.is_empty());
         let Header { moves, score, columns } = self.header.unwrap_or(Header::ASSUMED);
-        let mut entry = Entry::new(cell(moves).ok_or(Fault::NoMoves)?)?;
-        let listed = columns.and_then(|first| column_scores(cells.get(first..first + WIDTH)?));
-        entry.expected_columns = listed.filter(|scores| scores.iter().any(Option::is_some));
+        let entry = Entry::new(cell(moves).ok_or(Fault::NoMoves)?)?;
+        let column_scores = |places: [usize; WIDTH]| {
+            let mut scores = [None; WIDTH];
+            for (score, place) in scores.iter_mut().zip(places) {
+                *score = cell(place).filter(|&it| it != "-").map(read_score).transpose()?;
+            }
+            Ok(scores)
+        };
         if self.header.is_none() {
-            let expected_columns =
-                column_scores(&cells[1..]).filter(|_| !cells.contains(&String::new()));
-            if let Some(best) = expected_columns.into_iter().flatten().flatten().max() {
-                return Ok(Entry { expected: Some(best), expected_columns, ..entry });
+            let is_all_moves = cells.len() == 1 + WIDTH && !cells.contains(&String::new());
+            if is_all_moves && let Ok(scores) = column_scores(std::array::from_fn(|at| at + 1)) {
+                return Ok(entry.expecting(None, Some(scores)));
             }
             if cell(2).is_some() && cells.iter().all(|cell| cell.len() <= 1) {
                 return Err(Fault::MovesApart);
             }
         }
-        let parse = |text: &String| parse_score(text).ok_or_else(|| Fault::Score(text.clone()));
-        Ok(Entry { expected: score.and_then(cell).map(parse).transpose()?, ..entry })
+        let score = score.and_then(cell).map(read_score).transpose()?;
+        Ok(entry.expecting(score, columns.map(column_scores).transpose()?))
     }
 }
 
@@ -151,7 +168,9 @@ impl Header {
         let moves =
             MOVES_HEADINGS.iter().find_map(|&it| names.iter().position(|name| name == it))?;
         let score = names.iter().position(|name| SCORE_HEADINGS.iter().any(|it| name.contains(it)));
-        let columns = names.iter().position(|name| name == "column_1");
+        let place =
+            |it: Column| names.iter().position(|name| *name == format!("column_{}", it.number()));
+        let columns = Column::all().filter_map(place).collect_array();
         // One such word makes no header of `4453,-2,opening`, nor of the title `My positions`.
         let is_data = is_position(&names[0]) || names.iter().any(|it| it.parse::<f64>().is_ok());
         let is_sentence = score.is_none() && !line.bytes().any(|it| SEPARATORS.contains(&it));
@@ -177,13 +196,8 @@ fn is_column(character: char) -> bool {
     Column::from_char(character).is_some()
 }
 
-/// A score, a dash or an empty cell for each column, as `--all-moves` prints them.
-fn column_scores(cells: &[String]) -> Option<[Option<Score>; WIDTH]> {
-    let score = |cell: &String| match cell.as_str() {
-        "-" | "" => Some(None),
-        text => parse_score(text).map(Some),
-    };
-    cells.iter().map(score).collect::<Option<Vec<_>>>()?.try_into().ok()
+fn read_score(text: &str) -> Result<Score, Fault> {
+    parse_score(text).ok_or_else(|| Fault::Score(text.to_owned()))
 }
 
 /// Takes `+2`, `2.0`, `2,0` and a typeset minus too.

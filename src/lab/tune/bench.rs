@@ -36,8 +36,8 @@ pub(super) struct Bench<'a> {
 impl Bench<'_> {
     /// Fails if an opponent is broken, which the search would take far more games to find.
     pub(super) fn try_opponents(&mut self, player: String, seed: u64) -> Result<()> {
-        let deals = u64::from(MOST_FORFEITS_IN_A_ROW).div_ceil(self.info.sides as u64);
-        self.play([player], deals, seed).map(drop)
+        // Each of its instances moves first once a deal.
+        self.play([player], MOST_FORFEITS_IN_A_ROW.into(), seed).map(drop)
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {

@@ -41,6 +41,16 @@ impl Tally {
         results(self) == results(other)
     }
 
+    /// Whether these could be the first games of `longer`.
+    pub(crate) fn could_begin(&self, longer: &Tally) -> bool {
+        let counts = |player: &PlayerTally| {
+            let others = [player.draws, player.unfinished, player.turns, player.forfeit_count()];
+            player.wins_by_seat.into_iter().chain(others)
+        };
+        let (ours, theirs) = (self.players.iter(), longer.players.iter());
+        ours.flat_map(counts).zip(theirs.flat_map(counts)).all(|(part, whole)| part <= whole)
+    }
+
     /// Whether this could be a tally of games under `schedule`.
     pub(crate) fn fits(&self, schedule: &Schedule, has_pairs: bool) -> bool {
         let per_deal = schedule.games_per_deal() as u64;
