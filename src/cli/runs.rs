@@ -48,11 +48,10 @@ pub(super) fn play(
 
 /// Says how to go on with a run that ended early.
 fn with_way_on(error: Error, run: &Run) -> Error {
-    let has_broken_player = run.manifest.progress().forfeits_in_a_row.show_a_broken_player();
-    let lead = match has_broken_player {
+    let lead = match run.manifest.has_broken_player() {
         true => {
             "'parlour check' explains a bot's faults, and a mended bot needs a new run.\n\
-                 If the cause lay elsewhere"
+             If the cause lay elsewhere"
         }
         false => "To go on",
     };

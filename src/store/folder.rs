@@ -47,7 +47,7 @@ impl RunFolder {
 
     /// Whether `path` holds any file that a run there would replace.
     pub(crate) fn has_files_of_a_run(path: &Path) -> bool {
-        DERIVED.into_iter().chain([GAMES, MANIFEST]).any(|name| path.join(name).exists())
+        files_of_a_run().any(|name| path.join(name).exists())
     }
 
     /// Takes `path` for a new run. It must hold nothing, unless `force` removes an earlier run.
@@ -77,7 +77,7 @@ impl RunFolder {
         let written = RunFolder::create(&stage, true).and_then(|mut staged| write(&mut staged));
         written.inspect_err(|_| remove_stage())?;
         folder.clear()?;
-        DERIVED.into_iter().chain([GAMES, MANIFEST]).try_for_each(move_in)?;
+        files_of_a_run().try_for_each(move_in)?;
         remove_stage();
         Ok(())
     }
@@ -120,7 +120,7 @@ impl RunFolder {
 
     /// Removes the files of an earlier run, and no others.
     fn clear(&self) -> Result<()> {
-        self.remove([MANIFEST, GAMES, UNFINISHED].into_iter().chain(DERIVED))?;
+        self.remove(files_of_a_run().rev().chain([UNFINISHED]))?;
         let logs = fs::read_dir(RunFolder::logs_in(&self.path)).into_iter().flatten().flatten();
         let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "log");
         logs.map(|entry| entry.path()).filter(is_log).try_for_each(|log| files::remove(&log))
@@ -186,6 +186,11 @@ impl RunFolder {
             games.abandon(self.committed);
         }
     }
+}
+
+/// The manifest is last, so that it comes after the files that it vouches for, and goes before them.
+fn files_of_a_run() -> impl DoubleEndedIterator<Item = &'static str> {
+    DERIVED.into_iter().chain([GAMES, MANIFEST])
 }
 
 /// Fails if the folder holds anything.

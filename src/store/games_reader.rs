@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::audit::torn_length;
 use super::csv_input::CsvInput;
 use super::folder::GAMES;
+use super::games_ends::torn_length;
 use super::games_writer::columns;
 use super::manifest::Manifest;
 use crate::error::{Error, Result};

@@ -241,6 +241,10 @@ impl Manifest {
         Some(self.plan.test()?.verdict(self.llr(&self.tally)?))
     }
 
+    pub(crate) fn has_broken_player(&self) -> bool {
+        self.forfeits_in_a_row.show_a_broken_player()
+    }
+
     /// Whether this is a comparison that needs no more games.
     pub(crate) fn is_decided(&self) -> bool {
         self.verdict().is_some_and(|verdict| verdict != Verdict::Undecided)

@@ -4,6 +4,7 @@ mod audit;
 mod csv_input;
 pub(crate) mod files;
 mod folder;
+mod games_ends;
 mod games_reader;
 mod games_writer;
 mod manifest;

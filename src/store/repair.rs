@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::audit::is_as_written;
 use super::files;
 use super::folder::{GAMES, MANIFEST, RunFolder};
+use super::games_ends::is_as_written;
 use super::games_writer::GamesWriter;
 use super::manifest::Manifest;
 use super::plan::{Plan, Record};
