@@ -7,8 +7,8 @@ use crate::lab::{Monitor, Request, Run};
 use crate::registry::Registry;
 use crate::report::{figures, words};
 use crate::runner::Crew;
-use crate::store::{Manifest, RunStatus, Summary};
-use crate::text::{grouped, shell_word};
+use crate::store::{Manifest, RunFolder, RunStatus, Summary};
+use crate::text::grouped;
 
 pub(super) fn start(
     request: &Request,
@@ -56,9 +56,7 @@ fn with_way_on(error: Error, run: &Run) -> Error {
         false => "To go on",
     };
     match run.folder.as_ref().map(|folder| folder.path()).filter(|path| Manifest::exists_in(path)) {
-        Some(path) => {
-            error.advise(format!("{lead}: parlour resume {}", shell_word(&path.to_string_lossy())))
-        }
+        Some(path) => error.advise(format!("{lead}: {}", RunFolder::resume_command(path))),
         None if error.kind() == ErrorKind::Interrupted => {
             error.advise("With --out DIR, a run can be resumed.")
         }

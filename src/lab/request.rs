@@ -84,11 +84,11 @@ impl Request {
         let mut plan = plan.clone().without(manifest.plan.disqualified());
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
         let Some(difference) = plan.difference_from(&manifest.plan) else { return Ok(manifest) };
-        let folder = folder.display();
+        let (resume, folder) = (RunFolder::resume_command(folder), folder.display());
         let can_extend =
             plan.deals > manifest.plan.deals && plan.is_same_but_for_games(&manifest.plan);
         let remedy = match can_extend {
-            true => format!("extend it with 'parlour resume {folder} --games {}'", self.games),
+            true => format!("extend it with '{resume} --games {}'", self.games),
             false => "choose another folder".to_owned(),
         };
         Err(Error::failed(format!(

@@ -10,6 +10,7 @@ use super::plan::Record;
 use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::runner::Deal;
+use crate::text::shell_word;
 
 pub(super) const MANIFEST: &str = "run.json";
 pub(super) const GAMES: &str = "games.csv";
@@ -43,6 +44,11 @@ impl RunFolder {
     /// Where the outside programs of the run in `path` leave their logs.
     pub(crate) fn logs_in(path: &Path) -> PathBuf {
         path.join(LOGS)
+    }
+
+    /// The command that goes on with the run in `path`, ready to paste into a shell.
+    pub(crate) fn resume_command(path: &Path) -> String {
+        format!("parlour resume {}", shell_word(&path.to_string_lossy()))
     }
 
     /// Whether `path` holds any file that a run there would replace.

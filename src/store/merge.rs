@@ -125,10 +125,8 @@ fn gather(folders: &[PathBuf]) -> Result<Vec<Part<'_>>> {
     for (index, part) in
         parts.iter().filter(|(_, part)| part.manifest.status != RunStatus::Finished)
     {
-        let folder = part.folder.display();
-        faults.push(format!(
-            "shard {index} in {folder} is unfinished; finish it with 'parlour resume {folder}'"
-        ));
+        let (folder, resume) = (part.folder.display(), RunFolder::resume_command(part.folder));
+        faults.push(format!("shard {index} in {folder} is unfinished; finish it with '{resume}'"));
     }
     let count =
         parts.values().find_map(|part| part.manifest.plan.shard).map_or(0, |shard| shard.count);

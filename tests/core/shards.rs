@@ -51,6 +51,8 @@ fn merge_names_each_shard_that_is_wrong_and_writes_nothing() {
         sandbox.refuses(&format!("merge {shards} --out merged"), 1, message);
         assert!(!sandbox.path("merged/run.json").exists());
     }
+    std::fs::rename(sandbox.path("stopped"), sandbox.path("my shard")).unwrap();
+    sandbox.refuses("merge 1 'my shard' --out merged", 1, "parlour resume 'my shard'");
     sandbox.refuses("merge 1 2 --out 2 --force", 2, "is one of the shards");
     sandbox.refuses(&format!("{run} --shard 1/2"), 2, "--shard needs --seed");
     sandbox.refuses(&format!("{run} --shard 3/2 --seed 1"), 2, "with I from 1 to N");
