@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::cancel::Cancel;
 use crate::dice::Dice;
+use crate::error::Error;
 use crate::game::{ForfeitReason, Game, Outcome, Seat};
 
 /// Whatever makes the decisions for one seat.
@@ -87,6 +88,7 @@ pub(crate) enum StopKind {
     Forfeit(ForfeitReason, String),
     Abort(String),
     Cancelled,
+    Failed(Error),
 }
 
 impl Stop {
@@ -103,6 +105,12 @@ impl Stop {
     /// The player saw that the run is stopping. The game is left unplayed.
     pub fn cancelled() -> Stop {
         Stop(Box::new(StopKind::Cancelled))
+    }
+
+    /// The run cannot go on, through no fault of the player: the machine has run out of
+    /// processes, say. The game is left unplayed, and the run ends with `error`.
+    pub fn failed(error: Error) -> Stop {
+        Stop(Box::new(StopKind::Failed(error)))
     }
 
     pub(crate) fn into_kind(self) -> StopKind {

@@ -150,6 +150,7 @@ impl Request {
             seats: self.seats,
             record: self.out.as_ref().map_or(Record::None, |_| self.record.unwrap_or(usual_record)),
             deals: 0,
+            caveats: Vec::new(),
             shard: self.shard,
             move_time_ms: self.move_time.map(|time| time.as_millis() as u64),
             directory: std::env::current_dir()

@@ -4,8 +4,9 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 
-use super::entrant::{Context, Named, PlayerInfo};
+use super::entrant::{Context, PlayerInfo};
 use super::game_kind::{GameKind, Neighbour, Variety};
+use super::named::Named;
 use crate::error::Result;
 use crate::game::Game;
 use crate::runner::{Arena, Rules};

@@ -1,6 +1,6 @@
 //! From a player's spec to something that can take a seat.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contest::Listing;
 use super::game_kind::GameKind;
+use super::named::Named;
 use super::player_kind::PlayerKind;
 use super::program::{ProgramSpec, split_words};
 use super::site::Site;
@@ -61,36 +62,6 @@ pub(super) struct Recipe<G> {
     pub(super) files: BTreeMap<String, String>,
     pub(super) strategy: Option<String>,
     pub(super) factory: Factory<G>,
-}
-
-/// A player's label, and its spec without the label.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Named {
-    pub(crate) label: String,
-    pub(crate) spec: String,
-}
-
-impl Named {
-    /// Reads `[label=]player` for each of `specs`. A repeated label becomes `label_2`.
-    pub(crate) fn all(specs: &[impl AsRef<str>]) -> Result<Vec<Named>> {
-        let mut players: Vec<Named> =
-            specs.iter().map(|spec| Named::new(spec.as_ref())).collect::<Result<_>>()?;
-        let mut taken: HashSet<String> =
-            players.iter().map(|player| player.label.clone()).collect();
-        let mut seen = HashSet::new();
-        for player in players.iter_mut().filter(|player| !seen.insert(player.label.clone())) {
-            let mut numbered = (2..).map(|number| format!("{}_{number}", player.label));
-            player.label = numbered.find(|label| taken.insert(label.clone())).unwrap_or_default();
-        }
-        Ok(players)
-    }
-
-    pub(crate) fn new(text: &str) -> Result<Named> {
-        let (label, spec) = spec::split_label(text)?;
-        let label =
-            label.map_or_else(|| crate::text::printable(spec).replace('\n', " "), str::to_owned);
-        Ok(Named { label, spec: spec.to_owned() })
-    }
 }
 
 impl<G: Game> GameKind<G> {

@@ -3,6 +3,7 @@
 mod contest;
 mod entrant;
 mod game_kind;
+mod named;
 mod player_kind;
 mod program;
 mod searchable;
@@ -13,8 +14,9 @@ mod toml_file;
 use std::any::Any;
 
 pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
-pub(crate) use entrant::{Context, Entrant, Named, PlayerInfo};
+pub(crate) use entrant::{Context, Entrant, PlayerInfo};
 pub use game_kind::GameKind;
+pub(crate) use named::Named;
 pub use player_kind::PlayerKind;
 pub(crate) use strategy_file::{Rung, ladder};
 

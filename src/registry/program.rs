@@ -116,7 +116,7 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
         launch: Launch {
             executable: workplace.absolute(&program)?,
             arguments: arguments.to_vec(),
-            environment: &[],
+            environment: Vec::new(),
             folder: workplace.absolute(Path::new(""))?,
         },
         options: Options::from_iter([
@@ -143,7 +143,7 @@ fn find_agent(adapter: &Adapter, agent: &Path, site: &Site, workplace: &Site) ->
             executable: workplace.absolute(&python)?,
             arguments: ["-c", RUN_ADAPTER, adapter.source, &script].map(str::to_owned).into(),
             // Otherwise the order of a set of strings would differ from run to run.
-            environment: &[("PYTHONHASHSEED", "0")],
+            environment: vec![("PYTHONHASHSEED".to_owned(), "0".to_owned())],
             folder: workplace.absolute(Path::new(""))?,
         },
         options: Options::from_iter([

@@ -14,7 +14,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     }
     let mut sentences = match summary.manifest.plan.test() {
         Some(test) => of_test(summary, test),
-        None if summary.manifest.tally.repeats().is_some() => {
+        None if super::words::are_mostly_repeats(summary.manifest.tally.repeats()) => {
             vec![
                 "Most of these games are repeats, so the intervals say little about strength."
                     .to_owned(),

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::registry::Registry;
+use crate::runner::Repeats;
 use crate::store::{Disqualified, RunStatus, Summary};
 use crate::text::{counted, grouped};
 
@@ -34,7 +35,7 @@ pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
 pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
     let (plan, tally) = (&summary.manifest.plan, &summary.manifest.tally);
     let kind = registry.find(&plan.game.name).ok();
-    let mut warnings = Vec::new();
+    let mut warnings = plan.caveats.clone();
     if 2 * tally.unfinished > summary.games() {
         let advice = kind.and_then(|kind| kind.unfinished_advice(&plan.game).ok());
         warnings.push(format!(
@@ -44,7 +45,9 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
             advice.as_deref().unwrap_or("a limit of the game stopped them")
         ));
     }
-    if let Some((sampled, different)) = tally.repeats() {
+    if let repeats @ Repeats { sampled, different, .. } = tally.repeats()
+        && are_mostly_repeats(repeats)
+    {
         let remedy = match kind.and_then(|kind| kind.variety()) {
             Some(variety) => {
                 format!("vary the deals, as with {}:{}", plan.game.name, variety.option)
@@ -71,4 +74,8 @@ pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
         }
     }
     warnings
+}
+
+pub(super) fn are_mostly_repeats(repeats: Repeats) -> bool {
+    2 * repeats.unique < repeats.sampled
 }

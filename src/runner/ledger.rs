@@ -104,6 +104,7 @@ impl Finish {
     pub(crate) fn of_halt(halt: Halt, fixture: Fixture<'_>) -> Finish {
         match halt {
             Halt::Cancelled => Finish::Interrupted,
+            Halt::Failed(error) => Finish::Failed(error),
             Halt::Aborted { seat, detail } => Finish::Broken {
                 player: fixture.lineup.player(seat),
                 reason: format!("cannot play: {detail}"),

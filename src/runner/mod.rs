@@ -20,5 +20,5 @@ pub(crate) use record::{Details, GameRecord, Thinking};
 pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
 pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Repeats, Tally};
 pub(crate) use transcript::{Detail, Rules, Transcript};

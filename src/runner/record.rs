@@ -125,4 +125,12 @@ impl<G: Game> Witness<G> for Scribe<'_, G> {
         }
         self.write(action);
     }
+
+    /// A turn that ends in a forfeit took time too, and a timeout took the most.
+    fn failed(&mut self, seat: Seat) {
+        if let Some(asked_at) = self.asked_at {
+            let seconds = asked_at.elapsed().as_secs_f64();
+            self.details.thinking[seat.index()].add(&Thinking { seconds, turns: 1 });
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::cancel::Cancel;
 use crate::dice::{Dice, Seeds};
+use crate::error::Error;
 use crate::game::{ForfeitReason, Game, GameView, MAX_SEATS, Outcome, Seat, Status};
 use crate::player::{Player, Start, Stop, StopKind};
 
@@ -28,6 +29,10 @@ pub(crate) trait Witness<G: Game> {
     /// The action of `seat` was legal, and led to `state`.
     #[inline]
     fn played(&mut self, _seat: Seat, _action: G::Action, _state: &G::State) {}
+
+    /// `seat` was asked, and gave no legal action.
+    #[inline]
+    fn failed(&mut self, _seat: Seat) {}
 }
 
 impl<G: Game> Witness<G> for () {}
@@ -44,6 +49,7 @@ pub(crate) struct Ruling {
 pub(crate) enum Halt {
     Cancelled,
     Aborted { seat: Seat, detail: String },
+    Failed(Error),
 }
 
 impl<G: Game> Referee<'_, G> {
@@ -128,8 +134,10 @@ impl<G: Game> Referee<'_, G> {
             witness.asking();
             let choice =
                 players[seat.index()].choose(&game.view(state, seat), &mut dice[seat.index()]);
-            let action = choice.map_err(|stop| (seat, stop))?;
+            let action =
+                choice.map_err(|stop| (seat, stop)).inspect_err(|_| witness.failed(seat))?;
             if game.apply(state, action).is_err() {
+                witness.failed(seat);
                 return Err((seat, illegal(action, game.view(state, seat).legal_actions())));
             }
             witness.played(seat, action, state);
@@ -148,6 +156,7 @@ impl<G: Game> Referee<'_, G> {
             }),
             StopKind::Abort(detail) => Err(Halt::Aborted { seat, detail }),
             StopKind::Cancelled => Err(Halt::Cancelled),
+            StopKind::Failed(error) => Err(Halt::Failed(error)),
         }
     }
 }

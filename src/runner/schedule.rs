@@ -93,6 +93,11 @@ impl Lineup {
     pub(crate) fn player(&self, seat: Seat) -> usize {
         self.players[seat.index()].into()
     }
+
+    /// How many games the same table has played before this one in its deal.
+    pub(crate) fn rotation(&self) -> usize {
+        self.rotation.into()
+    }
 }
 
 /// The games of a run, ordered by deal, then pairing, then rotation.

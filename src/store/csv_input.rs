@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::sheet::defused;
 use crate::error::{Error, Result};
-use crate::text::{decode, encoding_of};
+use crate::text::decode;
 
 /// How far down the header may be, under a title or a `sep=` line.
 const MOST_LINES_ABOVE_HEADER: usize = 20;
@@ -42,9 +42,12 @@ impl CsvInput {
         let mut file = BufReader::with_capacity(1 << 14, File::open(path).map_err(failed)?);
         let head = file.fill_buf().map_err(failed)?;
         let (encoding, delimiter) =
-            (encoding_of(head), delimiter_of(&decode(head), columns, width));
-        let text =
-            DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(file);
+            (encoding_rs::UTF_8, delimiter_of(&decode(head), columns, width));
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding))
+            .bom_override(true)
+            .strip_bom(true)
+            .build(file);
         let text: Box<dyn Read + Send> = Box::new(text);
         let mut reader = csv::ReaderBuilder::new();
         let reader =

@@ -28,6 +28,9 @@ pub(crate) struct Plan {
     pub(crate) move_time_ms: Option<u64>,
     /// Where the run was started, if a player's files or program depend on that.
     pub(crate) directory: Option<PathBuf>,
+    /// What was known before the first game to make the results unfair, each as a sentence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) caveats: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -201,7 +204,7 @@ impl Plan {
             let mut json = json!(plan);
             json["game"]["spec"].take();
             json["games"] = plan.games_per_pairing().into();
-            for key in ["players", "deals", "directory", "disqualified"] {
+            for key in ["players", "deals", "directory", "disqualified", "caveats"] {
                 json[key].take();
             }
             json

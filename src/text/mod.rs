@@ -2,7 +2,7 @@
 
 mod input;
 
-pub(crate) use input::{decode, encoding_of, read_file};
+pub(crate) use input::{decode, read_file};
 
 /// Whether a character would steer a terminal, or reorder the text around it.
 pub(crate) fn is_unprintable(character: char) -> bool {

@@ -8,6 +8,7 @@ mod docs;
 #[path = "../support/grid.rs"]
 mod grid;
 mod library;
+mod limits;
 mod replay;
 mod report;
 mod resume;
@@ -18,3 +19,4 @@ mod slurm;
 mod strength;
 mod tournament;
 mod tune;
+mod verdicts;

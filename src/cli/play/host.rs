@@ -114,6 +114,7 @@ impl<'a, G: Game> Host<'a, G> {
                 Ok(Verdict { outcome: ruling.outcome, forfeit })
             }
             Err(Halt::Cancelled) => Err(broke_off.take().unwrap_or_else(|| interrupted().into())),
+            Err(Halt::Failed(error)) => Err(error.into()),
             Err(Halt::Aborted { seat, detail }) => {
                 Err(Error::failed(format!("{} cannot play: {detail}", dialogue.name(seat))).into())
             }
@@ -133,6 +134,7 @@ impl<'a, G: Game> Host<'a, G> {
             Err(StopKind::Forfeit(_, cause) | StopKind::Abort(cause)) => {
                 format!("There is no hint: {}", printable(&cause))
             }
+            Err(StopKind::Failed(error)) => format!("There is no hint: {error}"),
             Err(StopKind::Cancelled) => "There is no hint.".to_owned(),
         }
     }

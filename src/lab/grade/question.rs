@@ -34,6 +34,7 @@ pub(super) fn ask(
             _ => state.moves().last().copied().map(Reply::Move),
         }),
         Err(Halt::Cancelled) => Ok(None),
+        Err(Halt::Failed(error)) => Err(error),
         Err(Halt::Aborted { detail, .. }) => Err(Error::failed(detail)),
     }
 }

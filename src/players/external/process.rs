@@ -50,7 +50,7 @@ impl Process {
         let mut command = Command::new("/bin/sh");
         command.args(["-c", include_str!("keeper.sh"), "keeper"]);
         command.arg(&launch.executable).args(&launch.arguments);
-        command.envs(launch.environment.iter().copied()).current_dir(&launch.folder);
+        command.envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In a group of its own, a bot does not get the terminal's Ctrl-C and look as if it crashed.
         system::make_keeper(command.process_group(0));

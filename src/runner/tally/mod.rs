@@ -1,16 +1,18 @@
 //! The sums of a run. They are all integers, so tallies of any parts merge exactly.
 
+mod repeats;
 mod stored;
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use self::repeats::Fingerprints;
+pub(crate) use self::repeats::Repeats;
 use super::ledger::Deal;
 use super::record::GameRecord;
-use super::schedule::{Lineup, Schedule};
+use super::schedule::{Fixture, Lineup, Schedule};
 use crate::game::{Ending, ForfeitReason, MAX_SEATS, Seat, SeatResult};
 use crate::stats::{Histogram, Pairs};
 
@@ -27,8 +29,8 @@ pub(crate) struct Tally {
     pub(crate) seat_wins: Vec<Histogram>,
     /// How many games took each number of turns.
     pub(crate) lengths: Histogram,
-    /// How often each different game came up in the first deals, by its hash.
-    fingerprints: BTreeMap<u32, u64>,
+    #[serde(flatten)]
+    fingerprints: Fingerprints,
     /// Who beat whom, in a tournament.
     pub(crate) pairs: Option<Pairs>,
 }
@@ -76,7 +78,7 @@ impl Tally {
             players: vec![PlayerTally::default(); schedule.players],
             seat_wins: vec![Histogram::default(); schedule.seats],
             lengths: Histogram::default(),
-            fingerprints: BTreeMap::new(),
+            fingerprints: Fingerprints::default(),
             pairs: None,
         }
     }
@@ -89,12 +91,8 @@ impl Tally {
         self.lengths.total()
     }
 
-    /// The sampled games and how many of them differ, if most came up more than once.
-    pub(crate) fn repeats(&self) -> Option<(u64, u64)> {
-        let counts = || self.fingerprints.values().copied();
-        let (sampled, unique) =
-            (counts().sum(), counts().filter(|&count| count == 1).count() as u64);
-        (2 * unique < sampled).then_some((sampled, self.fingerprints.len() as u64))
+    pub(crate) fn repeats(&self) -> Repeats {
+        self.fingerprints.repeats()
     }
 
     #[inline]
@@ -186,15 +184,8 @@ impl Tally {
 
     #[cold]
     fn add_fingerprints(&mut self, deal: Deal<'_>) {
-        // Neither a forfeit nor a row without moves says how much the games vary.
-        let games = deal.records.iter().take(MOST_SAMPLED_GAMES).zip(0u32..);
-        for (record, position) in games
-            .filter(|(record, _)| record.outcome.forfeit().is_none() && !record.moves().is_empty())
-        {
-            let hash =
-                Sha256::new().chain_update(position.to_le_bytes()).chain_update(record.moves());
-            let [a, b, c, d, ..] = <[u8; 32]>::from(hash.finalize());
-            *self.fingerprints.entry(u32::from_le_bytes([a, b, c, d])).or_default() += 1;
+        for (place, (game, lineup, record)) in deal.games().take(MOST_SAMPLED_GAMES).enumerate() {
+            self.fingerprints.add(Fixture { game, deal: deal.number, lineup }, place, record);
         }
     }
 }

@@ -14,7 +14,7 @@ impl Tally {
         self.players.iter_mut().zip(&other.players).for_each(|(sum, more)| sum.merge(more));
         self.seat_wins.iter_mut().zip(&other.seat_wins).for_each(|(sum, more)| sum.merge(more));
         self.lengths.merge(&other.lengths);
-        add_counts(&mut self.fingerprints, &other.fingerprints);
+        self.fingerprints.merge(&other.fingerprints);
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
     }
 
@@ -34,7 +34,7 @@ impl Tally {
     /// Whether the two agree, apart from what rows do not hold.
     pub(crate) fn has_same_results(&self, other: &Tally) -> bool {
         let results = |tally: &Tally| {
-            let mut tally = Tally { fingerprints: BTreeMap::new(), ..tally.clone() };
+            let mut tally = Tally { fingerprints: Default::default(), ..tally.clone() };
             tally.players.iter_mut().for_each(|player| player.first_fault = None);
             tally
         };
@@ -62,10 +62,8 @@ impl Tally {
             && self.players.iter().enumerate().all(player_fits)
             && self.seat_wins.iter().all(|wins| wins.fits(self.deals, per_deal))
             && self.lengths.fits(games, u32::MAX.into())
-            && [&self.draws, &self.unfinished]
-                .into_iter()
-                .chain(self.fingerprints.values())
-                .all(|&it| it <= games)
+            && self.draws.max(self.unfinished) <= games
+            && self.fingerprints.fit(games)
             && self
                 .pairs
                 .as_ref()
@@ -101,6 +99,6 @@ impl PlayerTally {
     }
 }
 
-fn add_counts<K: Ord + Copy>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
+pub(super) fn add_counts<K: Ord + Copy>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
     more.iter().for_each(|(&key, count)| *sums.entry(key).or_default() += count);
 }

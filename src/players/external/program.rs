@@ -1,0 +1,50 @@
+//! A bot as it is described, before any process runs.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::log::Log;
+
+/// All that the instances of one bot have in common.
+pub(crate) struct Program {
+    /// The name of the game that it is to play.
+    pub(crate) game: &'static str,
+    pub(crate) launch: Launch,
+    pub(crate) limits: TimeLimits,
+    pub(crate) log: Log,
+    /// Whether a fault is looked into, and told at length for the bot's author.
+    pub(crate) explains_faults: bool,
+}
+
+/// How to start a bot's process.
+pub(crate) struct Launch {
+    /// An absolute path.
+    pub(crate) executable: PathBuf,
+    pub(crate) arguments: Vec<String>,
+    pub(crate) environment: Vec<(String, String)>,
+    pub(crate) folder: PathBuf,
+}
+
+/// How long a bot may take to answer.
+#[derive(Clone, Copy)]
+pub(crate) struct TimeLimits {
+    /// To say that it is ready for a game.
+    pub(crate) start: Duration,
+    /// To make one decision.
+    pub(crate) decision: Duration,
+}
+
+impl TimeLimits {
+    pub(crate) const DEFAULT: TimeLimits =
+        TimeLimits { start: Duration::from_secs(15), decision: Duration::from_secs(10) };
+}
+
+/// A Python script that speaks the protocol for agents that were written to another interface.
+pub(crate) struct Adapter {
+    /// What such an agent's spec begins with, and its key in a strategy file.
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    /// The script, whose one argument is the agent's file.
+    pub(crate) source: &'static str,
+    pub(crate) limits: TimeLimits,
+}

@@ -1,0 +1,71 @@
+//! How often the first games of a run are the same game over again.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::stored::add_counts;
+use crate::runner::{Fixture, GameRecord};
+
+/// Hashes of the moves of the sampled games.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Fingerprints {
+    /// How often each game came up at one place in a deal, and so with the same seating.
+    #[serde(rename = "fingerprints")]
+    by_seating: BTreeMap<u32, u64>,
+    /// The games of each table, whoever sat where. Format 1 has none.
+    #[serde(rename = "table_fingerprints", default)]
+    by_table: BTreeSet<u32>,
+}
+
+/// What the sampled games show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Repeats {
+    pub(crate) sampled: u64,
+    /// The different games. One that a table plays again with its seats changed counts once.
+    pub(crate) different: u64,
+    /// The different games, where one with its seats changed counts again.
+    pub(crate) different_by_seating: u64,
+    /// The games that no other deal repeated.
+    pub(crate) unique: u64,
+}
+
+impl Fingerprints {
+    pub(super) fn add(&mut self, fixture: Fixture<'_>, place: usize, record: &GameRecord) {
+        // Neither a forfeit nor a row without moves says how much the games vary.
+        if record.outcome.forfeit().is_some() || record.moves().is_empty() {
+            return;
+        }
+        let hash = |place: usize| {
+            let hash = Sha256::new().chain_update((place as u32).to_le_bytes());
+            let [a, b, c, d, ..] = <[u8; 32]>::from(hash.chain_update(record.moves()).finalize());
+            u32::from_le_bytes([a, b, c, d])
+        };
+        *self.by_seating.entry(hash(place)).or_default() += 1;
+        self.by_table.insert(hash(place - fixture.lineup.rotation()));
+    }
+
+    pub(super) fn merge(&mut self, other: &Fingerprints) {
+        add_counts(&mut self.by_seating, &other.by_seating);
+        self.by_table.extend(&other.by_table);
+    }
+
+    pub(super) fn fit(&self, games: u64) -> bool {
+        self.by_seating.values().all(|&count| count <= games)
+    }
+
+    pub(super) fn repeats(&self) -> Repeats {
+        let counts = || self.by_seating.values().copied();
+        let different_by_seating = self.by_seating.len() as u64;
+        Repeats {
+            sampled: counts().fold(0, u64::saturating_add),
+            different: match self.by_table.len() as u64 {
+                0 => different_by_seating,
+                different => different.min(different_by_seating),
+            },
+            different_by_seating,
+            unique: counts().filter(|&count| count == 1).count() as u64,
+        }
+    }
+}

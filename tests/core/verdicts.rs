@@ -1,0 +1,1 @@
+//! Sentences and intervals that must not mislead.
