@@ -10,44 +10,16 @@ use std::time::{Duration, Instant};
 
 use super::arena::{Arena, Job};
 use super::ledger::{Finish, Ledger, Progress, Sink};
+use super::pool::Crew;
 use super::queue::{Batch, Queue};
 use super::schedule::Schedule;
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Error;
 
 const TICK: Duration = Duration::from_millis(50);
 /// Long enough to hide the cost of a hand-over, and short enough to share work evenly.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 const MAX_BATCH: u64 = 4096;
-
-/// The threads that do a command's work, and the flag that interrupts them.
-pub(crate) struct Crew {
-    pub(crate) pool: rayon::ThreadPool,
-    pub(crate) interrupt: Cancel,
-}
-
-impl Crew {
-    pub(crate) const MAX_THREADS: usize = 1024;
-
-    /// Without a number of `threads`, there is one for each core that the process may use.
-    pub(crate) fn new(threads: Option<usize>, interrupt: Cancel) -> Result<Crew> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = threads.unwrap_or_else(|| cores().min(Crew::MAX_THREADS));
-        if !(1..=Crew::MAX_THREADS).contains(&threads) {
-            let most = Crew::MAX_THREADS;
-            return Err(Error::usage(format!("threads must be 1 to {most}, not {threads}")));
-        }
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
-                Error::failed(format!("cannot start {threads} threads: {cause}; ask for fewer"))
-            })?;
-        Ok(Crew { pool, interrupt })
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.pool.current_num_threads()
-    }
-}
 
 /// What a fold is to play.
 #[derive(Clone, Copy)]

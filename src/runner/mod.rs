@@ -4,6 +4,7 @@ mod arena;
 mod cpu;
 mod fold;
 mod ledger;
+mod pool;
 mod queue;
 mod record;
 pub(crate) mod referee;
@@ -14,8 +15,9 @@ mod tally;
 mod transcript;
 
 pub(crate) use arena::{Arena, ArenaMaker, Job, arena};
-pub(crate) use fold::{Assignment, Crew, fold};
+pub(crate) use fold::{Assignment, fold};
 pub(crate) use ledger::{Deal, Finish, Ledger, Progress, Sink};
+pub(crate) use pool::Crew;
 pub(crate) use record::{Details, GameRecord, Thinking};
 pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
