@@ -9,10 +9,11 @@ pub(crate) type Results = [u64; 3];
 ///
 /// Deals take the groups in turn. Groups are independent of each other however the games of a
 /// deal are related, so their spread measures the error of anything computed from the sums.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pairs {
     players: usize,
-    /// Each has the pair `(earlier, later)` at `earlier * players + later`.
+    /// Each has the pair `(earlier, later)` at `earlier * players + later`, or is empty until a
+    /// deal falls in it.
     groups: Vec<Vec<Results>>,
 }
 
@@ -34,21 +35,28 @@ impl Pairs {
     #[inline]
     pub(crate) fn group_of(&mut self, deal: u64) -> &mut [Results] {
         let index = (deal % self.most_groups() as u64) as usize;
-        if index >= self.groups.len() {
-            self.groups.resize(index + 1, vec![[0; 3]; self.players.pow(2)]);
+        if self.groups.get(index).is_none_or(Vec::is_empty) {
+            self.groups.resize(self.groups.len().max(index + 1), Vec::new());
+            self.groups[index] = vec![[0; 3]; self.players.pow(2)];
         }
         &mut self.groups[index]
     }
 
     /// The groups that hold a game.
     pub(super) fn groups(&self) -> impl Iterator<Item = &[Results]> {
-        self.groups.iter().map(Vec::as_slice).filter(|group| group.iter().any(|it| *it != [0; 3]))
+        self.numbered_groups().map(|(_, group)| group)
+    }
+
+    fn numbered_groups(&self) -> impl Iterator<Item = (u64, &[Results])> {
+        let groups = (0..).zip(self.groups.iter().map(Vec::as_slice));
+        groups.filter(|(_, group)| group.iter().any(|it| *it != [0; 3]))
     }
 
     /// The results of `earlier` in all the games in which it sat before `later`.
     pub(super) fn seated(&self, earlier: usize, later: usize) -> Results {
-        let cells = self.groups.iter().map(|group| group[earlier * self.players + later]);
-        cells.fold([0; 3], add)
+        let cells =
+            self.groups.iter().filter_map(|group| group.get(earlier * self.players + later));
+        cells.copied().fold([0; 3], add)
     }
 
     /// The results of `player` against `opponent`, from any seat.
@@ -58,7 +66,7 @@ impl Pairs {
     }
 
     pub(crate) fn merge(&mut self, other: &Pairs) {
-        for (index, group) in (0..).zip(&other.groups) {
+        for (index, group) in other.numbered_groups() {
             self.group_of(index)
                 .iter_mut()
                 .zip(group)
@@ -70,8 +78,15 @@ impl Pairs {
     pub(crate) fn fits(&self, players: usize, games: u64) -> bool {
         self.players == players
             && self.groups.len() <= self.most_groups()
-            && self.groups.iter().all(|group| group.len() == players.pow(2))
+            && self.groups.iter().all(|group| group.is_empty() || group.len() == players.pow(2))
             && self.groups.iter().flatten().flatten().all(|&count| count <= games)
+    }
+}
+
+/// A group of zeros, as format 1 stores it, equals an empty one.
+impl PartialEq for Pairs {
+    fn eq(&self, other: &Pairs) -> bool {
+        self.players == other.players && self.numbered_groups().eq(other.numbered_groups())
     }
 }
 
