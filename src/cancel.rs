@@ -1,6 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::error::{Error, Result};
+
 /// A shared flag that asks work to stop. Clones watch the same flag.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel {
@@ -14,6 +16,11 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         let is_set = |flag: &Arc<AtomicBool>| flag.load(Ordering::Relaxed);
         is_set(&self.flag) || self.parent.as_ref().is_some_and(is_set)
+    }
+
+    /// An error, if the work should stop.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::interrupted("interrupted")) } else { Ok(()) }
     }
 
     /// A new flag that also counts as cancelled when this one is.

@@ -13,7 +13,7 @@ use crate::lab::{Archive, Request};
 use crate::players::external::protocol;
 use crate::registry::Registry;
 use crate::report::{html, words};
-use crate::runner::{Crew, Detail};
+use crate::runner::Crew;
 use crate::store::{Manifest, Summary, audit};
 use crate::{Cancel, text};
 
@@ -70,16 +70,16 @@ fn manifest(text: &str) {
     assert!(html::page(&summary, &words::warnings(&summary, &REGISTRY)).ends_with("</html>\n"));
     assert!(!summary.to_string().contains('\x1b'));
     assert!(summary.sheets().iter().all(|(_, sheet)| sheet.to_json().is_array()));
-    Manifest::new(manifest.plan.clone()).absorb(&manifest);
+    manifest.plan.empty_tally().merge(&manifest.tally);
 }
 
 fn games(folder: &Path) {
     static CREW: LazyLock<Crew> =
         LazyLock::new(|| Crew::new(Some(1), Cancel::default()).expect("one thread starts"));
     let archive = Archive::open(folder, &REGISTRY).expect("the manifest is sound");
-    audit(folder, &Summary::new(&archive.manifest));
-    let _ = archive.game(3, Detail::Pictures, &CREW);
-    let _ = archive.each_game(Detail::None, &CREW, &(), |_| Ok(()));
+    audit(folder, &Summary::new(&archive.manifest), &CREW.interrupt);
+    let _ = archive.game(3, &CREW.interrupt);
+    let _ = archive.export(&CREW, &(), &mut std::io::sink());
 }
 
 fn book(bytes: Vec<u8>) {

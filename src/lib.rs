@@ -18,6 +18,10 @@ mod error;
 mod text;
 
 mod cancel;
+mod system;
+
+mod parallel;
+
 mod dice;
 mod game;
 mod player;

@@ -118,3 +118,14 @@ impl Monitor for Console {
         });
     }
 }
+
+/// Writes results, as [`Console::print`] does.
+impl Write for &Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.beside_bar(|| io::stdout().write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}

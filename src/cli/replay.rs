@@ -1,7 +1,7 @@
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use serde_json::json;
 
 use super::console::Console;
 use super::flags::Threads;
@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::game::Seat;
 use crate::lab::{Archive, Monitor, Replayed};
 use crate::registry::Registry;
-use crate::runner::{Crew, Detail};
-use crate::store::{Record, RunStatus, Summary, audit};
+use crate::runner::{Crew, Detail, Step};
+use crate::store::{Record, RunStatus};
 use crate::text::{counted, printable};
 
 /// Show one game of a run, check them all, or export them as training data
@@ -63,24 +63,20 @@ impl Args {
                 counted(archive.manifest.games_done, "game")
             ));
         }
+        let (cancel, mut out) = (&crew.interrupt, BufWriter::with_capacity(1 << 16, console));
         match self.game {
             Some(game) if self.export => {
-                console.print(decisions(&archive, &archive.game(game, Detail::Decisions, &crew)?))
+                archive.export_game(&archive.game(game, cancel)?, cancel, &mut out)
             }
-            Some(game) => self.show(&archive, game, &crew, console),
-            None if self.export => archive.each_game(Detail::Decisions, &crew, console, |game| {
-                console.print(decisions(&archive, game))
-            }),
+            Some(game) => self.show(&archive, game, &crew, console, &mut out),
+            None if self.export => archive.export(&crew, console, &mut out),
             None => self.verify(&archive, &crew, console),
-        }
+        }?;
+        out.flush().map_err(Error::output)
     }
 
     fn verify(&self, archive: &Archive<'_>, crew: &Crew, console: &Console) -> Result<()> {
-        let faults = audit(&self.folder, &Summary::new(&archive.manifest));
-        if !faults.is_empty() {
-            return Err(Error::failed(faults.iter().format("\n")));
-        }
-        archive.each_game(Detail::None, crew, console, |_| Ok(()))?;
+        archive.verify(crew, console)?;
         console.end_progress();
         let how = match archive.manifest.plan.record {
             Record::Moves => "their moves follow the rules, and end as recorded",
@@ -91,66 +87,54 @@ impl Args {
             .print(format!("{} verified: {how}.\n", counted(archive.manifest.games_done, "game")))
     }
 
-    fn show(&self, archive: &Archive<'_>, game: u64, crew: &Crew, console: &Console) -> Result<()> {
+    fn show(
+        &self,
+        archive: &Archive<'_>,
+        game: u64,
+        crew: &Crew,
+        console: &Console,
+        out: &mut impl Write,
+    ) -> Result<()> {
         let plan = &archive.manifest.plan;
         if self.analyse && plan.game.name != "connect4" {
             return Err(Error::usage("--analyse needs perfect play, which only connect4 has"));
         }
-        let Replayed { fixture, record, transcript } =
-            archive.game(game, Detail::Pictures, crew)?;
+        let replayed = archive.game(game, &crew.interrupt)?;
+        let Replayed { fixture, ref record, decisions } = replayed;
         if plan.record == Record::None {
             console.note(
                 "this run kept no rows, so the game is played from its seed and is not checked",
             );
         }
         let name = |seat: Seat| format!("seat {seat}, {}", archive.label(fixture, seat));
-        let mut remarks = match self.analyse {
-            true => {
-                crate::lab::turning_points(record.moves(), transcript.steps.len(), &crew.interrupt)?
-            }
+        let remarks = match self.analyse {
+            true => crate::lab::turning_points(record.moves(), decisions, &crew.interrupt)?,
             false => Vec::new(),
         };
-        remarks.resize(transcript.steps.len(), None);
 
+        let mut say =
+            |text: String| out.write_all(printable(&text).as_bytes()).map_err(Error::output);
         let seats = Seat::all(plan.game.seats).map(name).join("; ");
-        let mut text = format!(
-            "{}: game {game}, deal {}, seed {}\n{seats}\n\n",
-            plan.game.spec, fixture.deal, plan.seed
-        );
-        text.extend(transcript.picture);
-        for (step, remark) in transcript.steps.iter().zip(&remarks) {
-            let Some(picture) = &step.picture else { continue };
-            let remark = remark.as_ref().map(|remark| format!("?? {remark}\n")).unwrap_or_default();
-            text += &format!("\nTurn {}: {}\n{picture}{remark}", step.turn, name(step.seat));
-        }
+        let (spec, deal, seed) = (&plan.game.spec, fixture.deal, plan.seed);
+        say(format!("{spec}: game {game}, deal {deal}, seed {seed}\n{seats}\n\n"))?;
+        let (mut remarks, mut marked) = (remarks.into_iter(), Vec::new());
+        archive.tell(&replayed, Detail::Pictures, &crew.interrupt, |step| match step {
+            Step::Dealt { picture } => say(picture),
+            Step::Turn { seat, turn, picture } => {
+                let remark = remarks.next().flatten().inspect(|_| marked.push(turn));
+                let remark = remark.map(|remark| format!("?? {remark}\n")).unwrap_or_default();
+                say(format!("\nTurn {turn}: {}\n{picture}{remark}", name(seat)))
+            }
+            Step::Decision { .. } => Ok(()),
+        })?;
+
         let winner =
             record.outcome.winner().map(|seat| format!(" {} wins.", archive.label(fixture, seat)));
-        text += &format!("\nThe game is {}.{}\n", record.describe(), winner.unwrap_or_default());
-        if self.analyse {
-            let turns =
-                transcript.steps.iter().zip(&remarks).filter(|(_, remark)| remark.is_some());
-            text += &match turns.map(|(step, _)| step.turn).join(", ") {
-                turns if turns.is_empty() => "No move changed the outcome.\n".to_owned(),
-                turns => format!("Turns that changed the outcome: {turns}.\n"),
-            };
+        say(format!("\nThe game is {}.{}\n", record.describe(), winner.unwrap_or_default()))?;
+        match (self.analyse, marked.iter().join(", ")) {
+            (false, _) => Ok(()),
+            (true, turns) if turns.is_empty() => say("No move changed the outcome.\n".to_owned()),
+            (true, turns) => say(format!("Turns that changed the outcome: {turns}.\n")),
         }
-        console.print(printable(&text))
     }
-}
-
-/// A line of JSON for each decision of a game.
-fn decisions(archive: &Archive<'_>, game: &Replayed<'_>) -> String {
-    let mut lines = String::new();
-    for step in &game.transcript.steps {
-        let (fixture, outcome) = (game.fixture, game.record.outcome);
-        let mut line = json!({"game": fixture.game, "turn": step.turn, "seat": step.seat});
-        line["player"] = archive.label(fixture, step.seat).into();
-        for (key, value) in step.decision.iter().filter_map(|it| it.as_object()).flatten() {
-            line[key] = value.clone();
-        }
-        (line["outcome"], line["result"]) =
-            (outcome.ending().name().into(), json!(outcome.result(step.seat)));
-        lines += &format!("{line}\n");
-    }
-    lines
 }

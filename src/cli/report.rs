@@ -25,7 +25,7 @@ impl Args {
         let page = html::page(&summary, &words::warnings(&summary, registry));
         let path = self.folder.join("report.html");
         files::replace(&path, page.as_bytes())?;
-        for fault in audit(&self.folder, &summary) {
+        for fault in audit(&self.folder, &summary, &crate::Cancel::default()) {
             console.alert(&format!("{fault}. The report needs only run.json, and is whole"));
         }
         console.print(printable(&format!("{}\n", path.display())))

@@ -32,7 +32,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         let crew = self.threads.crew()?;
-        let run = Run::resume(&self.folder, self.games, registry, console)?;
+        let run = Run::resume(&self.folder, self.games, registry, &crew.interrupt, console)?;
         runs::play(run, &crew, &self.output, registry, console)
     }
 }

@@ -17,7 +17,13 @@ pub(super) fn start(
     console: &Console,
 ) -> Result<()> {
     let crew = flags.threads.crew()?;
-    play(request.prepare(registry, console)?, &crew, &flags.output, registry, console)
+    play(
+        request.prepare(registry, &crew.interrupt, console)?,
+        &crew,
+        &flags.output,
+        registry,
+        console,
+    )
 }
 
 /// Prints the results so far even when the run ends early.

@@ -3,7 +3,7 @@
 mod outcome;
 mod seat;
 
-use std::fmt::{Debug, Display};
+use std::fmt::{Debug, Display, Write};
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -68,6 +68,12 @@ pub trait Game: Serialize + Clone + Send + Sync + 'static {
     /// The actions that the deal made for the players. A game's record begins with them.
     fn opening<'a>(&self, _state: &'a Self::State) -> &'a [Self::Action] {
         &[]
+    }
+
+    /// Appends the text form of `action`. A game may override this with something faster.
+    #[inline]
+    fn write_action(action: Self::Action, text: &mut String) {
+        write!(text, "{action}").expect("an action has a text form");
     }
 
     /// The position as text for a replay, with everything hidden laid open.

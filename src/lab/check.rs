@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::game::ForfeitReason;
 use crate::registry::{Contest, Context, Named, Registry};
 use crate::runner::{
-    Assignment, Crew, Deal, Finish, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally,
-    Thinking, fold,
+    Crew, Finish, Fixture, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally, Thinking,
+    Workload, fold,
 };
 
 /// More would mostly tell the same again.
@@ -87,7 +87,7 @@ impl Check {
     fn play(&self, contest: &Contest, crew: &Crew, shard: Shard) -> Result<Sitting> {
         let pairing = (0..self.table).collect();
         let schedule = Schedule::new(&[pairing], contest.game.seats, Seats::Rotate, shard);
-        let assignment = Assignment {
+        let workload = Workload {
             arena: contest.arena.as_ref(),
             schedule: &schedule,
             seed: self.seed,
@@ -96,7 +96,7 @@ impl Check {
         };
         let (mut progress, mut sitting) =
             (Progress::new(Tally::new(&schedule)), Sitting::default());
-        match fold(assignment, crew, &mut progress, &mut sitting) {
+        match fold(workload, crew, &mut progress, (&mut sitting, None), |_| Ok(())) {
             Finish::Complete => {}
             Finish::Broken { reason, .. } => sitting.broken = Some(reason),
             Finish::Interrupted => return Err(Error::interrupted("interrupted")),
@@ -129,14 +129,19 @@ impl Sitting {
 }
 
 impl Sink for Sitting {
-    fn deal(&mut self, deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
-        for (game, _, record) in deal.games() {
-            self.records.insert(game, record.clone());
-            self.forfeited.extend(record.outcome.forfeit().map(|(_, reason)| (game, reason)));
-        }
+    fn sees_each_game(&self) -> bool {
+        true
+    }
+
+    fn game(&mut self, Fixture { game, .. }: Fixture<'_>, record: &GameRecord) {
+        self.records.insert(game, record.clone());
+        self.forfeited.extend(record.outcome.forfeit().map(|(_, reason)| (game, reason)));
+    }
+
+    fn deal(&mut self, _tally: &Tally) -> ControlFlow<()> {
         // Each timeout costs the author a wait, so one is enough.
         let has_timed_out = self.forfeited.iter().any(|(_, why)| *why == ForfeitReason::Timeout);
         let has_seen_enough = has_timed_out || self.forfeited.len() >= ENOUGH_FAULTS;
-        Ok(if has_seen_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        if has_seen_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

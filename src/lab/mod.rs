@@ -2,7 +2,10 @@
 
 mod analysis;
 mod check;
+mod checkpoint;
+mod export;
 pub(crate) mod grade;
+mod monitor;
 mod replay;
 mod request;
 mod resume;
@@ -12,8 +15,9 @@ mod tune;
 
 pub(crate) use analysis::turning_points;
 pub(crate) use check::{Check, Findings, Forfeit, Verdict};
+pub(crate) use monitor::Monitor;
 pub(crate) use replay::{Archive, Replayed};
 pub(crate) use request::{IfTaken, Request};
-pub(crate) use run::{Monitor, Run};
+pub(crate) use run::Run;
 pub use simulation::Simulation;
 pub(crate) use tune::{Trial, Tuned, Tuning};

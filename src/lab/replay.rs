@@ -1,19 +1,22 @@
 //! The games of a run folder, played through again and checked against their record.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
+use super::monitor::Monitor;
 use super::resume::reassemble;
-use super::run::{Monitor, conclude};
+use super::run::conclude;
+use crate::cancel::Cancel;
 use crate::dice::Dealer;
 use crate::error::{Error, Result};
 use crate::game::{Seat, Status};
-use crate::registry::Registry;
+use crate::parallel::map_in_order;
+use crate::registry::{Contest, Registry};
 use crate::runner::{
-    Assignment, Crew, Deal, Detail, Finish, Fixture, GameRecord, Job, Ledger, Progress, Rules,
-    Schedule, Sink, Tally, Transcript, fold,
+    Crew, Detail, Finish, Fixture, GameRecord, Progress, Rules, Schedule, Step, Tally, Transcript,
+    Worker, Workload,
 };
-use crate::store::{GamesReader, Manifest, Record, RunStatus};
+use crate::store::{Manifest, Record, RunStatus, Summary, check_rows, check_sheets};
 use crate::text::{counted, grouped};
 
 /// A run folder, open for reading.
@@ -29,77 +32,163 @@ pub(crate) struct Archive<'a> {
 pub(crate) struct Replayed<'a> {
     pub(crate) fixture: Fixture<'a>,
     pub(crate) record: GameRecord,
-    pub(crate) transcript: Transcript,
+    /// The actions that the players chose.
+    pub(crate) decisions: usize,
 }
 
 impl<'a> Archive<'a> {
     pub(crate) fn open(folder: &'a Path, registry: &'a Registry) -> Result<Archive<'a>> {
         let manifest = Manifest::load(folder)?;
         // Recorded moves need no player, so a run opens even when its bots are gone.
-        let game = reassemble(&manifest.plan, &[], None, registry)?;
-        Ok(Archive {
-            folder,
-            registry,
-            schedule: manifest.plan.schedule(),
-            manifest,
-            rules: game.rules,
-        })
+        let rules = reassemble(&manifest.plan, &[], None, registry)?.rules;
+        Ok(Archive { folder, registry, schedule: manifest.plan.schedule(), manifest, rules })
     }
 
     pub(crate) fn label(&self, fixture: Fixture<'_>, seat: Seat) -> &str {
         &self.manifest.plan.players[fixture.lineup.player(seat)].label
     }
 
-    fn reader(&self) -> Result<Option<GamesReader<'_>>> {
-        let has_rows = self.manifest.plan.record != Record::None && self.manifest.games_done > 0;
-        has_rows.then(|| GamesReader::open(self.folder, &self.manifest)).transpose()
-    }
-
     /// Game number `game`, from its moves or else from its seed.
-    pub(crate) fn game(&self, game: u64, detail: Detail, crew: &Crew) -> Result<Replayed<'_>> {
+    pub(crate) fn game(&self, game: u64, cancel: &Cancel) -> Result<Replayed<'_>> {
         let nth = self.schedule.place_of(game).filter(|&nth| nth < self.manifest.games_done);
         let nth = nth.ok_or_else(|| self.no_such_game(game))?;
-        let fixture = self.schedule.fixture(nth);
-        let row = self.reader()?.map(|mut reader| reader.find(fixture)).transpose()?;
-        let checked = match row {
-            Some(row) if self.manifest.plan.record == Record::Moves => {
-                self.check(fixture, row, None, detail)
-            }
-            row => self.check(fixture, self.play_again(nth, crew)?, row.as_ref(), detail),
+        let read = || self.manifest.games_reader(self.folder)?.read_at(nth, cancel);
+        let row = self.manifest.has_rows().then(read).transpose()?;
+        let players = self.players()?;
+        let mut worker = players.as_ref().map(|players| self.worker(players, cancel));
+        Ok(self.replay(nth..nth + 1, Vec::from_iter(row), &mut worker)?.swap_remove(0))
+    }
+
+    /// Passes each step of `game` to `tell`, until that fails or the work is cancelled.
+    pub(crate) fn tell(
+        &self,
+        game: &Replayed<'_>,
+        detail: Detail,
+        cancel: &Cancel,
+        mut tell: impl FnMut(Step) -> Result<()>,
+    ) -> Result<()> {
+        let mut told = Ok(());
+        let followed =
+            self.rules.follow(self.transcript(game.fixture, &game.record), detail, &mut |step| {
+                told = cancel.check().and_then(|()| tell(step));
+                if told.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        followed.map_err(Error::failed).and(told)
+    }
+
+    /// Checks every game against the rules, and every file against the games.
+    pub(crate) fn verify(&self, crew: &Crew, monitor: &dyn Monitor) -> Result<()> {
+        const BATCH: u64 = 512;
+        let faults = check_sheets(self.folder, &Summary::new(&self.manifest));
+        if !faults.is_empty() {
+            return Err(Error::failed(itertools::join(faults, "\n")));
+        }
+        self.each_game(BATCH, crew, monitor, |_| Ok(()), |_, ()| Ok(()))
+    }
+
+    /// Has workers check every game and `prepare` what they can of it, in batches of at most
+    /// `batch`. Each then goes to `take` in order. In the end they must add up to the tally.
+    pub(super) fn each_game<T: Send>(
+        &self,
+        batch: u64,
+        crew: &Crew,
+        monitor: &dyn Monitor,
+        prepare: impl Fn(&Replayed<'_>) -> Result<T> + Sync,
+        mut take: impl FnMut(&Replayed<'_>, T) -> Result<()>,
+    ) -> Result<()> {
+        let (games, threads, stop) =
+            (self.manifest.games_done, crew.threads(), crew.interrupt.child());
+        let has_rows = self.manifest.has_rows() && games > 0;
+        let mut reader = has_rows.then(|| self.manifest.games_reader(self.folder)).transpose()?;
+        let batch = (games / (32 * threads as u64)).clamp(1, batch);
+        let batches = (0..games).step_by(batch as usize).map(|first| {
+            let range = first..games.min(first + batch);
+            let rows = reader.as_mut().map(|reader| range.clone().map(|_| reader.read()).collect());
+            rows.unwrap_or(Ok(Vec::new())).map(|rows| (range, rows))
+        });
+
+        let (players, mut progress) =
+            (self.players()?, Progress::new(self.manifest.plan.empty_tally()));
+        let start = || players.as_ref().map(|players| self.worker(players, &stop));
+        let check = |worker: &mut _, batch: Result<_>| {
+            let (range, rows) = batch?;
+            let games = self.replay(range, rows, worker)?;
+            Ok((games.iter().map(&prepare).collect::<Result<Vec<T>>>()?, games))
         };
-        checked.map_err(Error::failed)
+        map_in_order(&crew.pool, &stop, (batches, 8 * threads), start, check, |batches| {
+            for (prepared, games) in batches {
+                games.iter().zip(prepared).try_for_each(|(game, prepared)| take(game, prepared))?;
+                progress
+                    .add(&self.schedule, &Vec::from_iter(games.into_iter().map(|it| it.record)));
+            }
+            monitor.progress(progress.games_played(&self.schedule), games, "");
+            Ok(())
+        })?;
+
+        if let Some(reader) = reader.as_mut().filter(|_| self.manifest.status != RunStatus::Running)
+        {
+            reader.end()?;
+        }
+        self.check_totals(&progress.tally)?;
+        check_rows(self.folder, &self.manifest, &crew.interrupt)
     }
 
     fn no_such_game(&self, game: u64) -> Error {
-        let held = match self
-            .manifest
-            .games_done
-            .checked_sub(1)
-            .map(|nth| self.schedule.fixture(nth).game)
-        {
-            None => "no games".to_owned(),
-            Some(_) if let Some(shard) = self.manifest.plan.shard => {
-                format!("only shard {shard}; merge the shards first")
-            }
-            Some(last) => format!("games 0 to {last}"),
+        let last = self.manifest.games_done.checked_sub(1);
+        let held = match (last, self.manifest.plan.shard) {
+            (None, _) => "no games".to_owned(),
+            (_, Some(shard)) => format!("only shard {shard}; merge the shards first"),
+            (Some(last), None) => format!("games 0 to {last}"),
         };
         Error::usage(format!("there is no game {game}: {} holds {held}", self.folder.display()))
     }
 
-    fn players(&self) -> Result<crate::registry::Contest> {
+    /// The players, if the games must be played again because their moves were not recorded.
+    fn players(&self) -> Result<Option<Contest>> {
         let plan = &self.manifest.plan;
         let place = "the moves were not recorded, and the games cannot be played again";
-        reassemble(plan, &plan.players, None, self.registry).map_err(|error| error.within(place))
+        let players =
+            || reassemble(plan, &plan.players, None, self.registry).map_err(|it| it.within(place));
+        (plan.record != Record::Moves).then(players).transpose()
     }
 
-    fn play_again(&self, nth: u64, crew: &Crew) -> Result<GameRecord> {
-        let (seed, cancel) = (self.manifest.plan.seed, &crew.interrupt);
-        let job = Job { schedule: &self.schedule, seed, records_moves: true, cancel };
+    fn worker<'w>(&'w self, players: &'w Contest, cancel: &'w Cancel) -> Box<dyn Worker + 'w> {
+        let (arena, plan) = (players.arena.as_ref(), &self.manifest.plan);
+        let (schedule, seed, deals) = (&self.schedule, plan.seed, plan.deals);
+        Workload { arena, schedule, seed, deals, records_moves: true }.worker(cancel)
+    }
+
+    /// Checks a `range` of the games, from their `rows` or as `worker` plays them again.
+    fn replay(
+        &self,
+        range: Range<u64>,
+        mut rows: Vec<GameRecord>,
+        worker: &mut Option<Box<dyn Worker + '_>>,
+    ) -> Result<Vec<Replayed<'_>>> {
         let mut records = Vec::new();
-        if let Err(halt) = self.players()?.arena.worker(job).play(nth..nth + 1, &mut records) {
-            conclude(Finish::of_halt(halt, self.schedule.fixture(nth)), &self.manifest.plan)?;
+        match worker.as_mut().map(|worker| worker.play(range.clone(), &mut records)) {
+            None => records = std::mem::take(&mut rows),
+            Some(Ok(())) => {}
+            Some(Err(halt)) => {
+                let fixture = self.schedule.fixture(range.start + records.len() as u64);
+                conclude(Finish::of_halt(halt, fixture), &self.manifest.plan)?;
+            }
         }
-        Ok(records.swap_remove(0))
+        let games = records.into_iter().zip(self.schedule.fixtures(range.start)).enumerate();
+        let checked =
+            games.map(|(at, (record, fixture))| self.check(fixture, record, rows.get(at)));
+        checked
+            .collect::<Result<_, _>>()
+            .map_err(|fault| Error::failed(fault).within(self.folder.join("games.csv").display()))
+    }
+
+    fn transcript<'t>(&'t self, fixture: Fixture<'_>, record: &'t GameRecord) -> Transcript<'t> {
+        let dealer = Dealer::new(self.manifest.plan.seed, fixture.deal);
+        Transcript {
+            dealer,
+            opening: self.schedule.opening_moves(fixture.deal),
+            moves: record.moves(),
+        }
     }
 
     /// Follows the moves of `record`. If it was played again, `row` is what it must agree with.
@@ -108,7 +197,6 @@ impl<'a> Archive<'a> {
         fixture: Fixture<'s>,
         record: GameRecord,
         row: Option<&GameRecord>,
-        detail: Detail,
     ) -> Result<Replayed<'s>, String> {
         let game = fixture.game;
         let result = |it: &GameRecord| (it.outcome, it.turns, it.scoreboard());
@@ -120,91 +208,21 @@ impl<'a> Archive<'a> {
                 record.describe()
             ));
         }
-        let dealer = Dealer::new(self.manifest.plan.seed, fixture.deal);
-        let transcript = self.rules.follow(dealer, record.moves(), detail);
-        let transcript =
-            transcript.map_err(|fault| format!("game {game} breaks the rules: {fault}"))?;
-        let ends_alike = match transcript.status {
+
+        let transcript = self.transcript(fixture, &record);
+        let end = self.rules.follow(transcript, Detail::None, &mut |_| ControlFlow::Continue(()));
+        let end = end.map_err(|fault| format!("game {game} breaks the rules: {fault}"))?;
+        let ends_alike = match end.status {
             Status::Over(outcome) => outcome == record.outcome,
-            Status::ToMove(_) => record.outcome.forfeit().is_some(),
+            Status::ToMove(_) => record.is_forfeit(),
         };
-        if !ends_alike
-            || (transcript.turns, transcript.scoreboard) != (record.turns, record.scoreboard())
-        {
+        if !ends_alike || (end.turns, end.scoreboard) != (record.turns, record.scoreboard()) {
+            let recorded = record.describe();
             return Err(format!(
-                "game {game} is recorded as {}, but its moves do not lead there",
-                record.describe()
+                "game {game} is recorded as {recorded}, but its moves do not lead there"
             ));
         }
-        Ok(Replayed { fixture, record, transcript })
-    }
-
-    /// Passes every game to `visit` in order, and then checks that they add up to the tally.
-    pub(crate) fn each_game(
-        &self,
-        detail: Detail,
-        crew: &Crew,
-        monitor: &dyn Monitor,
-        visit: impl FnMut(&Replayed<'_>) -> Result<()> + Send,
-    ) -> Result<()> {
-        let plan = &self.manifest.plan;
-        let mut progress = Progress::new(plan.empty_tally());
-        let mut checker = Checker { archive: self, detail, monitor, visit, rows: None };
-        let mut reader = self.reader()?;
-        let finish = match &mut reader {
-            Some(reader) if plan.record == Record::Moves => self.read_all(
-                reader,
-                Ledger::new(&self.schedule, &mut progress, &mut checker),
-                crew,
-            )?,
-            rows => {
-                checker.rows = rows.as_mut();
-                let (contest, schedule) = (self.players()?, &self.schedule);
-                let deals = self
-                    .manifest
-                    .tally
-                    .deals
-                    .checked_sub(1)
-                    .map_or(0, |last| schedule.shard.deal(last) + 1);
-                let arena = contest.arena.as_ref();
-                let assignment =
-                    Assignment { arena, schedule, seed: plan.seed, deals, records_moves: true };
-                fold(assignment, crew, &mut progress, &mut checker)
-            }
-        };
-        // A run that a broken player ended ends so again, at the same game.
-        if !matches!(finish, Finish::Broken { .. })
-            || progress.tally.deals < self.manifest.tally.deals
-        {
-            conclude(finish, plan)?;
-        }
-        if let Some(reader) = reader.as_mut().filter(|_| self.manifest.status != RunStatus::Running)
-        {
-            reader.end()?;
-        }
-        self.check_totals(&progress.tally)
-    }
-
-    fn read_all(
-        &self,
-        reader: &mut GamesReader<'_>,
-        mut ledger: Ledger<'_, impl Sink>,
-        crew: &Crew,
-    ) -> Result<Finish> {
-        let mut records = Vec::new();
-        for nth in 0..self.manifest.tally.deals {
-            reader.read_deal(&self.schedule, nth, &mut records)?;
-            if let ControlFlow::Break(finish) = ledger.add(&records) {
-                return Ok(finish);
-            }
-            if crew.interrupt.is_cancelled() {
-                return Ok(Finish::Interrupted);
-            }
-            if nth % 1024 == 0 {
-                ledger.tick();
-            }
-        }
-        Ok(Finish::Complete)
+        Ok(Replayed { fixture, record, decisions: end.decisions })
     }
 
     fn check_totals(&self, found: &Tally) -> Result<()> {
@@ -218,33 +236,5 @@ impl<'a> Archive<'a> {
             self.folder.display(),
             grouped(self.manifest.games_done)
         )))
-    }
-}
-
-struct Checker<'a, 'r, V> {
-    archive: &'a Archive<'a>,
-    detail: Detail,
-    monitor: &'a dyn Monitor,
-    visit: V,
-    /// The rows that games must agree with, where they are played again.
-    rows: Option<&'a mut GamesReader<'r>>,
-}
-
-impl<V: FnMut(&Replayed<'_>) -> Result<()> + Send> Sink for Checker<'_, '_, V> {
-    fn deal(&mut self, deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
-        for (game, lineup, record) in deal.games() {
-            let fixture = Fixture { game, deal: deal.number, lineup };
-            let row = self.rows.as_mut().map(|rows| rows.read(fixture)).transpose()?;
-            let checked = self.archive.check(fixture, record.clone(), row.as_ref(), self.detail);
-            (self.visit)(&checked.map_err(|fault| {
-                Error::failed(fault).within(self.archive.folder.join("games.csv").display())
-            })?)?;
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn tick(&mut self, progress: &Progress) -> Result<()> {
-        self.monitor.progress(progress.tally.games(), self.archive.manifest.games_done, "");
-        Ok(())
     }
 }

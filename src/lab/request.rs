@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::run::{Monitor, Run};
+use super::monitor::Monitor;
+use super::run::Run;
+use crate::cancel::Cancel;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
 use crate::registry::{AnyGame, Contest, Context, Named, Registry};
 use crate::runner::{Seats, Shard};
 use crate::spec::{Spec, is_file, is_like_path, names};
 use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, Tournament};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, quoted};
 
 /// A run as it is asked for, with its specs still as text.
 #[derive(Clone, Debug)]
@@ -23,6 +25,8 @@ pub(crate) struct Request {
     /// The games of each pairing.
     pub(crate) games: u64,
     pub(crate) seed: Option<u64>,
+    /// The moves that deals take in turn as their start.
+    pub(crate) openings: Vec<String>,
     pub(crate) seats: Seats,
     pub(crate) shard: Option<Shard>,
     pub(crate) move_time: Option<Duration>,
@@ -52,6 +56,7 @@ impl Request {
             table: None,
             games: Request::DEFAULT_GAMES,
             seed: None,
+            openings: Vec::new(),
             seats: Seats::Rotate,
             shard: None,
             move_time: None,
@@ -62,12 +67,17 @@ impl Request {
     }
 
     /// Checks everything, and only then touches the run folder.
-    pub(crate) fn prepare(&self, registry: &Registry, monitor: &dyn Monitor) -> Result<Run> {
+    pub(crate) fn prepare(
+        &self,
+        registry: &Registry,
+        cancel: &Cancel,
+        monitor: &dyn Monitor,
+    ) -> Result<Run> {
         let (contest, plan) = self.resolve(registry, monitor)?;
         let folder = match &self.out {
             Some(out) if self.if_taken == IfTaken::Resume && Manifest::exists_in(out) => {
                 self.check_is_in(out, &plan)?;
-                return Run::resume(out, None, registry, monitor);
+                return Run::resume(out, None, registry, cancel, monitor);
             }
             Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace)?),
             None => None,
@@ -117,8 +127,15 @@ impl Request {
             )));
         }
         let game = registry.find(&self.game)?;
+        if !self.openings.is_empty() && game.variety().is_none() {
+            return Err(Error::usage(format!(
+                "{} deals its own games, and takes no openings",
+                game.name()
+            )));
+        }
         let spec = match self.kind {
             Kind::Simulate => self.game.clone(),
+            _ if !self.openings.is_empty() => self.game.clone(),
             _ => varied(&self.game, game, monitor)?,
         };
         let logs = self.out.as_deref().map(RunFolder::logs_in);
@@ -151,6 +168,7 @@ impl Request {
             record: self.out.as_ref().map_or(Record::None, |_| self.record.unwrap_or(usual_record)),
             deals: 0,
             caveats: Vec::new(),
+            openings: self.checked_openings(contest)?,
             shard: self.shard,
             move_time_ms: self.move_time.map(|time| time.as_millis() as u64),
             directory: std::env::current_dir()
@@ -159,7 +177,30 @@ impl Request {
         };
         plan.check_tables()?;
         plan.deals = deals_for(self.games, &plan, monitor)?;
+        let openings = plan.openings.len() as u64;
+        if plan.deals < openings {
+            let all = grouped(plan.games_per_pairing() / plan.deals * openings);
+            monitor.note(&format!(
+                "these games reach only the first {} of {}; it takes {all} to play them all",
+                grouped(plan.deals),
+                counted(openings, "opening")
+            ));
+        }
         Ok(plan)
+    }
+
+    fn checked_openings(&self, contest: &Contest) -> Result<Vec<String>> {
+        if self.openings.len() > Plan::MAX_OPENINGS {
+            let most = grouped(Plan::MAX_OPENINGS as u64);
+            return Err(Error::usage(format!("a run takes at most {most} openings; list fewer")));
+        }
+        let check = |moves: &String| {
+            let checked = contest.rules.check_opening(moves);
+            checked.map_err(|fault| {
+                Error::usage(fault).within(format!("the opening {}", quoted(moves)))
+            })
+        };
+        self.openings.iter().map(check).collect()
     }
 }
 

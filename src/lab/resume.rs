@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::monitor::Monitor;
 use super::request::deals_for;
-use super::run::{Monitor, Run};
+use super::run::Run;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::registry::{Contest, Context, Named, PlayerInfo, Registry};
 use crate::store::{
-    Manifest, Plan, RunFolder, RunStatus, Summary, audit_games, audit_sheets, player_difference,
+    Manifest, Plan, RunFolder, RunStatus, Summary, check_rows, check_sheets, player_difference,
 };
 use crate::text::grouped;
 
@@ -18,6 +20,7 @@ impl Run {
         path: &Path,
         games: Option<u64>,
         registry: &Registry,
+        cancel: &Cancel,
         monitor: &dyn Monitor,
     ) -> Result<Run> {
         // Looked at first so that no lock is left in a stranger's folder, and read again under the
@@ -31,16 +34,16 @@ impl Run {
             extend(&mut manifest, games, monitor)?;
         }
         if manifest.status == RunStatus::Finished {
-            let faults = audit_sheets(path, &Summary::new(&manifest));
+            let faults = check_sheets(path, &Summary::new(&manifest));
             faults.iter().for_each(|fault| monitor.alert(&format!("{fault}. It is made again")));
             // The repair below tells what is wrong with games.csv.
-            if !faults.is_empty() || audit_games(path, &manifest).is_err() {
+            if !faults.is_empty() || check_rows(path, &manifest, cancel).is_err() {
                 manifest.status = RunStatus::Running;
             }
         }
         if manifest.status == RunStatus::Finished {
             monitor.note("this run is already finished; --games N would extend it");
-        } else if let Some(repair) = folder.repair(&mut manifest)? {
+        } else if let Some(repair) = folder.repair(&mut manifest, cancel)? {
             monitor.alert(&repair);
         }
         Ok(Run { arena: contest.arena, manifest, folder: Some(folder) })

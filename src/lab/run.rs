@@ -1,35 +1,11 @@
 //! Plays a run to its end, and keeps its folder up to date on the way.
 
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
-
+use super::checkpoint::{Checkpoints, RunSink};
+use super::monitor::Monitor;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Arena, Assignment, Crew, Deal, Finish, Progress, Schedule, Sink, Tally, fold};
-use crate::stats::Verdict;
-use crate::store::{Manifest, Plan, Record, RunFolder, RunStatus, Summary};
-
-/// Checkpoints start out closer than this, so that a run that is often killed still gets on.
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
-
-/// Hears how a run is going. `()` hears nothing.
-pub(crate) trait Monitor: Sync {
-    /// Something that the user would want to know.
-    fn note(&self, _text: &str) {}
-
-    /// Something that may mislead whoever reads the results.
-    fn warn(&self, _text: &str) {}
-
-    /// Something that has gone wrong, although the work goes on.
-    fn alert(&self, _text: &str) {}
-
-    /// `done` of `total` games are played, and `status` says more.
-    fn progress(&self, _done: u64, _total: u64, _status: &str) {}
-
-    /// A sequential test stands at `llr` after `games` games, and ends at either of its `bounds`.
-    fn evidence(&self, _games: u64, _llr: f64, _bounds: (f64, f64)) {}
-}
-
-impl Monitor for () {}
+use crate::runner::{Arena, Crew, Finish, RowEncoder, Workload, fold};
+use crate::store::{GamesEncoder, Manifest, Plan, Record, RunFolder, RunStatus, Summary};
 
 pub(crate) struct Run {
     pub(crate) arena: Box<dyn Arena>,
@@ -47,7 +23,7 @@ impl Run {
                 Finish::Broken { player, reason, gave_up }
                     if self.tolerates_broken_players() && !(gave_up && is_resumed) =>
                 {
-                    self.disqualify(player, reason, monitor)?;
+                    self.disqualify(player, reason, &crew.interrupt, monitor)?;
                 }
                 finish => conclude(finish, &self.manifest.plan)?,
             }
@@ -65,7 +41,13 @@ impl Run {
 
     /// Goes on without `player` and its games, so that its free wins count for nobody and the
     /// results are those of a tournament that it never entered.
-    fn disqualify(&mut self, player: usize, reason: String, monitor: &dyn Monitor) -> Result<()> {
+    fn disqualify(
+        &mut self,
+        player: usize,
+        reason: String,
+        cancel: &Cancel,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let mut plan = self.manifest.plan.clone();
         let label = plan.players[player].label.clone();
         plan.disqualify(player, reason.clone());
@@ -74,7 +56,7 @@ impl Run {
                 .advise("Too few players are left to play on."));
         }
         let (manifest, earlier) = match &self.folder {
-            Some(folder) => folder.narrow(&self.manifest, plan)?,
+            Some(folder) => folder.narrow(&mut self.manifest, plan, cancel)?,
             None => (self.manifest.narrowed(plan, None), None),
         };
         monitor.alert(&format!("{label} is disqualified: it {reason}"));
@@ -93,102 +75,38 @@ impl Run {
         let Run { arena, manifest, folder } = self;
         manifest.status = RunStatus::Running;
         manifest.timings.threads = crew.threads();
-        if let Some(Err(error)) = folder.as_mut().map(|folder| folder.start(manifest)) {
-            return Finish::Failed(error);
-        }
-        let schedule = manifest.plan.schedule();
-        let assignment = Assignment {
+        let writer = match folder.as_mut().map_or(Ok(None), |folder| folder.start(manifest)) {
+            Ok(writer) => writer,
+            Err(error) => return Finish::Failed(error),
+        };
+
+        let (plan, schedule) = (manifest.plan.clone(), manifest.plan.schedule());
+        let workload = Workload {
             arena: arena.as_ref(),
             schedule: &schedule,
-            seed: manifest.plan.seed,
-            deals: if manifest.is_decided() { 0 } else { manifest.plan.deals },
-            records_moves: manifest.plan.record == Record::Moves,
+            seed: plan.seed,
+            deals: if manifest.is_decided() { 0 } else { plan.deals },
+            records_moves: plan.record == Record::Moves,
         };
+        let encoder = writer.is_some().then(|| GamesEncoder::new(&plan));
+        let encoder = encoder.as_ref().map(|encoder| encoder as &dyn RowEncoder);
         let mut progress = manifest.progress();
-        let folder = folder.as_mut();
-        let mut keeper = Keeper {
-            schedule: &schedule,
-            manifest,
-            folder,
-            monitor,
-            saved_at: Instant::now(),
-            interval: Duration::ZERO,
-        };
-        let finish = fold(assignment, crew, &mut progress, &mut keeper);
-        keeper.close(progress, finish)
+        let mut sink = RunSink { plan: &plan, writer, llr_path: manifest.llr_path.clone() };
+        let mut checkpoints = Checkpoints::new(manifest, folder.as_mut());
+        let finish = fold(workload, crew, &mut progress, (&mut sink, encoder), |fold| {
+            let (games, llr) =
+                (fold.games(), fold.inspect(|progress, _| plan.llr(&progress.tally)));
+            match plan.test().zip(llr) {
+                Some((test, llr)) => monitor.evidence(games, llr, test.bounds()),
+                None => monitor.progress(games, checkpoints.games_planned(), ""),
+            }
+            checkpoints.tick(fold)
+        });
+        checkpoints.close(sink.snapshot(&progress), finish)
     }
 }
 
 /// The error, if any, that a fold over the players of `plan` ended with.
 pub(super) fn conclude(finish: Finish, plan: &Plan) -> Result<()> {
     finish.into_result(|player| &plan.players[player].label)
-}
-
-/// Passes deals to the run folder, saves a checkpoint now and then, and ends a decided test.
-struct Keeper<'a> {
-    schedule: &'a Schedule,
-    manifest: &'a mut Manifest,
-    folder: Option<&'a mut RunFolder>,
-    monitor: &'a dyn Monitor,
-    saved_at: Instant,
-    interval: Duration,
-}
-
-impl Keeper<'_> {
-    fn update_manifest(&mut self, progress: Progress) {
-        let since = std::mem::replace(&mut self.saved_at, Instant::now());
-        self.manifest.timings.seconds += (self.saved_at - since).as_secs_f64();
-        self.manifest.set_progress(progress);
-    }
-
-    fn close(mut self, progress: Progress, finish: Finish) -> Finish {
-        self.update_manifest(progress);
-        self.manifest.status = match finish {
-            Finish::Complete => RunStatus::Finished,
-            Finish::Interrupted => RunStatus::Interrupted,
-            Finish::Broken { .. } | Finish::Failed(_) => RunStatus::Failed,
-        };
-        let Some(folder) = self.folder else { return finish };
-        let saved = match &finish {
-            Finish::Failed(error) => Err(error.clone()),
-            _ => folder.finish(self.manifest),
-        };
-        saved.map(|()| finish).unwrap_or_else(|error| {
-            folder.roll_back();
-            self.manifest.status = RunStatus::Failed;
-            Finish::Failed(error)
-        })
-    }
-}
-
-impl Sink for Keeper<'_> {
-    #[inline]
-    fn deal(&mut self, deal: Deal<'_>, tally: &Tally) -> Result<ControlFlow<()>> {
-        if let Some(folder) = &mut self.folder {
-            folder.write_deal(deal)?;
-        }
-        if let Some(&test) = self.manifest.plan.test()
-            && let Some(llr) = self.manifest.llr(tally)
-        {
-            self.manifest.trace_llr(tally.deals, llr);
-            if test.verdict(llr) != Verdict::Undecided {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn tick(&mut self, progress: &Progress) -> Result<()> {
-        let games = progress.games_played(self.schedule);
-        match self.manifest.plan.test().zip(self.manifest.llr(&progress.tally)) {
-            Some((test, llr)) => self.monitor.evidence(games, llr, test.bounds()),
-            None => self.monitor.progress(games, self.manifest.games_planned, ""),
-        }
-        if self.saved_at.elapsed() < self.interval {
-            return Ok(());
-        }
-        self.interval = CHECKPOINT_INTERVAL.min(self.interval + CHECKPOINT_INTERVAL / 20);
-        self.update_manifest(progress.clone());
-        self.folder.as_mut().map_or(Ok(()), |folder| folder.checkpoint(self.manifest))
-    }
 }

@@ -41,6 +41,7 @@ pub(crate) fn command(plan: &Plan) -> String {
         }
     };
     flag("seed", &plan.seed);
+    (!plan.openings.is_empty()).then(|| flag("openings", &"openings.csv"));
     (plan.seats == Seats::Fixed).then(|| flag("seats", &"fixed"));
     plan.shard.inspect(|shard| flag("shard", shard));
     plan.move_time_ms.inspect(|time| flag("move-time", &format!("{time}ms")));

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::cpu;
-use super::record::{Details, GameRecord, Scribe};
+use super::record::{Details, GameRecord, Recorder};
 use super::referee::{Halt, Referee, Ruling, Table};
 use super::schedule::{Fixture, Schedule};
 use super::seating::Factory;
@@ -16,19 +16,27 @@ use crate::player::Player;
 /// A game and its players, ready to be played by any number of workers.
 pub(crate) trait Arena: Send + Sync {
     /// A worker for the calling thread, with player instances of its own.
-    fn worker<'a>(&'a self, job: Job<'a>) -> Box<dyn Worker + 'a>;
+    fn worker<'a>(&'a self, workload: Workload<'a>, cancel: &'a Cancel) -> Box<dyn Worker + 'a>;
 
     /// Takes a player out, so that those after it move up one place.
     fn remove_player(&mut self, player: usize);
 }
 
-/// What the workers of one run have in common.
+/// What the workers of one run are to play.
 #[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
+pub(crate) struct Workload<'a> {
+    pub(crate) arena: &'a dyn Arena,
     pub(crate) schedule: &'a Schedule,
     pub(crate) seed: u64,
+    /// The deals of the whole run, of which the schedule's shard plays its share.
+    pub(crate) deals: u64,
     pub(crate) records_moves: bool,
-    pub(crate) cancel: &'a Cancel,
+}
+
+impl<'a> Workload<'a> {
+    pub(crate) fn worker(self, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
+        self.arena.worker(self, cancel)
+    }
 }
 
 pub(crate) trait Worker {
@@ -58,12 +66,12 @@ where
     G: Game,
     P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
 {
-    fn worker<'a>(&'a self, job: Job<'a>) -> Box<dyn Worker + 'a> {
+    fn worker<'a>(&'a self, workload: Workload<'a>, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
         // Partners are two minds, so the whole list of players is built once for each.
         let minds = self.game.seats() / self.game.sides();
         let players = (0..minds).flat_map(|_| self.factories.iter().map(P::from)).collect();
-        let referee = Referee { game: &self.game, seeds: Seeds::new(job.seed), cancel: job.cancel };
-        Box::new(TypedWorker { referee, job, players, entrants: self.factories.len() })
+        let referee = Referee { game: &self.game, seeds: Seeds::new(workload.seed), cancel };
+        Box::new(TypedWorker { referee, workload, players, entrants: self.factories.len() })
     }
 
     fn remove_player(&mut self, player: usize) {
@@ -73,14 +81,14 @@ where
 
 struct TypedWorker<'a, G, P> {
     referee: Referee<'a, G>,
-    job: Job<'a>,
+    workload: Workload<'a>,
     players: Vec<P>,
     entrants: usize,
 }
 
 impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
     fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
-        cpu::at_its_best(
+        cpu::with_best_instructions(
             #[inline(always)]
             || self.play_batch(games, records),
         )
@@ -90,13 +98,14 @@ impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
 impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     #[inline(always)]
     fn play_batch(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
-        let Job { schedule, records_moves, cancel, .. } = self.job;
+        let Workload { schedule, records_moves, .. } = self.workload;
+        let is_watched = records_moves || !schedule.openings().is_empty();
         for fixture in schedule.fixtures(games.start).take((games.end - games.start) as usize) {
-            if cancel.is_cancelled() {
+            if self.referee.cancel.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
             let is_sampled = schedule.is_sampled(fixture.deal);
-            if records_moves || is_sampled {
+            if is_watched || is_sampled {
                 records.push(self.play_watched(fixture, is_sampled)?);
             } else {
                 records.push(self.play_unwatched(fixture)?);
@@ -110,20 +119,24 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
         let game = self.referee.game;
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let table = Table { seated: self.seated(fixture), players: &mut self.players };
-        let number = self.job.schedule.number_in_pairing(fixture);
+        let number = self.workload.schedule.number_in_pairing(fixture);
         let ruling = self.referee.play(number, &mut state, table, &mut ())?;
         Ok(record(game, &state, ruling, None))
     }
 
     #[inline(never)]
     fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
-        let game = self.referee.game;
+        let (game, schedule) = (self.referee.game, self.workload.schedule);
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
-        let mut scribe = Scribe::new(game, &state, is_timed);
+        let mut recorder = Recorder::new(game, &state, is_timed);
+        recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
         let table = Table { seated: self.seated(fixture), players: &mut self.players };
-        let number = self.job.schedule.number_in_pairing(fixture);
-        let ruling = self.referee.play(number, &mut state, table, &mut scribe)?;
-        Ok(record(game, &state, ruling, Some(Box::new(scribe.details))))
+        let number = schedule.number_in_pairing(fixture);
+        let ruling = cpu::with_best_instructions(
+            #[inline(always)]
+            || self.referee.play(number, &mut state, table, &mut recorder),
+        )?;
+        Ok(record(game, &state, ruling, Some(recorder.details)))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 
 /// Calls `work`. It and all that it calls must be `#[inline(always)]` to gain anything.
 #[inline(always)]
-pub(super) fn at_its_best<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2")]

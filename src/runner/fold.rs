@@ -1,116 +1,158 @@
 //! The one loop behind every command that plays many games.
 //!
-//! Workers play batches in any order, and whichever holds the next batch adds it to the ledger.
-//! The calling thread only keeps time.
+//! Workers play, count and encode batches in any order. Whichever holds the next batch merges it
+//! into the ledger. The calling thread keeps time, and does what can wait: progress and checkpoints.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::arena::{Arena, Job};
-use super::ledger::{Finish, Ledger, Progress, Sink};
+use super::arena::Workload;
+use super::batch::{Batch, Results, RowEncoder, Rows};
+use super::ledger::{Finish, Ledger, Sink};
 use super::pool::Crew;
-use super::queue::{Batch, Queue};
-use super::schedule::Schedule;
+use super::progress::Progress;
+use super::queue::Queue;
+use super::record::GameRecord;
 use crate::cancel::Cancel;
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Long enough to hide the cost of a hand-over, and short enough to share work evenly.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 const MAX_BATCH: u64 = 4096;
 
-/// What a fold is to play.
-#[derive(Clone, Copy)]
-pub(crate) struct Assignment<'a> {
-    pub(crate) arena: &'a dyn Arena,
-    pub(crate) schedule: &'a Schedule,
-    pub(crate) seed: u64,
-    /// The deals of the whole run, of which the schedule's shard plays its share.
-    pub(crate) deals: u64,
-    pub(crate) records_moves: bool,
+/// A fold that is under way.
+pub(crate) struct Fold<'a, S> {
+    workload: Workload<'a>,
+    encoder: Option<&'a dyn RowEncoder>,
+    /// What a worker counts whole deals from, unless the sink must see each game.
+    blank: Option<Progress>,
+    queue: Queue,
+    ledger: Mutex<Ledger<'a, S>>,
+    cancel: Cancel,
 }
 
-/// Plays on from `progress`, and passes each deal to `sink` in order.
-pub(crate) fn fold(
-    assignment: Assignment<'_>,
+/// Plays `workload` on from `progress`, and passes the games to `sink` in order, with the rows that
+/// `encoder` makes of them. `tick` is called several times a second, while the workers play on.
+pub(crate) fn fold<'a, S: Sink>(
+    workload: Workload<'a>,
     crew: &Crew,
-    progress: &mut Progress,
-    sink: &mut impl Sink,
+    progress: &'a mut Progress,
+    (sink, encoder): (&'a mut S, Option<&'a dyn RowEncoder>),
+    mut tick: impl FnMut(&Fold<'a, S>) -> Result<()>,
 ) -> Finish {
-    let Assignment { arena, schedule, seed, deals, records_moves } = assignment;
-    let first = progress.games_played(schedule);
-    let end = schedule.shard.share_of(deals) * schedule.games_per_deal() as u64;
-    let run = Run {
-        queue: Queue::new(first..end.max(first), crew.threads()),
-        ledger: Mutex::new(Ledger::new(schedule, progress, sink)),
+    let schedule = workload.schedule;
+    let (first, per_deal) = (progress.games_played(schedule), schedule.games_per_deal() as u64);
+    let end = schedule.shard.share_of(workload.deals) * per_deal;
+    let fold = &Fold {
+        workload,
+        encoder,
+        blank: (!sink.sees_each_game()).then(|| Progress::new(progress.tally.blank(schedule))),
+        queue: Queue::new(first..end.max(first), per_deal, crew.threads()),
+        ledger: Mutex::new(Ledger { schedule, progress, sink, finish: None }),
         cancel: crew.interrupt.child(),
     };
-    let job = Job { schedule, seed, records_moves, cancel: &run.cancel };
 
     // Nothing is sent: the channel closes when the last worker is done.
     let (working, all_done) = mpsc::channel::<()>();
     crew.pool.in_place_scope(|scope| {
         for working in std::iter::repeat_n(working, crew.threads()) {
-            let run = &run;
             scope.spawn(move |_| {
-                if catch_unwind(AssertUnwindSafe(|| run.work(arena, job))).is_err() {
-                    let cause = Error::failed("the game's own code panicked, as shown above");
-                    run.update(|ledger| ledger.finish = Some(Finish::Failed(cause)));
+                if catch_unwind(AssertUnwindSafe(|| fold.work())).is_err() {
+                    fold.fail(Error::failed("the game's own code panicked, as shown above"));
                 }
                 drop(working);
             });
         }
         loop {
             if crew.interrupt.is_cancelled() {
-                run.cancel.cancel();
+                fold.cancel.cancel();
             }
-            match all_done.recv_timeout(TICK) {
-                Err(RecvTimeoutError::Timeout) => run.update(Ledger::tick),
-                _ => break,
+            if all_done.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
+                break;
+            }
+            if fold.update(|ledger| ledger.finish.is_none()) {
+                tick(fold).unwrap_or_else(|error| fold.fail(error));
             }
         }
     });
-    let ledger = run.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    ledger.finish.unwrap_or(Finish::Complete)
+    fold.update(|ledger| ledger.finish.take()).unwrap_or(Finish::Complete)
 }
 
-struct Run<'a, S> {
-    queue: Queue,
-    ledger: Mutex<Ledger<'a, S>>,
-    cancel: Cancel,
-}
+impl<'a, S: Sink> Fold<'a, S> {
+    /// Looks at the run between two batches. Every worker may have to wait for `look`, so it should
+    /// copy what it needs and do no more.
+    pub(crate) fn inspect<T>(&self, look: impl FnOnce(&Progress, &mut S) -> T) -> T {
+        self.update(|ledger| look(ledger.progress, ledger.sink))
+    }
 
-impl<'a, S: Sink> Run<'a, S> {
-    fn work(&self, arena: &dyn Arena, job: Job<'_>) {
-        let mut worker = arena.worker(job);
-        let mut size = 1;
+    /// The games played so far.
+    pub(crate) fn games(&self) -> u64 {
+        self.inspect(|progress, _| progress.games_played(self.workload.schedule))
+    }
+
+    fn work(&self) {
+        let mut worker = self.workload.worker(&self.cancel);
+        let (mut records, mut rows, mut size) = (Vec::new(), Rows::default(), 1);
         while let Some(games) = self.queue.claim(size) {
-            let count = games.end - games.start;
-            let mut records = Vec::with_capacity(count as usize);
             let started = Instant::now();
             let halt = worker.play(games.clone(), &mut records).err();
-            let fitting = count as f64 * BATCH_TIME.div_duration_f64(started.elapsed());
+            let fitting = records.len() as f64 * BATCH_TIME.div_duration_f64(started.elapsed());
             size = (fitting as u64).clamp(1, MAX_BATCH.min(2 * size));
             if halt.is_some() {
                 self.queue.close();
             }
-            let mut next = self.queue.deliver(Batch { games, records, halt });
-            while let Some(batch) = next {
-                self.update(|ledger| ledger.accept(&batch));
+
+            if let Some(encoder) = self.encoder {
+                encoder.encode(self.workload.schedule, games.start, &records, &mut rows);
+            }
+            let results = self.count(&games, &mut records);
+            let batch = Batch { games, results, rows: std::mem::take(&mut rows), halt };
+            let mut next = self.queue.deliver(batch);
+            while let Some(mut batch) = next {
+                self.update(|ledger| ledger.accept(&mut batch));
                 next = self.queue.folded(batch.games.end);
+                rows = batch.rows;
+                rows.truncate(0);
             }
         }
     }
 
+    /// Empties `records`, and adds them up if their order within the run cannot matter.
+    fn count(&self, games: &Range<u64>, records: &mut Vec<GameRecord>) -> Results {
+        let schedule = self.workload.schedule;
+        let is_whole = |games: u64| games.is_multiple_of(schedule.games_per_deal() as u64);
+        match &self.blank {
+            Some(blank)
+                if !records.is_empty()
+                    && is_whole(games.start)
+                    && is_whole(records.len() as u64)
+                    && !records.iter().any(GameRecord::is_forfeit) =>
+            {
+                let mut deals = Box::new(blank.clone());
+                deals.add_deals(schedule, games.start, records);
+                records.clear();
+                Results::Counted(deals)
+            }
+            _ => Results::Records(std::mem::take(records)),
+        }
+    }
+
+    fn fail(&self, error: Error) {
+        self.update(|ledger| ledger.finish = Some(Finish::Failed(error)));
+    }
+
     /// Changes the ledger, and stops the workers if that ends the run.
-    fn update(&self, change: impl FnOnce(&mut Ledger<'a, S>)) {
+    fn update<T>(&self, change: impl FnOnce(&mut Ledger<'a, S>) -> T) -> T {
         let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        change(&mut ledger);
+        let result = change(&mut ledger);
         if ledger.finish.is_some() {
             self.cancel.cancel();
             self.queue.close();
         }
+        result
     }
 }

@@ -1,10 +1,13 @@
 //! Playing many games on many threads, and adding them up in order.
 
 mod arena;
+mod batch;
 mod cpu;
 mod fold;
 mod ledger;
+mod notation;
 mod pool;
+mod progress;
 mod queue;
 mod record;
 pub(crate) mod referee;
@@ -14,13 +17,15 @@ mod streaks;
 mod tally;
 mod transcript;
 
-pub(crate) use arena::{Arena, ArenaMaker, Job, arena};
-pub(crate) use fold::{Assignment, fold};
-pub(crate) use ledger::{Deal, Finish, Ledger, Progress, Sink};
+pub(crate) use arena::{Arena, ArenaMaker, Worker, Workload, arena};
+pub(crate) use batch::{RowEncoder, Rows};
+pub(crate) use fold::{Fold, fold};
+pub(crate) use ledger::{Finish, Sink};
 pub(crate) use pool::Crew;
+pub(crate) use progress::{OpenDeal, Progress};
 pub(crate) use record::{Details, GameRecord, Thinking};
 pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
 pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
-pub(crate) use tally::{Repeats, Tally};
-pub(crate) use transcript::{Detail, Rules, Transcript};
+pub(crate) use tally::{OpeningTally, Repeats, Tally};
+pub(crate) use transcript::{Detail, Rules, Step, Transcript};

@@ -4,22 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::record::GameRecord;
-use super::referee::Halt;
+use super::batch::Batch;
 
 /// The memory that each worker may fill with batches that wait for an earlier one.
 const WAITING_BYTES_PER_WORKER: usize = 1 << 20;
 
-pub(super) struct Batch {
-    pub(super) games: Range<u64>,
-    pub(super) records: Vec<GameRecord>,
-    /// Why there are fewer records than games.
-    pub(super) halt: Option<Halt>,
-}
-
 pub(super) struct Queue {
     state: Mutex<State>,
     has_room: Condvar,
+    games_per_deal: u64,
     workers: usize,
 }
 
@@ -33,48 +26,56 @@ struct State {
 }
 
 impl Queue {
-    pub(super) fn new(games: Range<u64>, workers: usize) -> Queue {
+    pub(super) fn new(games: Range<u64>, games_per_deal: u64, workers: usize) -> Queue {
         let state = State {
             next_to_fold: games.start,
             unclaimed: games,
             waiting: BTreeMap::new(),
             waiting_bytes: 0,
         };
-        Queue { state: Mutex::new(state), has_room: Condvar::new(), workers }
+        Queue { state: Mutex::new(state), has_room: Condvar::new(), games_per_deal, workers }
     }
 
-    /// Up to `wanted` games to play, once the batches that wait leave room for more.
+    /// Up to `wanted` games to play, once the batches that wait leave room for more. They are
+    /// whole deals or a part of one, so that a worker can add up as many as possible by itself.
     pub(super) fn claim(&self, wanted: u64) -> Option<Range<u64>> {
-        let is_full = |state: &mut State| {
-            state.waiting_bytes > WAITING_BYTES_PER_WORKER * self.workers
-                && !state.unclaimed.is_empty()
-        };
-        let state = self.has_room.wait_while(self.lock(), is_full);
+        let must_wait = |state: &mut State| self.is_full(state) && !state.unclaimed.is_empty();
+        let state = self.has_room.wait_while(self.lock(), must_wait);
         let unclaimed = &mut state.unwrap_or_else(PoisonError::into_inner).unclaimed;
         // Batches shrink towards the end, so that the workers finish together.
         let fair_share = (unclaimed.end - unclaimed.start).div_ceil(2 * self.workers as u64);
-        let games = unclaimed.start..unclaimed.start + wanted.min(fair_share);
+        let count = match (wanted.min(fair_share), unclaimed.start % self.games_per_deal) {
+            (count, 0) if count >= self.games_per_deal => count - count % self.games_per_deal,
+            (count, begun) => count.min(self.games_per_deal - begun),
+        };
+        let games = unclaimed.start..unclaimed.start + count;
         unclaimed.start = games.end;
         (!games.is_empty()).then_some(games)
     }
 
     /// Takes a played batch, and gives it straight back if it is the next to fold.
     pub(super) fn deliver(&self, batch: Batch) -> Option<Batch> {
-        if self.lock().next_to_fold == batch.games.start {
+        let bytes = batch.bytes();
+        let mut state = self.lock();
+        if state.next_to_fold == batch.games.start {
             return Some(batch);
         }
-        let bytes = batch.records.iter().map(GameRecord::bytes).sum();
-        let mut state = self.lock();
         state.waiting_bytes += bytes;
         state.waiting.insert(batch.games.start, (batch, bytes));
-        self.take_next(state)
+        None
     }
 
     /// Notes that every game before `end` is folded, and gives the batch that follows, if played.
     pub(super) fn folded(&self, end: u64) -> Option<Batch> {
         let mut state = self.lock();
         state.next_to_fold = end;
-        self.take_next(state)
+        let (batch, bytes) = state.waiting.remove(&end)?;
+        let was_full = self.is_full(&state);
+        state.waiting_bytes -= bytes;
+        if was_full {
+            self.has_room.notify_all();
+        }
+        Some(batch)
     }
 
     /// Hands out nothing more.
@@ -84,12 +85,8 @@ impl Queue {
         self.has_room.notify_all();
     }
 
-    fn take_next(&self, mut state: MutexGuard<'_, State>) -> Option<Batch> {
-        let next = state.next_to_fold;
-        let (batch, bytes) = state.waiting.remove(&next)?;
-        state.waiting_bytes -= bytes;
-        self.has_room.notify_all();
-        Some(batch)
+    fn is_full(&self, state: &State) -> bool {
+        state.waiting_bytes > WAITING_BYTES_PER_WORKER * self.workers
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

@@ -1,11 +1,12 @@
 //! What is kept of one game.
 
-use std::fmt::Write;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use super::notation;
 use super::referee::Witness;
+use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat, StoredOutcome};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,11 @@ impl GameRecord {
     #[inline]
     pub(crate) fn scoreboard(&self) -> Option<Scoreboard> {
         self.details.as_ref()?.score.map(|(rounds, points)| Scoreboard { rounds, points })
+    }
+
+    #[inline]
+    pub(crate) fn is_forfeit(&self) -> bool {
+        self.outcome.forfeit().is_some()
     }
 
     pub(crate) fn moves(&self) -> &str {
@@ -81,41 +87,50 @@ impl Thinking {
 }
 
 /// Writes down a game's moves, and if asked, how long each seat thinks.
-pub(super) struct Scribe<'a, G> {
+pub(super) struct Recorder<'a, G> {
     game: &'a G,
-    pub(super) details: Details,
+    pub(super) details: Box<Details>,
     asked_at: Option<Instant>,
     turns: u32,
 }
 
-impl<'a, G: Game> Scribe<'a, G> {
-    pub(super) fn new(game: &'a G, state: &G::State, is_timed: bool) -> Scribe<'a, G> {
-        let mut scribe = Scribe {
+impl<'a, G: Game> Recorder<'a, G> {
+    pub(super) fn new(game: &'a G, state: &G::State, is_timed: bool) -> Recorder<'a, G> {
+        let mut recorder = Recorder {
             game,
-            details: Details { moves: String::with_capacity(64), ..Details::default() },
+            details: Box::new(Details { moves: String::with_capacity(64), ..Details::default() }),
             asked_at: is_timed.then(Instant::now),
             turns: game.turns(state),
         };
-        game.opening(state).iter().for_each(|&action| scribe.write(action));
-        scribe
+        game.opening(state).iter().for_each(|&action| recorder.write(action));
+        recorder
     }
 
-    fn write(&mut self, action: G::Action) {
-        let moves = &mut self.details.moves;
-        if !G::SINGLE_CHARACTER_ACTIONS && !moves.is_empty() {
-            moves.push(' ');
+    /// Plays the `moves` of a listed opening, which no player makes.
+    pub(super) fn open(&mut self, state: &mut G::State, moves: &str) -> Result<()> {
+        let actions = notation::play(self.game, state, moves);
+        for action in actions.map_err(|fault| Error::failed(fault).within("an opening"))? {
+            self.write(action);
         }
-        write!(moves, "{action}").expect("an action has a text form");
+        self.turns = self.game.turns(state);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write(&mut self, action: G::Action) {
+        notation::append::<G>(&mut self.details.moves, action);
     }
 }
 
-impl<G: Game> Witness<G> for Scribe<'_, G> {
+impl<G: Game> Witness<G> for Recorder<'_, G> {
+    #[inline(always)]
     fn asking(&mut self) {
         if let Some(asked_at) = &mut self.asked_at {
             *asked_at = Instant::now();
         }
     }
 
+    #[inline(always)]
     fn played(&mut self, seat: Seat, action: G::Action, state: &G::State) {
         if let Some(asked_at) = self.asked_at {
             let seconds = asked_at.elapsed().as_secs_f64();

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -29,7 +30,7 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub(crate) const WHOLE: Shard = Shard { index: 1, count: 1 };
-    /// `merge` has a file open for each, and Slurm's arrays are no longer by default.
+    /// Slurm's default limit on an array is 1,001 tasks.
     pub(crate) const MAX_COUNT: u64 = 1000;
 
     /// How many of the first `deals` deals of a run are this shard's.
@@ -94,6 +95,11 @@ impl Lineup {
         self.players[seat.index()].into()
     }
 
+    /// Whether all its players are among those that `is_left` marks.
+    pub(crate) fn is_among(&self, is_left: &[bool]) -> bool {
+        self.players.iter().all(|&player| is_left[usize::from(player)])
+    }
+
     /// How many games the same table has played before this one in its deal.
     pub(crate) fn rotation(&self) -> usize {
         self.rotation.into()
@@ -108,7 +114,9 @@ pub(crate) struct Schedule {
     pub(crate) sides: usize,
     pub(crate) shard: Shard,
     /// For each order round the table, which deals take in turn, the games of such a deal.
-    orders: Vec<Vec<Lineup>>,
+    orders: Arc<[Vec<Lineup>]>,
+    /// The moves that deals take in turn as their start. Without any, the game deals its own.
+    openings: Arc<[String]>,
     rotations: u64,
     sampled_deals: u64,
 }
@@ -140,9 +148,33 @@ impl Schedule {
             sides,
             shard,
             orders: (1..sides).permutations(sides - 1).take(orders).map(games_in).collect(),
+            openings: Arc::default(),
             rotations: rotations as u64,
             sampled_deals: (1000 / (pairings.len() * rotations) as u64).max(4),
         }
+    }
+
+    pub(crate) fn with_openings(self, openings: &[String]) -> Schedule {
+        Schedule { openings: openings.into(), ..self }
+    }
+
+    pub(crate) fn of_shard(&self, shard: Shard) -> Schedule {
+        Schedule { shard, ..self.clone() }
+    }
+
+    pub(crate) fn openings(&self) -> &[String] {
+        &self.openings
+    }
+
+    /// The place in the list of the opening that `deal` starts from, if there is a list.
+    #[inline]
+    pub(crate) fn opening_of(&self, deal: u64) -> Option<usize> {
+        deal.checked_rem(self.openings.len() as u64).map(|index| index as usize)
+    }
+
+    /// The moves that the list makes at the start of `deal`.
+    pub(crate) fn opening_moves(&self, deal: u64) -> &str {
+        self.opening_of(deal).map_or("", |index| &self.openings[index])
     }
 
     #[inline]
@@ -175,14 +207,6 @@ impl Schedule {
     #[inline]
     pub(crate) fn number_in_pairing(&self, fixture: Fixture<'_>) -> u64 {
         fixture.deal * self.rotations + u64::from(fixture.lineup.rotation)
-    }
-
-    /// Of the first games of a deal, keeps those whose players are all left.
-    pub(crate) fn keep_games_among<T>(&self, is_left: &[bool], games: &mut Vec<T>) {
-        let mut lineups = self.orders[0].iter();
-        games.retain(|_| {
-            lineups.next().is_some_and(|it| it.players.iter().all(|&at| is_left[usize::from(at)]))
-        });
     }
 
     /// Whether a deal is among the first few, whose games are timed and compared for repeats.

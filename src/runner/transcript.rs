@@ -1,83 +1,128 @@
 //! Follows the recorded moves of a game through the rules.
 
+use std::ops::ControlFlow;
+
 use serde_json::{Value, json};
 
+use super::notation;
 use crate::dice::Dealer;
 use crate::game::{Game, GameView, MAX_SEATS, Scoreboard, Seat, Status};
-use crate::text::quoted;
 
-/// What to write down at each step, besides the action.
+/// What to tell of a game as it is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {
     None,
-    /// The position after each turn, with everything hidden laid open.
+    /// The position as dealt and after each turn, with everything hidden laid open.
     Pictures,
-    /// What the mover was told, as outside programs get it.
+    /// What the mover was told at each decision, as outside programs get it.
     Decisions,
 }
 
-pub(crate) struct Transcript {
-    /// The position as dealt.
-    pub(crate) picture: Option<String>,
-    /// The players' actions, without those that the deal made.
-    pub(crate) steps: Vec<Step>,
+/// One thing that is told. Turns count from 1, and those of an opening are not told.
+pub(crate) enum Step {
+    Dealt { picture: String },
+    Turn { seat: Seat, turn: u32, picture: String },
+    Decision { seat: Seat, turn: u32, decision: Value },
+}
+
+/// A game as it was recorded.
+#[derive(Clone, Copy)]
+pub(crate) struct Transcript<'a> {
+    pub(crate) dealer: Dealer,
+    /// The moves of a listed opening, which follow any that the deal makes.
+    pub(crate) opening: &'a str,
+    /// Every move, with those of the deal and of the opening.
+    pub(crate) moves: &'a str,
+}
+
+/// Where the moves of a game lead.
+pub(crate) struct FinalPosition {
     pub(crate) status: Status,
     pub(crate) turns: u32,
     pub(crate) scoreboard: Option<Scoreboard>,
-}
-
-pub(crate) struct Step {
-    pub(crate) seat: Seat,
-    /// The turn that this action is part of, counting from 1.
-    pub(crate) turn: u32,
-    pub(crate) picture: Option<String>,
-    pub(crate) decision: Option<Value>,
+    /// The actions that the players chose.
+    pub(crate) decisions: usize,
 }
 
 /// A [`Game`] of any type.
 pub(crate) trait Rules: Send + Sync {
-    /// Plays `moves` from the deal, or says which of them is wrong.
-    fn follow(&self, dealer: Dealer, moves: &str, detail: Detail) -> Result<Transcript, String>;
+    /// Plays the moves from the deal, or says which of them is wrong. Each step goes to `tell` as it
+    /// comes, since a long game's would fill the memory; `tell` may break off.
+    fn follow(
+        &self,
+        transcript: Transcript<'_>,
+        detail: Detail,
+        tell: &mut dyn FnMut(Step) -> ControlFlow<()>,
+    ) -> Result<FinalPosition, String>;
+
+    /// The `moves` of a listed opening as a run records them, or why no game can start from them.
+    fn check_opening(&self, moves: &str) -> Result<String, String>;
 }
 
 impl<G: Game> Rules for G {
-    fn follow(&self, dealer: Dealer, moves: &str, detail: Detail) -> Result<Transcript, String> {
+    fn follow(
+        &self,
+        Transcript { dealer, opening, moves }: Transcript<'_>,
+        detail: Detail,
+        tell: &mut dyn FnMut(Step) -> ControlFlow<()>,
+    ) -> Result<FinalPosition, String> {
         let mut state = self.deal(dealer);
-        let actions = read_actions::<G>(moves)?;
-        let dealt = self.opening(&state).len();
-        if !actions.starts_with(self.opening(&state)) {
+        let mut given = self.opening(&state).to_vec();
+        given.extend(notation::play(self, &mut state, opening)?);
+        let actions: Vec<G::Action> = notation::read::<G>(moves).collect::<Result<_, _>>()?;
+        let Some(chosen) = actions.strip_prefix(&given[..]) else {
             return Err("its moves do not begin with the opening of its deal".to_owned());
+        };
+
+        let mut flow = ControlFlow::Continue(());
+        if detail == Detail::Pictures {
+            flow = tell(Step::Dealt { picture: self.show(&state) });
         }
-        let show = |state: &G::State| (detail == Detail::Pictures).then(|| self.show(state));
-        let (picture, mut steps, mut events_told) = (show(&state), Vec::new(), [0; MAX_SEATS]);
-        for (action, number) in actions.into_iter().zip(1..).skip(dealt) {
+        let mut events_told = [0; MAX_SEATS];
+        for (&action, number) in chosen.iter().zip(given.len() + 1..) {
+            if flow.is_break() {
+                break;
+            }
             let Status::ToMove(seat) = self.status(&state) else {
                 return Err(format!("move {number} comes after the end of the game"));
             };
-            let decision = (detail == Detail::Decisions).then(|| {
+            let turn = self.turns(&state) + 1;
+            if detail == Detail::Decisions {
                 let (view, told) = (self.view(&state, seat), &mut events_told[seat.index()]);
                 let events: Vec<_> = view.public_events().skip(*told).collect();
                 *told += events.len();
-                json!({"view": view, "events": events, "legal": view.legal_actions(), "action": action})
-            });
-            let turn = self.turns(&state) + 1;
+                let legal = view.legal_actions();
+                let decision =
+                    json!({"view": view, "events": events, "legal": legal, "action": action});
+                flow = tell(Step::Decision { seat, turn, decision });
+            }
             self.apply(&mut state, action)
                 .map_err(|_| format!("move {number}, '{action}', is illegal"))?;
-            let picture = if self.turns(&state) >= turn { show(&state) } else { None };
-            steps.push(Step { seat, turn, picture, decision });
+            if detail == Detail::Pictures && self.turns(&state) >= turn {
+                flow = tell(Step::Turn { seat, turn, picture: self.show(&state) });
+            }
         }
-        let (status, turns) = (self.status(&state), self.turns(&state));
-        Ok(Transcript { picture, steps, status, turns, scoreboard: self.scoreboard(&state) })
+        Ok(FinalPosition {
+            status: self.status(&state),
+            turns: self.turns(&state),
+            scoreboard: self.scoreboard(&state),
+            decisions: chosen.len(),
+        })
     }
-}
 
-fn read_actions<G: Game>(moves: &str) -> Result<Vec<G::Action>, String> {
-    let read = |(word, number): (&str, usize)| {
-        word.parse().map_err(|_| format!("move {number}, {}, is not an action", quoted(word)))
-    };
-    if G::SINGLE_CHARACTER_ACTIONS {
-        moves.split_inclusive(|_| true).zip(1..).map(read).collect()
-    } else {
-        moves.split_whitespace().zip(1..).map(read).collect()
+    fn check_opening(&self, moves: &str) -> Result<String, String> {
+        let (mut state, mut text) = (self.deal(Dealer::new(0, 0)), String::new());
+        if !self.opening(&state).is_empty() {
+            return Err(
+                "the game's options already say how games begin; leave those out".to_owned()
+            );
+        }
+        for action in notation::play(self, &mut state, moves)? {
+            notation::append::<G>(&mut text, action);
+        }
+        match self.status(&state) {
+            Status::ToMove(_) => Ok(text),
+            Status::Over(_) => Err("that game is already over".to_owned()),
+        }
     }
 }

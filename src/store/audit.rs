@@ -1,109 +1,151 @@
-//! Whether the files of a run folder are all there and whole.
+//! Whether the CSV files of a run folder say what `run.json` does.
 
-use std::collections::VecDeque;
-use std::fs;
+use std::fs::File;
 use std::path::Path;
 
+use super::checksum::{Checksums, Prefix};
 use super::csv_input::CsvInput;
 use super::folder::{CROSS_TABLE, GAMES};
-use super::games_ends::is_as_written;
-use super::games_reader::GamesReader;
+use super::games_encoder::header;
 use super::manifest::{Manifest, RunStatus};
-use super::plan::Record;
+use super::recount::{Recount, recount};
 use super::sheet::{Cell, Sheet};
 use super::summary::Summary;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
-/// A spreadsheet holds a million rows, so a larger `games.csv` cannot have been through one.
-const MOST_RESAVED_BYTES: u64 = 128 << 20;
-
-/// What is wrong with the CSV files of a run. Its time does not grow with the run.
-pub(crate) fn audit(folder: &Path, summary: &Summary) -> Vec<Error> {
-    let mut faults = audit_sheets(folder, summary);
-    faults.extend(audit_games(folder, &summary.manifest).err());
+/// What is wrong with the CSV files. So that its time does not grow with the run, it reads
+/// `games.csv` only if its length is wrong.
+pub(crate) fn audit(folder: &Path, summary: &Summary, cancel: &Cancel) -> Vec<Error> {
+    let (mut faults, manifest) = (check_sheets(folder, summary), &summary.manifest);
+    let length = folder.join(GAMES).metadata().map_or(0, |file| file.len());
+    let may_be_longer = manifest.status == RunStatus::Running;
+    if length < manifest.games_csv_bytes || length > manifest.games_csv_bytes && !may_be_longer {
+        faults.extend(check_rows(folder, manifest, cancel).err());
+    }
     faults
 }
 
 /// What is wrong with the files that are made from the manifest.
-pub(crate) fn audit_sheets(folder: &Path, summary: &Summary) -> Vec<Error> {
+pub(crate) fn check_sheets(folder: &Path, summary: &Summary) -> Vec<Error> {
     let manifest = &summary.manifest;
     let sheets = if manifest.status == RunStatus::Finished { summary.sheets() } else { Vec::new() };
-    let is_ours = manifest.version == env!("CARGO_PKG_VERSION");
-    let fault =
-        |(name, sheet): &(&str, Sheet)| check_sheet(&folder.join(name), sheet, is_ours).err();
-    sheets.iter().filter_map(fault).collect()
+    let check =
+        |(name, sheet): &(&str, Sheet)| check_sheet(&folder.join(name), sheet, manifest.is_ours());
+    sheets.iter().map(check).filter_map(Result::err).collect()
 }
 
-/// Looks for each row, in any order. Unless this release wrote the file, only counts are
-/// compared, since another may work out a rate or a rating differently.
+/// Unless this release wrote the file, only its counts are compared: another release may work out
+/// a rate or a rating differently, and may have fewer columns.
 fn check_sheet(path: &Path, sheet: &Sheet, is_ours: bool) -> Result<()> {
-    let is_checked = |&column: &usize| {
-        is_ours || sheet.rows().iter().any(|row| matches!(row[column], Cell::Integer(_)))
+    let (mut input, is_cross_table) = (CsvInput::open(path)?, path.ends_with(CROSS_TABLE));
+    let columns = sheet.columns().iter().take(if is_ours { usize::MAX } else { input.width() });
+    let columns: Vec<(usize, &String)> =
+        columns.enumerate().filter(|_| is_ours || !is_cross_table).collect();
+    let changed = |input: &CsvInput| {
+        input.fault("the row does not agree with run.json; the file is cut short or was changed")
     };
-    let checked: Vec<usize> = (0..sheet.columns().len()).filter(is_checked).collect();
-    let names: Vec<String> = checked.iter().map(|&it| sheet.columns()[it].clone()).collect();
-    let mut input = match path.ends_with(CROSS_TABLE) {
-        true => CsvInput::open_labelled(path, &sheet.columns()[..1], &sheet.columns()[1..]),
-        false => CsvInput::open(path, &names),
-    }?;
-    let mut expected: VecDeque<&Vec<Cell>> = sheet.rows().iter().collect();
-    while !expected.is_empty() {
+    if !columns.iter().all(|&(at, name)| input.has_label(at, name)) {
+        return Err(changed(&input));
+    }
+
+    for row in sheet.rows() {
         if !input.advance()? {
             let (path, rows) = (path.display(), sheet.rows().len());
             return Err(Error::failed(format!("{path} is cut short: it should have {rows} rows")));
         }
-        let agrees = |row: &&Vec<Cell>| {
-            checked.iter().zip(&names).enumerate().all(|(place, (&column, name))| {
-                match (&row[column], name.as_str()) {
-                    (Cell::Empty, _) => true,
-                    (Cell::Text(text), "player" | "opponent" | "bound") => {
-                        input.has_label(place, text)
-                    }
-                    (&Cell::Decimal(value, _), _) => is_rounding_of(value, input.cell(place)),
-                    // A spreadsheet may round a long seed, and respell the rest.
-                    (Cell::Text(_) | Cell::Flag(_), _) | (_, "seed") => {
-                        !input.cell(place).is_empty()
-                    }
-                    (&Cell::Integer(count), _) => input.integer(place) == Some(count),
-                }
-            })
+        let agrees = |&(at, name): &(usize, &String)| match (&row[at], name.as_str()) {
+            (&Cell::Integer(count), name) if name != "seed" => {
+                input.number(at) == Some(count as f64)
+            }
+            _ if !is_ours => true,
+            (Cell::Empty, _) => input.cell(at).is_empty(),
+            (&Cell::Decimal(value, _), _) => input.number(at) == Some(value),
+            (Cell::Text(text), "player" | "opponent" | "bound" | "moves") => {
+                input.has_label(at, text)
+            }
+            // A spreadsheet may round a long seed, and respell the rest.
+            _ => !input.cell(at).is_empty(),
         };
-        let fault = || {
-            input
-                .fault("the row does not agree with run.json; the file is cut short or was changed")
-        };
-        expected.remove(expected.iter().position(agrees).ok_or_else(fault)?);
+        if !columns.iter().all(agrees) {
+            return Err(changed(&input));
+        }
     }
     Ok(())
 }
 
-/// Whether `cell` is `value` to as many places as it shows.
-fn is_rounding_of(value: f64, cell: &str) -> bool {
-    let cell = cell.replace('\u{2212}', "-");
-    let cell = cell.replace(',', if cell.contains('.') { "" } else { "." });
-    let places =
-        cell.split_once('.').map_or(0, |(_, it)| it.bytes().take_while(u8::is_ascii_digit).count());
-    let slack = 0.51 * 0.1f64.powi(places.min(9) as i32);
-    cell.parse::<f64>().is_ok_and(|shown| (shown - value).abs() <= slack)
-}
-
-/// Whether `games.csv` reaches the last game. It does not look at every row.
-pub(crate) fn audit_games(folder: &Path, manifest: &Manifest) -> Result<()> {
-    let path = folder.join(GAMES);
-    if manifest.plan.record == Record::None
-        || manifest.games_done == 0
-        || is_as_written(&path, manifest)
+/// Checks that `games.csv` holds just the games that were written to it, even if a spreadsheet has
+/// saved it since.
+pub(crate) fn check_rows(folder: &Path, manifest: &Manifest, cancel: &Cancel) -> Result<()> {
+    if manifest.games_done == 0 || !manifest.has_rows() || is_as_written(folder, manifest, cancel)?
     {
         return Ok(());
     }
-    let length = fs::metadata(&path).map_err(|cause| Error::file("read", &path, &cause))?.len();
-    if length > MOST_RESAVED_BYTES {
-        let (path, expected) = (path.display(), manifest.games_csv_bytes);
-        return Err(Error::failed(format!(
-            "{path} is cut short or was changed: it has {length} bytes, and run.json counts {expected}"
-        )));
-    }
-    let schedule = manifest.plan.schedule();
-    let mut reader = GamesReader::open(folder, manifest)?;
-    reader.find(schedule.fixture(manifest.games_done - 1)).map(drop)
+    find_damage(folder, manifest, cancel)?.map_or(Ok(()), |damage| Err(damage.fault))
+}
+
+/// Whether the bytes of the whole deals have their checksum.
+pub(super) fn is_as_written(folder: &Path, manifest: &Manifest, cancel: &Cancel) -> Result<bool> {
+    let Some(checksums) = &manifest.games_csv_checksums else { return Ok(false) };
+    let file = File::open(folder.join(GAMES));
+    let agrees = file.and_then(|file| Prefix::default().leads_to(checksums.whole, file, cancel));
+    cancel.check().map(|()| agrees.unwrap_or(false))
+}
+
+pub(super) struct Damage {
+    pub(super) fault: Error,
+    /// The deals before it that can be believed.
+    pub(super) sound_deals: u64,
+}
+
+/// Encodes the rows of the whole deals again, and holds them to the checksums and the totals.
+pub(super) fn find_damage(
+    folder: &Path,
+    manifest: &Manifest,
+    cancel: &Cancel,
+) -> Result<Option<Damage>> {
+    let (path, plan) = (folder.join(GAMES), &manifest.plan);
+    let mut reader = match manifest.games_reader(folder) {
+        Ok(reader) => reader,
+        Err(fault) => {
+            let missing = Error::failed(format!("{} is missing", path.display()));
+            return Ok(Some(Damage {
+                fault: if path.exists() { fault } else { missing },
+                sound_deals: 0,
+            }));
+        }
+    };
+    let (mut found, per_deal) = (Checksums::new(&header(plan)), plan.schedule().games_per_deal());
+    let Recount { progress, fault } = recount(
+        plan,
+        manifest.games_done,
+        cancel,
+        |_| reader.read(),
+        |rows, first| {
+            found.add(rows, first, per_deal as u64);
+            Ok(())
+        },
+    )?;
+
+    let tally = &progress.tally;
+    let (is_sound, sound_deals) = match &manifest.games_csv_checksums {
+        Some(written) => (found.whole == written.whole, found.deals_in_common(written)),
+        // Format 1 has only the length and the totals. The last row read may be a torn one.
+        None => (
+            found.whole.bytes == manifest.games_csv_bytes
+                && tally.has_same_results(&manifest.tally),
+            if fault.is_some() && tally.could_begin(&manifest.tally) {
+                tally.deals.saturating_sub(1)
+            } else {
+                0
+            },
+        ),
+    };
+    let changed = || {
+        Error::failed(format!(
+            "{} is cut short or was changed: its rows are not those that run.json counts",
+            path.display()
+        ))
+    };
+    Ok(fault.or_else(|| (!is_sound).then(changed)).map(|fault| Damage { fault, sound_deals }))
 }

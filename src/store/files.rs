@@ -1,24 +1,40 @@
-//! Whole files, written so that a reader never sees half of one.
+//! Whole files, written so that neither a reader nor a power cut leaves half of one.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::system;
 
-/// Writes `bytes` beside `path`, and then moves them into its place.
+/// Writes `bytes` beside `path`, and moves them into its place once they are on the disk.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_from(path, bytes)
+}
+
+pub(super) fn replace_from(path: &Path, mut source: impl Read) -> Result<()> {
+    let written =
+        File::create(draft_of(path)).and_then(|mut file| io::copy(&mut source, &mut file));
+    let written = written.map_err(|cause| Error::file("write", path, &cause));
+    written.and_then(|_| publish_draft(path)).inspect_err(|_| {
+        // The draft is of no use, and on a full disk it is in the way.
+        let _ = fs::remove_file(draft_of(path));
+    })
+}
+
+/// Syncs the draft of `path`, renames it, and syncs the new name, in that order.
+pub(super) fn publish_draft(path: &Path) -> Result<()> {
     let draft = draft_of(path);
-    let written = fs::File::create(&draft).and_then(|mut file| {
+    let publish = || {
+        let file = File::options().write(true).open(&draft)?;
         // Not every file system has permissions to keep.
         let _ = fs::metadata(path).and_then(|old| file.set_permissions(old.permissions()));
-        file.write_all(bytes)
-    });
-    written.and_then(|()| fs::rename(&draft, path)).map_err(|cause| {
-        // The draft is of no use, and on a full disk it is in the way.
-        let _ = fs::remove_file(&draft);
-        Error::file("write", path, &cause)
-    })
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&draft, path)?;
+        system::sync_folder(&path.with_file_name("."))
+    };
+    publish().map_err(|cause| Error::file("write", path, &cause))
 }
 
 /// Where [`replace`] writes first. The name is fixed, so that kills leave at most one behind.
@@ -50,7 +66,7 @@ pub(crate) fn check_writable(path: &Path, force: bool) -> Result<()> {
     let draft = draft_of(path);
     let probe = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::File::create(&draft).and_then(|_| fs::remove_file(&draft))
+        File::create(&draft).and_then(|_| fs::remove_file(&draft))
     };
     probe().map_err(|cause| Error::file("write", path, &cause))
 }

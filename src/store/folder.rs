@@ -3,28 +3,33 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::files;
+use super::checksum::Checksums;
+use super::games_encoder::GamesEncoder;
 use super::games_writer::GamesWriter;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::Record;
 use super::summary::Summary;
+use super::{files, open_deal};
 use crate::error::{Error, Result};
-use crate::runner::Deal;
+use crate::runner::{RowEncoder, Rows};
+use crate::system;
 use crate::text::shell_word;
 
 pub(super) const MANIFEST: &str = "run.json";
 pub(super) const GAMES: &str = "games.csv";
 pub(super) const CROSS_TABLE: &str = "crosstable.csv";
+pub(super) const OPEN_DEAL: &str = "open-deal.rows";
 const LOCK: &str = ".lock";
 const LOGS: &str = "logs";
 /// Where a run is put together before it takes the place of the folder's own.
 const STAGE: &str = ".stage";
 const UNFINISHED: &str = "UNFINISHED.txt";
 /// The files that are made from the manifest, and that go stale when it changes.
-const DERIVED: [&str; 7] = [
+const DERIVED: [&str; 8] = [
     "summary.csv",
     "seats.csv",
     "lengths.csv",
+    "openings.csv",
     "pairings.csv",
     "ratings.csv",
     CROSS_TABLE,
@@ -33,9 +38,10 @@ const DERIVED: [&str; 7] = [
 
 pub(crate) struct RunFolder {
     path: PathBuf,
-    games: Option<GamesWriter>,
-    /// The length of `games.csv` that the saved manifest accounts for.
-    committed: u64,
+    /// `games.csv`, while it is being written.
+    games: Option<File>,
+    /// The rows that the saved manifest accounts for.
+    committed: Option<Checksums>,
     /// The system releases this lock however the process ends.
     _lock: File,
 }
@@ -85,7 +91,7 @@ impl RunFolder {
         folder.clear()?;
         files_of_a_run().try_for_each(move_in)?;
         remove_stage();
-        Ok(())
+        system::sync_folder(path).map_err(|cause| Error::file("write in", path, &cause))
     }
 
     fn claim(path: &Path, force: bool) -> Result<RunFolder> {
@@ -98,6 +104,8 @@ impl RunFolder {
             ensure_empty(path)?;
         }
         let folder = RunFolder::lock(path)?;
+        // A folder that is new must itself outlast a power cut. Its parent need not be readable.
+        let _ = system::sync_folder(&path.join(".."));
         if !force {
             ensure_empty(path)?;
         }
@@ -115,7 +123,7 @@ impl RunFolder {
             ))),
             // Some cluster file systems have no locks, and runs must still work there.
             Ok(()) | Err(TryLockError::Error(_)) => {
-                Ok(RunFolder { path: path.to_owned(), games: None, committed: 0, _lock: lock })
+                Ok(RunFolder { path: path.to_owned(), games: None, committed: None, _lock: lock })
             }
         }
     }
@@ -126,7 +134,7 @@ impl RunFolder {
 
     /// Removes the files of an earlier run, and no others.
     fn clear(&self) -> Result<()> {
-        self.remove(files_of_a_run().rev().chain([UNFINISHED]))?;
+        self.remove(files_of_a_run().rev().chain([UNFINISHED, OPEN_DEAL]))?;
         let logs = fs::read_dir(RunFolder::logs_in(&self.path)).into_iter().flatten().flatten();
         let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "log");
         logs.map(|entry| entry.path()).filter(is_log).try_for_each(|log| files::remove(&log))
@@ -139,35 +147,57 @@ impl RunFolder {
         })
     }
 
-    /// Gets ready to add games to those that `manifest` accounts for.
-    pub(crate) fn start(&mut self, manifest: &mut Manifest) -> Result<()> {
+    /// Gets ready to add games to those that `manifest` accounts for, whose rows must be sound.
+    /// It gives the writer for their rows, if the run has any.
+    pub(crate) fn start(&mut self, manifest: &mut Manifest) -> Result<Option<GamesWriter>> {
+        let listed = manifest.upgrade();
+        let (path, plan) = (self.path.join(GAMES), &manifest.plan.clone());
         self.games = None;
-        self.committed = manifest.games_csv_bytes;
-        // The manifest goes first, so that a run killed at any later moment can be resumed.
+        let mut writer = match manifest.games_csv_checksums.clone().filter(|_| manifest.has_rows())
+        {
+            Some(checksums) => {
+                Some(GamesWriter::open(path, plan, manifest.games_played(), checksums)?)
+            }
+            None if plan.record == Record::None => None,
+            None => {
+                // The manifest goes first, so that a run killed at any later moment can be resumed.
+                if !Manifest::exists_in(&self.path) {
+                    self.checkpoint(manifest)?;
+                }
+                Some(GamesWriter::create(path, plan)?)
+            }
+        };
+
+        let (schedule, mut progress, mut rows) =
+            (plan.schedule(), manifest.progress(), Rows::default());
+        if let Some(writer) = &mut writer {
+            GamesEncoder::new(plan).encode(&schedule, manifest.games_played(), &listed, &mut rows);
+            writer.write(&rows)?;
+            manifest.set_checksums(Some(writer.checksums()?));
+            self.games = Some(writer.handle()?);
+        }
+        progress.add(&schedule, &listed);
+        manifest.set_progress(progress);
         self.checkpoint(manifest)?;
+
         let notice = "This run is not finished. 'parlour resume' on this folder finishes it.\n";
-        files::replace(&self.path.join(UNFINISHED), notice.as_bytes())?;
-        self.remove(DERIVED)?;
-        if manifest.plan.record != Record::None {
-            let games = GamesWriter::open(self.path.join(GAMES), &manifest.plan, self.committed)?;
-            self.games = Some(games);
-        }
-        Ok(())
+        let path = self.path.join(UNFINISHED);
+        fs::write(&path, notice).map_err(|cause| Error::file("write", &path, &cause))?;
+        self.remove(DERIVED.into_iter().chain([OPEN_DEAL])).map(|()| writer)
     }
 
-    #[inline]
-    pub(crate) fn write_deal(&mut self, deal: Deal<'_>) -> Result<()> {
-        self.games.as_mut().map_or(Ok(()), |games| games.write_deal(deal))
+    /// Waits until the rows written so far are on the disk.
+    pub(crate) fn sync_rows(&self) -> Result<()> {
+        let synced = self.games.as_ref().map_or(Ok(()), File::sync_data);
+        synced.map_err(|cause| Error::file("write", &self.path.join(GAMES), &cause))
     }
 
-    /// Saves `manifest`, which must account for just the deals written so far.
-    pub(crate) fn checkpoint(&mut self, manifest: &mut Manifest) -> Result<()> {
-        if let Some(games) = &mut self.games {
-            manifest.games_csv_bytes = games.flush()?;
-        }
+    /// Saves `manifest`, once the rows that it accounts for are on the disk.
+    pub(crate) fn checkpoint(&mut self, manifest: &Manifest) -> Result<()> {
+        self.sync_rows()?;
         let json = serde_json::to_string_pretty(manifest).map_err(Error::failed)?;
         files::replace(&self.path.join(MANIFEST), (json + "\n").as_bytes())?;
-        self.committed = manifest.games_csv_bytes;
+        self.committed.clone_from(&manifest.games_csv_checksums);
         Ok(())
     }
 
@@ -177,9 +207,11 @@ impl RunFolder {
         let saved = self.checkpoint(manifest);
         manifest.status = status;
         saved?;
+
         for (name, sheet) in Summary::new(manifest).sheets() {
             files::replace(&self.path.join(name), &sheet.to_csv(true))?;
         }
+        self.set_open_deal_aside(manifest.games_csv_checksums.as_ref())?;
         if status == RunStatus::Finished {
             self.remove([UNFINISHED])?;
         }
@@ -188,9 +220,12 @@ impl RunFolder {
 
     /// Goes back to the last checkpoint, after a failure to write.
     pub(crate) fn roll_back(&mut self) {
-        if let Some(games) = self.games.take() {
-            games.abandon(self.committed);
-        }
+        // Resuming cuts the file to the same length, so a failure here does no harm.
+        let _ = self.set_open_deal_aside(self.committed.as_ref());
+    }
+
+    pub(super) fn set_open_deal_aside(&self, checksums: Option<&Checksums>) -> Result<()> {
+        checksums.map_or(Ok(()), |checksums| open_deal::set_aside(&self.path, checksums))
     }
 }
 

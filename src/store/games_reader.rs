@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::csv_input::CsvInput;
 use super::folder::GAMES;
-use super::games_ends::torn_length;
-use super::games_writer::columns;
-use super::manifest::Manifest;
+use super::games_encoder::columns;
+use super::plan::Plan;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{ForfeitReason, Outcome, Scoreboard, Seat};
 use crate::runner::{Details, Fixture, GameRecord, Schedule};
@@ -22,98 +22,76 @@ const FIRST_PLAYER: usize = 6;
 
 pub(crate) struct GamesReader<'a> {
     input: CsvInput,
-    manifest: &'a Manifest,
+    plan: &'a Plan,
+    schedule: Schedule,
+    /// The games that `run.json` counts.
+    games: u64,
     columns: Vec<String>,
     /// The column `forfeit_seat`, whose place depends on the game.
     forfeit_seat: usize,
     /// The rows read so far.
     rows: u64,
-    /// The file's length, if it was cut in mid-row. What is left of that row may look sound.
-    torn_at: Option<u64>,
 }
 
 impl<'a> GamesReader<'a> {
-    pub(crate) fn open(folder: &Path, manifest: &'a Manifest) -> Result<GamesReader<'a>> {
-        let columns = columns(&manifest.plan);
+    /// Opens the file of a run that has played `games` games of `schedule`.
+    pub(crate) fn open(
+        folder: &Path,
+        plan: &'a Plan,
+        schedule: Schedule,
+        games: u64,
+    ) -> Result<GamesReader<'a>> {
+        let (input, columns) = (CsvInput::open(&folder.join(GAMES))?, columns(plan));
         let forfeit_seat = columns.iter().take_while(|name| *name != "forfeit_seat").count();
-        Ok(GamesReader {
-            input: CsvInput::open(&folder.join(GAMES), &columns)?,
-            manifest,
-            columns,
-            forfeit_seat,
-            rows: 0,
-            torn_at: torn_length(&folder.join(GAMES), manifest),
-        })
+        let reader = GamesReader { input, plan, schedule, games, columns, forfeit_seat, rows: 0 };
+        match (0..).zip(&reader.columns).find(|&(at, name)| reader.input.cell(at) != **name) {
+            Some((column, name)) => Err(reader.wrong(column, format!("the heading '{name}'"))),
+            None => Ok(reader),
+        }
     }
 
-    /// The next row, which must be that of `fixture`.
-    pub(crate) fn read(&mut self, fixture: Fixture<'_>) -> Result<GameRecord> {
-        if !self.advance()? {
-            return Err(self.cut_short(fixture));
-        }
-        self.record(fixture)
+    /// The next game.
+    pub(crate) fn read(&mut self) -> Result<GameRecord> {
+        self.pass_row()?;
+        self.record(self.schedule.fixture(self.rows - 1))
     }
 
-    /// The row of `fixture`, wherever it is in the rest of the file.
-    pub(crate) fn find(&mut self, fixture: Fixture<'_>) -> Result<GameRecord> {
-        while self.advance()? {
-            if self.input.integer(GAME) == Some(fixture.game) {
-                return self.record(fixture);
-            }
-        }
-        Err(self.cut_short(fixture))
+    /// The next game whose players are all among those that `is_left` marks.
+    pub(super) fn read_among(&mut self, is_left: &[bool]) -> Result<GameRecord> {
+        let skipped =
+            self.schedule.fixtures(self.rows).take_while(|it| !it.lineup.is_among(is_left));
+        (0..skipped.count()).try_for_each(|_| self.pass_row())?;
+        self.read()
     }
 
-    /// Replaces `records` with the games of the shard's deal `nth`, which must come next.
-    pub(crate) fn read_deal(
-        &mut self,
-        schedule: &Schedule,
-        nth: u64,
-        records: &mut Vec<GameRecord>,
-    ) -> Result<()> {
-        records.clear();
-        let games = schedule.games_per_deal();
-        for fixture in schedule.fixtures(nth * games as u64).take(games) {
-            records.push(self.read(fixture)?);
+    /// The game that follows the shard's first `skipped`, which must not have been passed.
+    pub(crate) fn read_at(&mut self, skipped: u64, cancel: &Cancel) -> Result<GameRecord> {
+        (self.rows..skipped).try_for_each(|_| cancel.check().and_then(|()| self.pass_row()))?;
+        self.read()
+    }
+
+    fn pass_row(&mut self) -> Result<()> {
+        if self.input.advance()? {
+            self.rows += 1;
+            return Ok(());
         }
-        Ok(())
+        let (path, rows) = (self.input.path().display(), counted(self.rows, "game"));
+        let games = grouped(self.games);
+        Err(Error::failed(format!(
+            "{path} is cut short: it has {rows}, and run.json counts {games}"
+        )))
     }
 
     /// Checks that no row is left.
     pub(crate) fn end(&mut self) -> Result<()> {
-        match self.advance()? {
-            true => {
-                Err(self.fault(format!("run.json counts only {} games", self.manifest.games_done)))
-            }
+        match self.input.advance()? {
+            true => Err(self.input.fault(format!("run.json counts only {} games", self.games))),
             false => Ok(()),
         }
     }
 
-    /// An error about the row last read.
-    pub(crate) fn fault(&self, cause: impl std::fmt::Display) -> Error {
-        self.input.fault(cause)
-    }
-
-    fn advance(&mut self) -> Result<bool> {
-        let has_row = self.input.advance()? && Some(self.input.bytes_read()) != self.torn_at;
-        self.rows += u64::from(has_row);
-        Ok(has_row)
-    }
-
-    fn cut_short(&self, fixture: Fixture<'_>) -> Error {
-        let (path, games) = (self.input.path().display(), self.manifest.games_done);
-        Error::failed(match self.rows < games {
-            true => format!(
-                "{path} is cut short: it has {}, and run.json counts {}",
-                counted(self.rows, "game"),
-                grouped(games)
-            ),
-            false => format!("{path} was changed: it lacks game {}", fixture.game),
-        })
-    }
-
     fn record(&self, fixture: Fixture<'_>) -> Result<GameRecord> {
-        let game = &self.manifest.plan.game;
+        let game = &self.plan.game;
         for (column, expected) in [(GAME, fixture.game), (DEAL, fixture.deal)] {
             if self.integer::<u64>(column)? != expected {
                 return Err(self
@@ -142,7 +120,7 @@ impl<'a> GamesReader<'a> {
     }
 
     fn outcome(&self) -> Result<Outcome> {
-        let game = &self.manifest.plan.game;
+        let game = &self.plan.game;
         let is = |column, word: &str| self.input.cell(column).eq_ignore_ascii_case(word);
         Ok(if is(OUTCOME, "win") {
             let win = if game.seats > game.sides { Outcome::partners_win } else { Outcome::win };
@@ -162,13 +140,13 @@ impl<'a> GamesReader<'a> {
     }
 
     fn scoreboard(&self) -> Result<Scoreboard> {
-        let rounds = FIRST_PLAYER + self.manifest.plan.game.seats;
+        let rounds = FIRST_PLAYER + self.plan.game.seats;
         let points = (rounds + 1..self.forfeit_seat).map(|column| self.integer(column));
         Ok(Scoreboard::new(self.integer(rounds)?, points.collect::<Result<Vec<i32>>>()?))
     }
 
     fn check_label(&self, column: usize, player: usize) -> Result<()> {
-        let label = &self.manifest.plan.players[player].label;
+        let label = &self.plan.players[player].label;
         match self.input.has_label(column, label) {
             true => Ok(()),
             false => Err(self.wrong(column, quoted(label))),
@@ -177,19 +155,19 @@ impl<'a> GamesReader<'a> {
 
     fn seat(&self, column: usize) -> Result<Seat> {
         let number: usize = self.integer(column)?;
-        let mut seats = Seat::all(self.manifest.plan.game.seats);
+        let mut seats = Seat::all(self.plan.game.seats);
         seats
             .find(|seat| seat.number() == number)
             .ok_or_else(|| self.wrong(column, "a seat at this table"))
     }
 
     fn integer<T: std::str::FromStr>(&self, column: usize) -> Result<T> {
-        self.input.integer(column).ok_or_else(|| self.wrong(column, "a whole number"))
+        self.input.cell(column).parse().map_err(|_| self.wrong(column, "a whole number"))
     }
 
     fn wrong(&self, column: usize, expected: impl std::fmt::Display) -> Error {
-        let (name, found) = (&self.columns[column], quoted(self.input.cell(column)));
-        self.fault(format!(
+        let (name, found) = (&self.columns[column], quoted(&self.input.cell(column)));
+        self.input.fault(format!(
             "{name} is {found}, but should be {expected}; the file is cut short or was changed"
         ))
     }

@@ -5,16 +5,19 @@ use std::path::Path;
 use serde::ser::Error as _;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::checksum::Checksums;
 use super::folder::MANIFEST;
+use super::games_reader::GamesReader;
 use super::plan::{Plan, Record};
 use crate::error::{Error, Result};
-use crate::runner::{GameRecord, Progress, Streaks, Tally, Thinking};
+use crate::runner::{GameRecord, OpenDeal, Progress, Streaks, Tally, Thinking};
 use crate::stats::Verdict;
 use crate::text::read_file;
 
-const FORMAT: u64 = 1;
-const MAX_BYTES: u64 = 256 << 20;
-const MOST_PATH_POINTS: usize = 400;
+const FORMAT: u64 = 2;
+/// Format 2 stays far below this. Format 1 listed the games of a half-played deal.
+const MAX_BYTES: u64 = 2 << 30;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,11 +40,17 @@ pub(crate) struct Manifest {
     pub(crate) games_done: u64,
     /// The length of `games.csv` that the tally accounts for. A kill may leave more.
     pub(crate) games_csv_bytes: u64,
+    /// There are none before `games.csv` is begun, and none in format 1.
+    #[serde(default, serialize_with = "on_one_line")]
+    pub(super) games_csv_checksums: Option<Checksums>,
     pub(crate) timings: Timings,
     #[serde(serialize_with = "on_one_line")]
     pub(crate) tally: Tally,
-    #[serde(serialize_with = "on_one_line")]
-    open_deal: Vec<GameRecord>,
+    #[serde(rename = "open_deal_tally", default, serialize_with = "on_one_line")]
+    open_deal: Option<OpenDeal>,
+    /// The open deal as format 1 kept it. Its games are added when the run goes on.
+    #[serde(rename = "open_deal", default, skip_serializing)]
+    listed_games: Vec<GameRecord>,
     #[serde(serialize_with = "on_one_line")]
     forfeits_in_a_row: Streaks,
     /// The log-likelihood ratio of a comparison after evenly spaced numbers of deals.
@@ -68,15 +77,17 @@ impl Manifest {
             Progress::new(plan.empty_tally());
         let mut manifest = Manifest {
             format: FORMAT,
-            version: env!("CARGO_PKG_VERSION").to_owned(),
+            version: VERSION.to_owned(),
             status: RunStatus::Running,
             plan,
             games_planned: 0,
             games_done: 0,
             games_csv_bytes: 0,
+            games_csv_checksums: None,
             timings: Timings { thinking, ..Timings::default() },
             tally,
             open_deal,
+            listed_games: Vec::new(),
             forfeits_in_a_row,
             llr_path: Vec::new(),
         };
@@ -114,7 +125,7 @@ impl Manifest {
             format!("is {}: {cause}", if cause.is_eof() { "cut short" } else { "damaged" })
         };
         match serde_json::from_str::<Head>(text).map_err(unreadable)?.format {
-            FORMAT => {}
+            1..=FORMAT => {}
             newer @ FORMAT.. => {
                 return Err(format!(
                     "has format {newer}, newer than the {FORMAT} that this program reads; upgrade parlour"
@@ -134,6 +145,7 @@ impl Manifest {
         let schedule = self.plan.schedule();
         let (per_deal, share) =
             (schedule.games_per_deal() as u64, schedule.shard.share_of(self.plan.deals));
+        let has_pairs = self.plan.tournament().is_some();
         let is_sound = self.plan.deals <= Plan::MAX_GAMES.div_ceil(per_deal)
             && self.games_planned == share * per_deal
             && self.tally.deals <= share
@@ -141,11 +153,13 @@ impl Manifest {
             && (self.status != RunStatus::Finished
                 || self.tally.deals == share
                 || self.is_decided())
-            && self.tally.fits(&schedule, self.plan.tournament().is_some())
+            && self.tally.fits(&schedule, has_pairs)
             && [self.timings.thinking.len(), self.forfeits_in_a_row.0.len()]
                 == [schedule.players; 2]
-            && (self.open_deal.len() as u64) < per_deal
-            && self.open_deal.iter().all(|record| record.outcome.fits(schedule.seats));
+            && self.games_csv_checksums.as_ref().is_none_or(|it| it.fit(self.tally.deals))
+            && self.open_deal.as_ref().is_none_or(|it| it.fits(&schedule, has_pairs))
+            && self.games_played() + (self.listed_games.len() as u64) < self.games_done + per_deal
+            && self.listed_games.iter().all(|record| record.outcome.fits(schedule.seats));
         if is_sound { Ok(()) } else { Err(Error::failed("its counts do not add up")) }
     }
 
@@ -175,8 +189,44 @@ impl Manifest {
         } = progress;
     }
 
-    /// Goes back to `counted`, which was counted from the run's first rows.
-    pub(super) fn wind_back(&mut self, mut counted: Progress) {
+    /// The games played, with those of the open deal.
+    pub(crate) fn games_played(&self) -> u64 {
+        self.games_done + self.open_deal.as_ref().map_or(0, OpenDeal::games)
+    }
+
+    /// Whether any row of `games.csv` is accounted for.
+    pub(crate) fn has_rows(&self) -> bool {
+        self.plan.record != Record::None && self.games_played() > 0
+    }
+
+    pub(crate) fn games_reader(&self, folder: &Path) -> Result<GamesReader<'_>> {
+        GamesReader::open(folder, &self.plan, self.plan.schedule(), self.games_done)
+    }
+
+    pub(crate) fn set_checksums(&mut self, checksums: Option<Checksums>) {
+        self.games_csv_bytes = checksums.as_ref().map_or(0, |it| it.whole.bytes);
+        self.games_csv_checksums = checksums;
+    }
+
+    /// Whether this release wrote the run's files.
+    pub(super) fn is_ours(&self) -> bool {
+        self.version == VERSION
+    }
+
+    /// Makes the run this release's, and gives any games that are still to be added to it.
+    pub(super) fn upgrade(&mut self) -> Vec<GameRecord> {
+        (self.format, self.version) = (FORMAT, VERSION.to_owned());
+        std::mem::take(&mut self.listed_games)
+    }
+
+    pub(super) fn drop_open_deal(&mut self) {
+        self.open_deal = None;
+        self.forfeits_in_a_row = Streaks::new(self.plan.players.len());
+        self.games_csv_checksums.iter_mut().for_each(|it| it.open = it.whole);
+    }
+
+    /// Goes back to `counted`, which was counted from the run's first whole deals.
+    pub(super) fn wind_back(&mut self, mut counted: Progress, checksums: Checksums) {
         let schedule = self.plan.schedule();
         let next = schedule.fixture(counted.games_played(&schedule));
         if !schedule.is_sampled(next.deal) {
@@ -189,40 +239,35 @@ impl Manifest {
         counted.tally.keep_faults_of(&self.tally, next.game);
         counted.thinking.clone_from(&self.timings.thinking);
         self.llr_path.retain(|&(deals, _)| deals <= counted.tally.deals);
+        self.listed_games.clear();
         self.set_progress(counted);
+        self.set_checksums(Some(checksums));
     }
 
-    /// This run under `plan`, which has fewer players. Its whole deals are kept only if they have
-    /// been `counted` again without those players.
-    pub(crate) fn narrowed(&self, plan: Plan, counted: Option<Progress>) -> Manifest {
+    /// This run under `plan`, which has fewer players. Its games are kept only if they have been
+    /// `counted` again without those players.
+    pub(crate) fn narrowed(&self, plan: Plan, counted: Option<(Progress, Checksums)>) -> Manifest {
         let is_left = self.plan.players_left_in(&plan);
         let mut narrowed = Manifest::new(plan);
-        let mut progress = counted.unwrap_or_else(|| narrowed.progress());
-        if progress.tally.deals == self.tally.deals {
-            progress.tally.keep_sample_of(&self.tally);
-            progress.open_deal.clone_from(&self.open_deal);
-            self.plan.schedule().keep_games_among(&is_left, &mut progress.open_deal);
-            progress.open_deal.truncate(narrowed.plan.schedule().games_per_deal() - 1);
+        if let Some((mut progress, checksums)) = counted {
+            if self.plan.record != Record::Moves {
+                progress.tally.keep_sample_of(&self.tally);
+            }
             let streaks = self.forfeits_in_a_row.0.iter().zip(&is_left);
             progress.forfeits_in_a_row.0 =
                 streaks.filter_map(|(&it, left)| left.then_some(it)).collect();
+            narrowed.set_progress(progress);
+            narrowed.set_checksums(Some(checksums));
         }
-        narrowed.set_progress(progress);
-        narrowed.add_timings(self);
+        narrowed.add_timings(&self.plan, &self.timings);
         narrowed
     }
 
-    /// Adds the games of a finished shard of this run.
-    pub(crate) fn absorb(&mut self, shard: &Manifest) {
-        self.tally.merge(&shard.tally);
-        self.games_done += shard.games_done;
-    }
-
-    /// Adds the time spent in `other`, which has all of this run's players.
-    pub(super) fn add_timings(&mut self, other: &Manifest) {
-        self.timings.seconds += other.timings.seconds;
-        self.timings.threads = self.timings.threads.max(other.timings.threads);
-        for (player, more) in other.plan.players.iter().zip(&other.timings.thinking) {
+    /// Adds the time spent under `plan`, which has all of this run's players.
+    pub(super) fn add_timings(&mut self, plan: &Plan, timings: &Timings) {
+        self.timings.seconds += timings.seconds;
+        self.timings.threads = self.timings.threads.max(timings.threads);
+        for (player, more) in plan.players.iter().zip(&timings.thinking) {
             if let Some(index) = self.plan.position_of(&player.label) {
                 self.timings.thinking[index].add(more);
             }
@@ -231,10 +276,7 @@ impl Manifest {
 
     /// The log-likelihood ratio that `tally` gives, if this run is a comparison.
     pub(crate) fn llr(&self, tally: &Tally) -> Option<f64> {
-        let (test, scores) = (self.plan.test()?, &tally.players.first()?.half_points);
-        let possible_scores: u32 =
-            if self.plan.seats == crate::runner::Seats::Rotate { 5 } else { 3 };
-        Some(test.llr((0..possible_scores).map(|score| scores.count(score.into()))))
+        self.plan.llr(tally)
     }
 
     pub(crate) fn verdict(&self) -> Option<Verdict> {
@@ -248,16 +290,5 @@ impl Manifest {
     /// Whether this is a comparison that needs no more games.
     pub(crate) fn is_decided(&self) -> bool {
         self.verdict().is_some_and(|verdict| verdict != Verdict::Undecided)
-    }
-
-    /// Adds a point to the path. When it grows long, every other point is dropped.
-    pub(crate) fn trace_llr(&mut self, deals: u64, llr: f64) {
-        let spacing = self.llr_path.first().map_or(1, |&(first, _)| first.max(1));
-        if deals.is_multiple_of(spacing) {
-            self.llr_path.push((deals, llr));
-        }
-        if self.llr_path.len() >= MOST_PATH_POINTS {
-            self.llr_path.retain(|(deals, _)| deals.is_multiple_of(spacing.saturating_mul(2)));
-        }
     }
 }

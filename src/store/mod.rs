@@ -1,24 +1,30 @@
 //! The run folder, and the rows that go into it.
 
 mod audit;
+mod checksum;
 mod csv_input;
 pub(crate) mod files;
 mod folder;
-mod games_ends;
+mod games_encoder;
 mod games_reader;
 mod games_writer;
 mod manifest;
 mod merge;
+mod open_deal;
+mod openings;
 mod plan;
 mod recount;
 mod repair;
+mod shards;
 mod sheet;
 mod standings;
 mod summary;
 
-pub(crate) use audit::{audit, audit_games, audit_sheets};
+pub(crate) use audit::{audit, check_rows, check_sheets};
+pub(crate) use checksum::Checksums;
 pub(crate) use folder::{RunFolder, ensure_empty};
-pub(crate) use games_reader::GamesReader;
+pub(crate) use games_encoder::GamesEncoder;
+pub(crate) use games_writer::GamesWriter;
 pub(crate) use manifest::{Manifest, RunStatus};
 pub(crate) use merge::merge;
 pub(crate) use plan::{Disqualified, Kind, Plan, Record, Tournament, player_difference};

@@ -25,6 +25,9 @@ pub(crate) struct Plan {
     /// The deals of the whole run, over all its shards.
     pub(crate) deals: u64,
     pub(crate) shard: Option<Shard>,
+    /// The moves that deals take in turn as their start.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) openings: Vec<String>,
     pub(crate) move_time_ms: Option<u64>,
     /// Where the run was started, if a player's files or program depend on that.
     pub(crate) directory: Option<PathBuf>,
@@ -74,6 +77,7 @@ pub(crate) enum Record {
 impl Plan {
     pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
     pub(crate) const MAX_PLAYERS: usize = 128;
+    pub(crate) const MAX_OPENINGS: usize = 100_000;
     const MAX_PAIRINGS: usize = 50_000;
 
     pub(crate) fn tournament(&self) -> Option<&Tournament> {
@@ -82,6 +86,13 @@ impl Plan {
 
     pub(crate) fn test(&self) -> Option<&Sprt> {
         if let Kind::Compare(test) = &self.kind { Some(test) } else { None }
+    }
+
+    /// The log-likelihood ratio that `tally` gives, if this run is a comparison.
+    pub(crate) fn llr(&self, tally: &Tally) -> Option<f64> {
+        let (test, scores) = (self.test()?, &tally.players.first()?.half_points);
+        let possible_scores: u32 = if self.seats == Seats::Rotate { 5 } else { 3 };
+        Some(test.llr((0..possible_scores).map(|score| scores.count(score.into()))))
     }
 
     /// The player that is rated 0, unless it has been disqualified.
@@ -97,6 +108,7 @@ impl Plan {
     pub(crate) fn schedule(&self) -> Schedule {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         Schedule::new(&self.pairings().collect_vec(), self.game.seats, self.seats, shard)
+            .with_openings(&self.openings)
     }
 
     pub(crate) fn empty_tally(&self) -> Tally {
@@ -197,6 +209,9 @@ impl Plan {
         if labels(self) != labels(other) {
             return Some(format!("the players are {}, not {}", labels(self), labels(other)));
         }
+        if self.openings != other.openings {
+            return Some("the list of openings differs".to_owned());
+        }
         let mut players = self.players.iter().zip(&other.players);
         let of_player = players.find_map(|(ours, theirs)| player_difference(ours, theirs));
         // Where a run was started, and the wording of a fault, do not change its games.
@@ -204,7 +219,7 @@ impl Plan {
             let mut json = json!(plan);
             json["game"]["spec"].take();
             json["games"] = plan.games_per_pairing().into();
-            for key in ["players", "deals", "directory", "disqualified", "caveats"] {
+            for key in ["players", "deals", "directory", "disqualified", "caveats", "openings"] {
                 json[key].take();
             }
             json

@@ -1,62 +1,43 @@
-//! Reads the deals of a run back from its rows, and adds them up again.
+//! Reads the games of a run back from its rows, encodes them again and adds them up again.
 
-use std::path::Path;
-
-use super::games_reader::GamesReader;
-use super::manifest::Manifest;
+use super::games_encoder::GamesEncoder;
 use super::plan::Plan;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Deal, GameRecord, Ledger, Progress, Schedule};
+use crate::runner::{GameRecord, Progress, RowEncoder, Rows};
 
-/// A `games.csv`, read for a plan that may have lost some of its players since.
-pub(super) struct Source<'a> {
-    reader: GamesReader<'a>,
-    /// If it has, the schedule that the rows follow, and whether each of their players is left.
-    narrowing: Option<(Schedule, Vec<bool>)>,
+/// The games that are held at a time.
+const BATCH: u64 = 1024;
+
+pub(super) struct Recount {
+    pub(super) progress: Progress,
+    /// Why the games ended early.
+    pub(super) fault: Option<Error>,
 }
 
-impl<'a> Source<'a> {
-    pub(super) fn open(folder: &Path, manifest: &'a Manifest, plan: &Plan) -> Result<Source<'a>> {
-        let narrowing = (manifest.plan.players.len() > plan.players.len()).then(|| {
-            let own = Plan { shard: plan.shard, ..manifest.plan.clone() };
-            (own.schedule(), own.players_left_in(plan))
-        });
-        Ok(Source { reader: GamesReader::open(folder, manifest)?, narrowing })
-    }
-
-    fn read_deal(
-        &mut self,
-        schedule: &Schedule,
-        nth: u64,
-        records: &mut Vec<GameRecord>,
-    ) -> Result<()> {
-        let Some((own, is_left)) = &self.narrowing else {
-            return self.reader.read_deal(schedule, nth, records);
-        };
-        self.reader.read_deal(own, nth, records)?;
-        own.keep_games_among(is_left, records);
-        Ok(())
-    }
-}
-
-/// Takes `deals` deals from the `sources` in turn, gives each to `write` and adds it to
-/// `progress`. It stops at a row that cannot be read, and gives the fault.
+/// Counts the first `games` games of `plan`, which `read` gives by their places. `write` gets their
+/// rows a batch at a time, with the number of those before.
 pub(super) fn recount(
-    sources: &mut [Source<'_>],
     plan: &Plan,
-    deals: u64,
-    progress: &mut Progress,
-    mut write: impl FnMut(Deal<'_>) -> Result<()>,
-) -> Result<Option<Error>> {
-    let (schedule, mut records, mut sink) = (plan.schedule(), Vec::new(), ());
-    let mut ledger = Ledger::new(&schedule, progress, &mut sink);
-    for (nth, source) in (0..deals).zip((0..sources.len()).cycle()) {
-        if let Err(fault) = sources[source].read_deal(&schedule, nth, &mut records) {
-            return Ok(Some(fault));
-        }
-        write(Deal::new(&schedule, nth, &records))?;
-        // Only a sink can end a run here, and this one never does.
-        let _ = ledger.add(&records);
+    games: u64,
+    cancel: &Cancel,
+    mut read: impl FnMut(u64) -> Result<GameRecord>,
+    mut write: impl FnMut(&Rows, u64) -> Result<()>,
+) -> Result<Recount> {
+    let (schedule, encoder) = (plan.schedule(), GamesEncoder::new(plan));
+    let mut count = Recount { progress: Progress::new(plan.empty_tally()), fault: None };
+    let (mut records, mut rows, mut first) = (Vec::new(), Rows::default(), 0);
+    while first < games && count.fault.is_none() {
+        cancel.check()?;
+        let batch = (first..games.min(first + BATCH)).map(&mut read);
+        records
+            .extend(batch.map_while(|game| game.map_err(|fault| count.fault = Some(fault)).ok()));
+        encoder.encode(&schedule, first, &records, &mut rows);
+        write(&rows, first)?;
+        count.progress.add(&schedule, &records);
+        first += BATCH;
+        records.clear();
+        rows.truncate(0);
     }
-    Ok(None)
+    Ok(count)
 }

@@ -3,100 +3,122 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::files;
-use super::folder::{GAMES, MANIFEST, RunFolder};
-use super::games_ends::is_as_written;
+use super::audit::{Damage, find_damage, is_as_written};
+use super::checksum::Checksums;
+use super::folder::{GAMES, MANIFEST, OPEN_DEAL, RunFolder};
 use super::games_writer::GamesWriter;
 use super::manifest::Manifest;
-use super::plan::{Plan, Record};
-use super::recount::{Source, recount};
+use super::plan::Plan;
+use super::recount::{Recount, recount};
+use super::{files, open_deal};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runner::Progress;
 use crate::text::counted;
 
-/// The whole deals that could be read, now in `games.csv`.
-struct Rewritten {
-    progress: Progress,
-    bytes: u64,
-    /// Why there are no more of them.
-    fault: Option<Error>,
-    /// The folder that has the run as it was.
-    earlier: PathBuf,
-}
-
 impl RunFolder {
     /// Makes `games.csv` and `manifest` agree, and says what it did if they did not. Where rows
-    /// are lost, the manifest is wound back, so that those games are played again.
-    pub(crate) fn repair(&self, manifest: &mut Manifest) -> Result<Option<String>> {
+    /// are damaged, the manifest is wound back, so that those games are played again.
+    pub(crate) fn repair(
+        &self,
+        manifest: &mut Manifest,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        if !manifest.has_rows() {
+            return Ok(None);
+        }
+        let mut told = None;
+        if !is_as_written(self.path(), manifest, cancel)? {
+            told = self.repair_whole_deals(manifest, cancel)?;
+        }
+        if let Some(checksums) = &manifest.games_csv_checksums
+            && !open_deal::bring_back(self.path(), checksums, cancel)?
+        {
+            manifest.drop_open_deal();
+            let lost = "the rows of a half-played deal are lost or damaged, so it is played again";
+            told = told.or(Some(format!("{}: {lost}", self.path().display())));
+        }
+        Ok(told)
+    }
+
+    fn repair_whole_deals(
+        &self,
+        manifest: &mut Manifest,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let damage = find_damage(self.path(), manifest, cancel)?;
+        let deals = damage.as_ref().map_or(manifest.tally.deals, |damage| damage.sound_deals);
+        let games = deals * manifest.plan.schedule().games_per_deal() as u64;
+        let (progress, checksums) = self.draft(manifest, &manifest.plan, games, cancel)?;
+
         let path = self.path().join(GAMES);
-        if !has_rows(manifest) {
-            manifest.games_csv_bytes = 0;
-            return Ok(None);
-        }
-        if is_as_written(&path, manifest) {
-            return Ok(None);
-        }
-        let Rewritten { progress, bytes, fault, earlier } =
-            self.rewrite(manifest, &manifest.plan)?;
-        manifest.games_csv_bytes = bytes;
-        let what = match fault {
-            None => {
-                format!("{} was saved by another program, and is written afresh", path.display())
-            }
-            Some(fault) => {
-                manifest.wind_back(progress);
+        let what = match damage {
+            Some(Damage { fault, .. }) => {
+                manifest.wind_back(progress, checksums);
                 format!("{fault}. The run goes on after {}", counted(manifest.games_done, "game"))
             }
+            None => {
+                // A sound file of format 1 lacked only its checksums.
+                manifest.games_csv_checksums.get_or_insert(checksums);
+                if is_as_written(self.path(), manifest, cancel)? {
+                    return files::remove(&files::draft_of(&path)).map(|()| None);
+                }
+                format!("{} was saved by another program, and is written afresh", path.display())
+            }
         };
-        Ok(Some(format!("{what}; the files as they were are in {}", earlier.display())))
+        Ok(Some(format!(
+            "{what}; the files as they were are in {}",
+            self.publish_draft()?.display()
+        )))
     }
 
     /// The run of `manifest` under `plan`, which has fewer players, with all the games that still
-    /// count. If any rows are dropped, it also gives the folder that has the run as it was.
+    /// count. If any whole deal is changed, it also gives the folder that has the run as it was.
     pub(crate) fn narrow(
         &self,
-        manifest: &Manifest,
+        manifest: &mut Manifest,
         plan: Plan,
+        cancel: &Cancel,
     ) -> Result<(Manifest, Option<PathBuf>)> {
-        if !has_rows(manifest) {
+        if !manifest.has_rows() {
             return Ok((manifest.narrowed(plan, None), None));
         }
-        let Rewritten { progress, bytes, fault, earlier } = self.rewrite(manifest, &plan)?;
-        let mut narrowed = manifest.narrowed(plan, Some(progress));
-        narrowed.games_csv_bytes = bytes;
-        fault.map_or(Ok((narrowed, Some(earlier))), Err)
+        self.repair(manifest, cancel)?;
+
+        let (is_left, schedule) = (manifest.plan.players_left_in(&plan), manifest.plan.schedule());
+        let open_deal = schedule
+            .fixtures(manifest.games_done)
+            .take((manifest.games_played() - manifest.games_done) as usize);
+        let games = manifest.tally.deals * plan.schedule().games_per_deal() as u64
+            + open_deal.filter(|game| game.lineup.is_among(&is_left)).count() as u64;
+        let counted = self.draft(manifest, &plan, games, cancel)?;
+        self.set_open_deal_aside(manifest.games_csv_checksums.as_ref())?;
+        let earlier = (manifest.games_done > 0).then(|| self.keep_as_it_is()).transpose()?;
+        files::publish_draft(&self.path().join(GAMES))?;
+        Ok((manifest.narrowed(plan, Some(counted)), earlier))
     }
 
-    fn rewrite(&self, manifest: &Manifest, plan: &Plan) -> Result<Rewritten> {
-        let path = self.path().join(GAMES);
-        let (draft, mut progress) = (files::draft_of(&path), Progress::new(plan.empty_tally()));
-        let mut writer = GamesWriter::open(draft.clone(), plan, 0)?;
-        let fault = match Source::open(self.path(), manifest, plan) {
-            Ok(source) => {
-                recount(&mut [source], plan, manifest.tally.deals, &mut progress, |deal| {
-                    writer.write_deal(deal)
-                })?
-            }
-            Err(_) if !path.exists() => {
-                Some(Error::failed(format!("{} is missing", path.display())))
-            }
-            Err(fault) => Some(fault),
-        };
-        let adds_up = match fault {
-            None => progress.tally.has_same_results(&manifest.tally),
-            Some(_) => progress.tally.could_begin(&manifest.tally),
-        };
-        if !adds_up && plan.players.len() == manifest.plan.players.len() {
-            files::remove(&draft)?;
-            return Err(Error::failed(format!(
-                "{} was changed: its rows do not add up to the totals in {MANIFEST}; put it back \
-                 as it was, or move it away to have its games played again",
-                path.display()
-            )));
-        }
-        let (bytes, earlier) = (writer.flush()?, self.keep_as_it_is()?);
-        fs::rename(&draft, &path).map_err(|cause| Error::file("write", &path, &cause))?;
-        Ok(Rewritten { progress, bytes, fault, earlier })
+    /// Copies the first `games` games that `plan` has to a draft of `games.csv`.
+    fn draft(
+        &self,
+        manifest: &Manifest,
+        plan: &Plan,
+        games: u64,
+        cancel: &Cancel,
+    ) -> Result<(Progress, Checksums)> {
+        let mut writer = GamesWriter::create(files::draft_of(&self.path().join(GAMES)), plan)?;
+        let (mut reader, is_left) =
+            (manifest.games_reader(self.path()), manifest.plan.players_left_in(plan));
+        let read = |_| reader.as_mut().map_err(|error| error.clone())?.read_among(&is_left);
+        let Recount { progress, fault } =
+            recount(plan, games, cancel, read, |rows, _| writer.write(rows))?;
+        fault.map_or(Ok((progress, writer.checksums()?)), Err)
+    }
+
+    /// Puts the draft in the place of `games.csv`, and gives the folder that has the run as it was.
+    fn publish_draft(&self) -> Result<PathBuf> {
+        let earlier = self.keep_as_it_is()?;
+        files::publish_draft(&self.path().join(GAMES)).map(|()| earlier)
     }
 
     /// Puts the run into a new folder inside this one, by links where it can.
@@ -104,7 +126,9 @@ impl RunFolder {
         let mut folders = (1..).map(|number| self.path().join(format!("earlier-{number}")));
         let folder =
             folders.find(|folder| fs::symlink_metadata(folder).is_err()).unwrap_or_default();
-        for name in [GAMES, MANIFEST].into_iter().filter(|name| self.path().join(name).exists()) {
+        for name in
+            [GAMES, OPEN_DEAL, MANIFEST].into_iter().filter(|name| self.path().join(name).exists())
+        {
             let (file, kept) = (self.path().join(name), folder.join(name));
             let link =
                 |()| fs::hard_link(&file, &kept).or_else(|_| fs::copy(&file, &kept).map(drop));
@@ -113,8 +137,4 @@ impl RunFolder {
         }
         Ok(folder)
     }
-}
-
-fn has_rows(manifest: &Manifest) -> bool {
-    manifest.games_done > 0 && manifest.plan.record != Record::None
 }

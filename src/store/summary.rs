@@ -130,6 +130,7 @@ impl Summary {
         sheets.extend(
             self.manifest.plan.tournament().into_iter().flat_map(|_| self.tournament_sheets()),
         );
+        sheets.extend(self.openings_sheet().map(|sheet| ("openings.csv", sheet)));
         sheets
     }
 
@@ -194,6 +195,9 @@ impl Summary {
             json["verdict"] = json!(self.manifest.verdict());
             json["llr"] = llr.into();
             json["superiority"] = self.players[0].scores.and_then(|it| it.superiority()).into();
+        }
+        if let Some(openings) = self.openings_sheet() {
+            json["openings"] = openings.to_json();
         }
         if let Some(tournament) = self.manifest.plan.tournament() {
             let first_mover =

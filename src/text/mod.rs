@@ -2,6 +2,8 @@
 
 mod input;
 
+use itertools::Itertools;
+
 pub(crate) use input::{decode, read_file};
 
 /// Whether a character would steer a terminal, or reorder the text around it.
@@ -48,4 +50,13 @@ pub(crate) fn grouped(count: u64) -> String {
 /// A count and its noun: `1 game`, `2,000 games`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Ascending numbers with their runs shortened: `1-3,7`.
+pub(crate) fn ranges(numbers: &[u64]) -> String {
+    let range = |run: &[u64]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        single => single.iter().join(""),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).join(",")
 }

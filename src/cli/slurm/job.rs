@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::text::shell_word;
+use crate::text::{ranges, shell_word};
 
 pub(super) struct Job {
     /// This program, and the folder that the command was typed in.
@@ -98,13 +98,4 @@ impl Job {
 
 fn words(words: &[String]) -> String {
     words.iter().map(|word| shell_word(word)).join(" ")
-}
-
-/// Ascending numbers as Slurm writes them: `1-3,7`.
-fn ranges(numbers: &[u64]) -> String {
-    let range = |run: &[u64]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        single => single.iter().join(""),
-    };
-    numbers.chunk_by(|a, b| a + 1 == *b).map(range).join(",")
 }

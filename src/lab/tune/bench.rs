@@ -11,11 +11,11 @@ use super::{GENERATIONS, POPULATION, Trial};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::game::Seat;
-use crate::lab::run::Monitor;
+use crate::lab::Monitor;
 use crate::registry::{AnyGame, Context, GameInfo, Named};
 use crate::runner::{
-    Assignment, Crew, Deal, MOST_FORFEITS_IN_A_ROW, Progress, Schedule, Seats, Shard, Sink, Tally,
-    fold,
+    Crew, Fixture, GameRecord, MOST_FORFEITS_IN_A_ROW, Progress, Schedule, Seats, Shard, Sink,
+    Tally, Workload, fold,
 };
 use crate::stats::{Histogram, Rate, Sample};
 use crate::text::counted;
@@ -112,19 +112,14 @@ impl Bench<'_> {
             Schedule::new(&tables.map(seat).collect_vec(), *seats, Seats::Rotate, Shard::WHOLE);
 
         let arena = contest.arena.as_ref();
-        let assignment =
-            Assignment { arena, schedule: &schedule, seed, deals, records_moves: false };
+        let workload = Workload { arena, schedule: &schedule, seed, deals, records_moves: false };
         let mut progress = Progress::new(Tally::new(&schedule));
-        let mut judge = Judge {
-            monitor: self.monitor,
-            before: self.played,
-            total: self.total,
-            sides: *sides,
-            candidates: candidates as u32,
-            leads: Histogram::default(),
-        };
-        fold(assignment, self.crew, &mut progress, &mut judge)
-            .into_result(|player| &players[player].label)?;
+        let mut leads = Leads { sides: *sides, candidates: candidates as u32, ..Leads::default() };
+        fold(workload, self.crew, &mut progress, (&mut leads, None), |fold| {
+            self.monitor.progress(self.played + fold.games(), self.total, "");
+            Ok(())
+        })
+        .into_result(|player| &players[player].label)?;
         for (index, tally) in progress.tally.players.iter().enumerate() {
             let Some((_, fault)) = &tally.first_fault else { continue };
             let label = if index < candidates { "the tuned player" } else { &players[index].label };
@@ -133,36 +128,37 @@ impl Bench<'_> {
         }
         self.played += progress.tally.games();
         self.monitor.progress(self.played, self.total, "");
-        Ok((progress.tally, judge.leads))
+        Ok((progress.tally, leads.by_deal))
     }
 }
 
 /// Keeps the first candidate's lead over the second, deal by deal.
-struct Judge<'a> {
-    monitor: &'a dyn Monitor,
-    before: u64,
-    total: u64,
+#[derive(Default)]
+struct Leads {
     sides: usize,
     candidates: u32,
     /// The first's half points plus those that the second dropped, which is never negative.
-    leads: Histogram,
+    by_deal: Histogram,
+    in_this_deal: u64,
 }
 
-impl Sink for Judge<'_> {
-    fn deal(&mut self, deal: Deal<'_>, _tally: &Tally) -> Result<ControlFlow<()>> {
-        let seats = deal.games().cartesian_product(Seat::all(self.sides));
-        let lead = seats.map(|((_, lineup, record), seat)| match lineup.player(seat) {
+impl Sink for Leads {
+    fn sees_each_game(&self) -> bool {
+        self.candidates == 2
+    }
+
+    fn game(&mut self, Fixture { lineup, .. }: Fixture<'_>, record: &GameRecord) {
+        let lead = Seat::all(self.sides).map(|seat| match lineup.player(seat) {
             0 => record.outcome.result(seat).half_points(),
             1 => 2 - record.outcome.result(seat).half_points(),
             _ => 0,
         });
-        self.leads.add(lead.map(u64::from).sum());
-        Ok(ControlFlow::Continue(()))
+        self.in_this_deal += lead.map(u64::from).sum::<u64>();
     }
 
-    fn tick(&mut self, progress: &Progress) -> Result<()> {
-        self.monitor.progress(self.before + progress.tally.games(), self.total, "");
-        Ok(())
+    fn deal(&mut self, _tally: &Tally) -> ControlFlow<()> {
+        self.by_deal.add(std::mem::take(&mut self.in_this_deal));
+        ControlFlow::Continue(())
     }
 
     /// Every candidate meets a deal in turn, so one deal that trips an opponent does so for each.

@@ -11,8 +11,8 @@ use itertools::Itertools;
 
 use self::bench::Bench;
 use self::space::Space;
+use super::monitor::Monitor;
 use super::request::varied;
-use super::run::Monitor;
 use crate::dice::Dice;
 use crate::error::{Error, ErrorKind, Result};
 use crate::registry::{Context, GameInfo, Named, PlayerInfo, Registry};

@@ -1,5 +1,6 @@
 //! The sums of a run. They are all integers, so tallies of any parts merge exactly.
 
+mod openings;
 mod repeats;
 mod stored;
 
@@ -8,16 +9,16 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::openings::OpeningTally;
 use self::repeats::Fingerprints;
 pub(crate) use self::repeats::Repeats;
-use super::ledger::Deal;
 use super::record::GameRecord;
 use super::schedule::{Fixture, Lineup, Schedule};
 use crate::game::{Ending, ForfeitReason, MAX_SEATS, Seat, SeatResult};
 use crate::stats::{Histogram, Pairs};
 
 /// The games of one deal that are compared for repeats.
-const MOST_SAMPLED_GAMES: usize = 1000;
+const MOST_SAMPLED_GAMES: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
@@ -33,6 +34,9 @@ pub(crate) struct Tally {
     fingerprints: Fingerprints,
     /// Who beat whom, in a tournament.
     pub(crate) pairs: Option<Pairs>,
+    /// The results from each opening of the run's list, by its place there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) openings: BTreeMap<usize, OpeningTally>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,19 +57,24 @@ pub(crate) struct PlayerTally {
     pub(crate) first_fault: Option<(u64, String)>,
 }
 
-/// Room to count one deal in, so that no deal allocates.
-pub(super) struct Scratch(Vec<DealCount>);
+/// What each player and seat has scored so far in one deal. It enters a tally when the deal ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct DealScores {
+    players: Vec<DealCount>,
+    side_wins: [u64; MAX_SEATS],
+}
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct DealCount {
     wins: u64,
     /// Draws and unfinished games.
     level: u64,
 }
 
-impl Scratch {
-    pub(super) fn new(schedule: &Schedule) -> Scratch {
-        Scratch(vec![DealCount::default(); schedule.players])
+impl DealScores {
+    pub(super) fn new(schedule: &Schedule) -> DealScores {
+        let players = vec![DealCount::default(); schedule.players];
+        DealScores { players, side_wins: [0; MAX_SEATS] }
     }
 }
 
@@ -80,11 +89,18 @@ impl Tally {
             lengths: Histogram::default(),
             fingerprints: Fingerprints::default(),
             pairs: None,
+            openings: BTreeMap::new(),
         }
     }
 
     pub(crate) fn with_pairs(self) -> Tally {
         Tally { pairs: Some(Pairs::new(self.players.len())), ..self }
+    }
+
+    /// An empty tally that counts what this one does.
+    pub(super) fn blank(&self, schedule: &Schedule) -> Tally {
+        let blank = Tally::new(schedule);
+        if self.pairs.is_some() { blank.with_pairs() } else { blank }
     }
 
     pub(crate) fn games(&self) -> u64 {
@@ -95,54 +111,80 @@ impl Tally {
         self.fingerprints.repeats()
     }
 
-    #[inline]
-    pub(super) fn add(&mut self, deal: Deal<'_>, schedule: &Schedule, scratch: &mut Scratch) {
+    /// Adds the `records` that follow the shard's first `skipped` games, and each deal that they
+    /// end. `scores` holds what earlier games of their first deal scored.
+    pub(super) fn add(
+        &mut self,
+        schedule: &Schedule,
+        skipped: u64,
+        records: &[GameRecord],
+        scores: &mut DealScores,
+    ) {
         match schedule.sides {
-            2 => self.add_at::<2>(deal, schedule, scratch),
-            3 => self.add_at::<3>(deal, schedule, scratch),
-            _ => self.add_at::<4>(deal, schedule, scratch),
+            2 => self.add_at::<2>(schedule, skipped, records, scores),
+            3 => self.add_at::<3>(schedule, skipped, records, scores),
+            _ => self.add_at::<4>(schedule, skipped, records, scores),
+        }
+    }
+
+    fn add_at<const SIDES: usize>(
+        &mut self,
+        schedule: &Schedule,
+        skipped: u64,
+        records: &[GameRecord],
+        scores: &mut DealScores,
+    ) {
+        let per_deal = schedule.games_per_deal() as u64;
+        for (record, fixture) in records.iter().zip(schedule.fixtures(skipped)) {
+            let place = fixture.game - fixture.deal * per_deal;
+            self.add_result::<SIDES>(fixture, record, scores);
+            if let Some(pairs) = &mut self.pairs {
+                add_pairs(pairs, fixture, record, SIDES);
+            }
+            if let Some(opening) = schedule.opening_of(fixture.deal) {
+                self.openings.entry(opening).or_default().add(schedule, fixture.lineup, record);
+            }
+            if schedule.is_sampled(fixture.deal) && place < MOST_SAMPLED_GAMES {
+                self.fingerprints.add(fixture, place as usize, record);
+            }
+            if place + 1 == per_deal {
+                self.end_deal::<SIDES>(scores);
+            }
         }
     }
 
     #[inline]
-    fn add_at<const SIDES: usize>(
+    fn add_result<const SIDES: usize>(
         &mut self,
-        deal: Deal<'_>,
-        schedule: &Schedule,
-        Scratch(counts): &mut Scratch,
+        Fixture { game, lineup, .. }: Fixture<'_>,
+        record: &GameRecord,
+        scores: &mut DealScores,
     ) {
-        let mut seat_wins = [0; SIDES];
-        for (game, lineup, record) in deal.games() {
-            self.lengths.add(record.turns.into());
-
-            for seat in Seat::all(SIDES) {
-                let (player, won) =
-                    (lineup.player(seat), u64::from(record.outcome.is_won_by(seat)));
-                seat_wins[seat.index()] += won;
-                counts[player].wins += won;
-                self.players[player].wins_by_seat[seat.index()] += won;
-                self.players[player].turns += u64::from(record.turns);
-            }
-            if record.outcome.ending() != Ending::Win {
-                self.add_other_ending(game, lineup, record, schedule.sides, counts);
-            }
+        self.lengths.add(record.turns.into());
+        for seat in Seat::all(SIDES) {
+            let (player, won) = (lineup.player(seat), u64::from(record.outcome.is_won_by(seat)));
+            scores.side_wins[seat.index()] += won;
+            scores.players[player].wins += won;
+            self.players[player].wins_by_seat[seat.index()] += won;
+            self.players[player].turns += u64::from(record.turns);
         }
-        for (player, count) in self.players.iter_mut().zip(counts) {
+        if record.outcome.ending() != Ending::Win {
+            self.add_other_ending(game, lineup, record, SIDES, &mut scores.players);
+        }
+    }
+
+    #[inline]
+    fn end_deal<const SIDES: usize>(&mut self, scores: &mut DealScores) {
+        for (player, count) in self.players.iter_mut().zip(&mut scores.players) {
             let DealCount { wins, level } = std::mem::take(count);
             player.wins.add(wins);
             player.half_points.add(2 * wins + level);
         }
-        self.seat_wins
-            .iter_mut()
-            .enumerate()
-            .for_each(|(at, seat)| seat.add(seat_wins[at % SIDES]));
+        let side_wins = std::mem::take(&mut scores.side_wins);
+        for (seat, wins) in self.seat_wins.iter_mut().enumerate() {
+            wins.add(side_wins[seat % SIDES]);
+        }
         self.deals += 1;
-        if let Some(pairs) = &mut self.pairs {
-            add_pairs(pairs, deal, schedule);
-        }
-        if schedule.is_sampled(deal.number) {
-            self.add_fingerprints(deal);
-        }
     }
 
     #[cold]
@@ -181,28 +223,20 @@ impl Tally {
             }
         }
     }
-
-    #[cold]
-    fn add_fingerprints(&mut self, deal: Deal<'_>) {
-        for (place, (game, lineup, record)) in deal.games().take(MOST_SAMPLED_GAMES).enumerate() {
-            self.fingerprints.add(Fixture { game, deal: deal.number, lineup }, place, record);
-        }
-    }
 }
 
 /// A winner beats each other side, and a forfeiter loses to each. Two losers are not compared.
-fn add_pairs(pairs: &mut Pairs, deal: Deal<'_>, schedule: &Schedule) {
-    let group = pairs.group_of(deal.number);
-    for (_, lineup, record) in deal.games() {
-        for [earlier, later] in Seat::all(schedule.sides).array_combinations() {
-            let column = match [earlier, later].map(|seat| record.outcome.is_lost_by(seat)) {
-                [false, true] => 0,
-                [false, false] => 1,
-                [true, false] => 2,
-                [true, true] => continue,
-            };
-            group[lineup.player(earlier) * schedule.players + lineup.player(later)][column] += 1;
-        }
+fn add_pairs(pairs: &mut Pairs, fixture: Fixture<'_>, record: &GameRecord, sides: usize) {
+    let (players, lineup) = (pairs.players(), fixture.lineup);
+    let group = pairs.group_of(fixture.deal);
+    for [earlier, later] in Seat::all(sides).array_combinations() {
+        let column = match [earlier, later].map(|seat| record.outcome.is_lost_by(seat)) {
+            [false, true] => 0,
+            [false, false] => 1,
+            [true, false] => 2,
+            [true, true] => continue,
+        };
+        group[lineup.player(earlier) * players + lineup.player(later)][column] += 1;
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::stored::add_counts;
-use crate::runner::{Fixture, GameRecord};
+use crate::runner::record::GameRecord;
+use crate::runner::schedule::Fixture;
 
 /// Hashes of the moves of the sampled games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,7 @@ pub(crate) struct Repeats {
 }
 
 impl Fingerprints {
+    #[cold]
     pub(super) fn add(&mut self, fixture: Fixture<'_>, place: usize, record: &GameRecord) {
         // Neither a forfeit nor a row without moves says how much the games vary.
         if record.outcome.forfeit().is_some() || record.moves().is_empty() {
@@ -47,7 +48,9 @@ impl Fingerprints {
     }
 
     pub(super) fn merge(&mut self, other: &Fingerprints) {
-        add_counts(&mut self.by_seating, &other.by_seating);
+        for (&hash, count) in &other.by_seating {
+            *self.by_seating.entry(hash).or_default() += count;
+        }
         self.by_table.extend(&other.by_table);
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{PlayerTally, Tally};
-use crate::runner::Schedule;
+use super::{DealCount, DealScores, PlayerTally, Tally};
+use crate::runner::schedule::Schedule;
 
 impl Tally {
     /// Adds the tally of other deals under the same schedule.
@@ -16,6 +16,9 @@ impl Tally {
         self.lengths.merge(&other.lengths);
         self.fingerprints.merge(&other.fingerprints);
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
+        for (&opening, more) in &other.openings {
+            self.openings.entry(opening).or_default().merge(more);
+        }
     }
 
     /// Takes the wording of faults, which rows lack, from `longer`, the tally of a run that began
@@ -51,23 +54,58 @@ impl Tally {
         ours.flat_map(counts).zip(theirs.flat_map(counts)).all(|(part, whole)| part <= whole)
     }
 
-    /// Whether this could be a tally of games under `schedule`.
+    /// Whether this could be a tally of whole deals under `schedule`.
     pub(crate) fn fits(&self, schedule: &Schedule, has_pairs: bool) -> bool {
-        let per_deal = schedule.games_per_deal() as u64;
-        let games = self.deals * per_deal;
-        let player_fits = |(index, player): (usize, &PlayerTally)| {
-            player.fits(self.deals, schedule.games_per_deal_of(index))
+        let games = self.deals * schedule.games_per_deal() as u64;
+        let adds_up = |(index, player): (usize, &PlayerTally)| {
+            player.wins.sum().saturating_add(player.draws).saturating_add(player.unfinished)
+                <= self.deals * schedule.games_per_deal_of(index)
         };
+        self.holds(games, schedule, has_pairs) && self.players.iter().enumerate().all(adds_up)
+    }
+
+    /// Whether this and `scores` could be the count of a deal's first games.
+    pub(in crate::runner) fn fits_open_deal(
+        &self,
+        scores: &DealScores,
+        schedule: &Schedule,
+        has_pairs: bool,
+    ) -> bool {
+        let games = self.games();
+        let adds_up = |(index, (player, count)): (usize, (&PlayerTally, &DealCount))| {
+            count.level == player.draws + player.unfinished
+                && count.wins.saturating_add(count.level) <= schedule.games_per_deal_of(index)
+        };
+        self.deals == 0
+            && games < schedule.games_per_deal() as u64
+            && self.holds(games, schedule, has_pairs)
+            && scores.players.len() == schedule.players
+            && scores.side_wins.iter().all(|&wins| wins <= games)
+            && self.players.iter().zip(&scores.players).enumerate().all(adds_up)
+    }
+
+    /// Whether it has the shape that `schedule` gives, and no count beyond what `games` allow.
+    fn holds(&self, games: u64, schedule: &Schedule, has_pairs: bool) -> bool {
+        let per_deal = schedule.games_per_deal() as u64;
+        let player_holds = |(index, player): (usize, &PlayerTally)| {
+            player.holds(self.deals, schedule.games_per_deal_of(index), games)
+        };
+        let pairs_fit = match &self.pairs {
+            Some(pairs) => has_pairs && pairs.fits(schedule.players, games),
+            None => !has_pairs,
+        };
+
         (self.players.len(), self.seat_wins.len()) == (schedule.players, schedule.seats)
-            && self.players.iter().enumerate().all(player_fits)
+            && self.players.iter().enumerate().all(player_holds)
             && self.seat_wins.iter().all(|wins| wins.fits(self.deals, per_deal))
             && self.lengths.fits(games, u32::MAX.into())
             && self.draws.max(self.unfinished) <= games
             && self.fingerprints.fit(games)
             && self
-                .pairs
-                .as_ref()
-                .map_or(!has_pairs, |it| has_pairs && it.fits(schedule.players, games))
+                .openings
+                .iter()
+                .all(|(&at, it)| at < schedule.openings().len() && it.fits(games))
+            && pairs_fit
     }
 }
 
@@ -84,21 +122,17 @@ impl PlayerTally {
         self.first_fault = self.first_fault.iter().chain(&other.first_fault).min().cloned();
     }
 
-    fn fits(&self, deals: u64, per_deal: u64) -> bool {
-        let games = deals * per_deal;
-        let mut counts = self
-            .wins_by_seat
-            .iter()
-            .chain(self.forfeits.values())
-            .chain(self.unfinished_with.values());
+    fn holds(&self, deals: u64, per_deal: u64, games: u64) -> bool {
+        let by_kind = self.forfeits.values().chain(self.unfinished_with.values());
+        let mut counts =
+            self.wins_by_seat.iter().chain([&self.draws, &self.unfinished]).chain(by_kind);
         self.wins.fits(deals, per_deal)
             && self.half_points.fits(deals, 2 * per_deal)
-            && self.wins.sum().saturating_add(self.draws).saturating_add(self.unfinished) <= games
             && counts.all(|&count| count <= games)
             && self.turns <= games.saturating_mul(u32::MAX.into()).min(u64::MAX / 2)
     }
 }
 
-pub(super) fn add_counts<K: Ord + Copy>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
+fn add_counts<K: Ord + Copy>(sums: &mut BTreeMap<K, u64>, more: &BTreeMap<K, u64>) {
     more.iter().for_each(|(&key, count)| *sums.entry(key).or_default() += count);
 }

@@ -1,0 +1,108 @@
+//! The rows of `games.csv`. Labels are escaped once, and rows are then put together from bytes.
+
+use super::plan::{Plan, Record};
+use super::sheet::{csv_line, defused};
+use crate::game::Seat;
+use crate::runner::{Fixture, GameRecord, RowEncoder, Rows, Schedule};
+
+/// The columns of `games.csv` under a plan.
+pub(super) fn columns(plan: &Plan) -> Vec<String> {
+    let named = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
+    let per_seat = |name| Seat::all(plan.game.seats).map(move |seat| format!("{name}_{seat}"));
+    let mut columns = named(&["game", "deal", "outcome", "winner", "winner_seat", "turns"]);
+    columns.extend(per_seat("player"));
+    if plan.game.keeps_score {
+        columns.push("rounds".to_owned());
+        columns.extend(per_seat("score"));
+    }
+    columns.extend(named(&["forfeit_seat", "forfeit_reason"]));
+    columns.extend((plan.record == Record::Moves).then(|| "moves".to_owned()));
+    columns
+}
+
+pub(super) fn header(plan: &Plan) -> Vec<u8> {
+    csv_line(columns(plan))
+}
+
+pub(crate) struct GamesEncoder {
+    /// Each player's label as a cell, with the comma before it.
+    labels: Vec<Vec<u8>>,
+    seats: usize,
+    has_moves: bool,
+}
+
+impl RowEncoder for GamesEncoder {
+    fn encode(&self, schedule: &Schedule, skipped: u64, records: &[GameRecord], rows: &mut Rows) {
+        for (record, fixture) in records.iter().zip(schedule.fixtures(skipped)) {
+            rows.push(|row| self.write_row(row, fixture, record));
+        }
+    }
+}
+
+impl GamesEncoder {
+    pub(crate) fn new(plan: &Plan) -> GamesEncoder {
+        GamesEncoder {
+            labels: plan.players.iter().map(|player| trailing_cell(&player.label)).collect(),
+            seats: plan.game.seats,
+            has_moves: plan.record == Record::Moves,
+        }
+    }
+
+    #[inline]
+    fn write_row(&self, row: &mut Vec<u8>, fixture: Fixture<'_>, record: &GameRecord) {
+        let (Fixture { game, deal, lineup }, labels) = (fixture, &self.labels);
+        let mut digits = itoa::Buffer::new();
+        row.extend_from_slice(digits.format(game).as_bytes());
+        push_cell(row, digits.format(deal));
+        push_cell(row, record.outcome.ending().name());
+        match record.outcome.winner() {
+            Some(seat) => {
+                row.extend_from_slice(&labels[lineup.player(seat)]);
+                push_seat(row, seat);
+            }
+            None => row.extend_from_slice(b",,"),
+        }
+        push_cell(row, digits.format(record.turns));
+        Seat::all(self.seats).for_each(|seat| row.extend_from_slice(&labels[lineup.player(seat)]));
+        if let Some(scoreboard) = record.scoreboard() {
+            push_cell(row, digits.format(scoreboard.rounds));
+            for &points in &scoreboard.points[..self.seats] {
+                push_cell(row, digits.format(points));
+            }
+        }
+        match record.outcome.forfeit() {
+            Some((seat, reason)) => {
+                push_seat(row, seat);
+                push_cell(row, reason.name());
+            }
+            None => row.extend_from_slice(b",,"),
+        }
+        if self.has_moves {
+            match record.moves() {
+                plain if plain.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ') => {
+                    push_cell(row, plain);
+                }
+                other => row.extend(trailing_cell(other)),
+            }
+        }
+        row.push(b'\n');
+    }
+}
+
+/// `text` escaped as a cell, with the comma before it.
+fn trailing_cell(text: &str) -> Vec<u8> {
+    let mut cell = csv_line(["".into(), defused(text)]);
+    cell.pop();
+    cell
+}
+
+#[inline]
+fn push_cell(row: &mut Vec<u8>, text: &str) {
+    row.push(b',');
+    row.extend_from_slice(text.as_bytes());
+}
+
+#[inline]
+fn push_seat(row: &mut Vec<u8>, seat: Seat) {
+    row.extend_from_slice(&[b',', b'0' + seat.number() as u8]);
+}

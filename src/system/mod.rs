@@ -1,0 +1,16 @@
+//! What is particular to an operating system.
+
+use std::io;
+use std::path::Path;
+
+/// Waits until the names in `folder` are on the disk, where the system can do that.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match std::fs::File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Windows cannot open a folder so, and some file systems refuse to sync one.
+        Err(cause) if matches!(cause.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
