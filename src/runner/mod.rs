@@ -24,7 +24,7 @@ pub(crate) use ledger::{Finish, Sink};
 pub(crate) use pool::Crew;
 pub(crate) use progress::{OpenDeal, Progress};
 pub(crate) use record::{Details, GameRecord, Thinking};
-pub(crate) use schedule::{Fixture, Lineup, Schedule, Seats, Shard};
+pub(crate) use schedule::{Fixture, Schedule, Seats, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined};
 pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
 pub(crate) use tally::{OpeningTally, Repeats, Tally};

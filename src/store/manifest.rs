@@ -126,12 +126,12 @@ impl Manifest {
         };
         match serde_json::from_str::<Head>(text).map_err(unreadable)?.format {
             1..=FORMAT => {}
-            newer @ FORMAT.. => {
+            0 => return Err("is damaged: there is no format 0".to_owned()),
+            newer => {
                 return Err(format!(
                     "has format {newer}, newer than the {FORMAT} that this program reads; upgrade parlour"
                 ));
             }
-            other => return Err(format!("is damaged: there is no format {other}")),
         }
         let manifest: Manifest = serde_json::from_str(text).map_err(unreadable)?;
         manifest.check().map_err(|fault| format!("is damaged: {fault}"))?;

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::runner::record::GameRecord;
@@ -12,11 +13,17 @@ use crate::runner::schedule::Fixture;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fingerprints {
     /// How often each game came up at one place in a deal, and so with the same seating.
-    #[serde(rename = "fingerprints")]
+    #[serde(rename = "fingerprints", deserialize_with = "with_number_keys")]
     by_seating: BTreeMap<u32, u64>,
     /// The games of each table, whoever sat where. Format 1 has none.
     #[serde(rename = "table_fingerprints", default)]
     by_table: BTreeSet<u32>,
+}
+
+/// JSON's keys are text, and serde does not turn them back into numbers inside a flattened struct.
+fn with_number_keys<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<u32, u64>, D::Error> {
+    let entry = |(key, count): (String, u64)| Ok((key.parse().map_err(D::Error::custom)?, count));
+    BTreeMap::deserialize(input)?.into_iter().map(entry).collect()
 }
 
 /// What the sampled games show.
