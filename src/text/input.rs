@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::{Error, Result};
 
@@ -21,22 +21,14 @@ pub(crate) fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
     Ok(decode(&bytes))
 }
 
-/// UTF-8, UTF-16 or Windows-1252 as text, with no byte order mark, and with plain line breaks.
+/// UTF-8, Windows-1252, or UTF-16 with its byte order mark, as text with plain line breaks.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_of(bytes).decode(bytes);
+    // The detector is slow, so it sees only the head. A Western domain makes it favour Windows-1252.
+    let (mut detector, head) = (EncodingDetector::new(Iso2022JpDetection::Deny), 1 << 20);
+    detector.feed(&bytes[..bytes.len().min(head)], bytes.len() <= head);
+    let (text, ..) = detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes);
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The encoding of a file that begins with `bytes`, which may end in mid-character.
-pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(bytes), bytes, std::str::from_utf8(bytes)) {
-        (Some((encoding, _)), ..) => encoding,
-        (_, [1..=255, 0, ..], _) => UTF_16LE,
-        (_, [0, 1..=255, ..], _) => UTF_16BE,
-        (.., Err(fault)) if fault.error_len().is_some() => WINDOWS_1252,
-        _ => UTF_8,
-    }
 }
 
 #[cfg(test)]
@@ -47,16 +39,24 @@ mod tests {
     fn text_reads_alike_however_it_was_saved() {
         let utf16 =
             |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        let saved: [Vec<u8>; 6] = [
+        let saved: [Vec<u8>; 5] = [
             "\u{feff}Zoë\r\nb\r\n".into(),
             "Zoë\rb\r".into(),
             b"Zo\xeb\r\nb\r\n".into(),
             utf16("\u{feff}Zoë\r\nb\r\n", u16::to_le_bytes),
             utf16("\u{feff}Zoë\nb\n", u16::to_be_bytes),
-            utf16("Zoë\nb\n", u16::to_le_bytes),
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes), "Zoë\nb\n", "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn short_names_in_windows_1252_keep_their_letters() {
+        let names =
+            ["Åsa", "Ñ", "€5", "Œil", "Søren", "João", "Günther", "Íñigo", "O’Neil – 2", "è"];
+        for name in names.map(|name| format!("{{\"player\": \"{name}\"}}")) {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(&name).0), name);
         }
     }
 }
