@@ -84,7 +84,7 @@ fn games(folder: &Path) {
 
 fn book(bytes: Vec<u8>) {
     if let Ok(book) = Book::from_bytes(bytes) {
-        assert!(book.export().count() <= book.positions());
+        assert!(book.entries().count() <= book.positions());
     }
 }
 

@@ -1,19 +1,15 @@
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::console::Console;
 use super::flags::{self, Threads};
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::games::connect4::book::{Book, BookError, BuildError, Mismatch, Plan, Pool, Progress};
+use crate::games::connect4::book::Book;
 use crate::games::connect4::positions::{self, Entry};
 use crate::games::connect4::{Solver, notation};
-use crate::lab::Monitor;
-use crate::store::files;
+use crate::lab::SolverPool;
+use crate::lab::book::{self, BookBuild, Mismatch};
 use crate::text::{counted, grouped};
-
-/// More than a book of the greatest depth takes.
-const MAX_BOOK_BYTES: u64 = 1 << 30;
 
 /// Build, verify or export a Connect 4 opening book
 #[derive(clap::Args)]
@@ -68,42 +64,17 @@ struct Build {
     force: bool,
 
     #[command(flatten)]
-    means: Means,
+    resources: Resources,
 }
 
 impl Build {
     fn run(self, console: &Console) -> Result<()> {
         let root = Entry::new(self.from.as_deref().unwrap_or_default())
             .map_err(|fault| Error::usage(fault).within("--from"))?;
-        if root.state.board().is_over() {
-            return Err(Error::usage("--from: that game is already over"));
-        }
-        files::check_writable(&self.out, self.force)?;
-        let journal = self.out.with_added_extension("journal");
-        if journal.exists() {
-            console.note(&format!("carrying on from {}", journal.display()));
-        }
-        let plan = Plan { root: root.state.moves(), depth: self.depth, journal: &journal };
-        let book = self.means.with_pool(|pool| {
-            Book::build(&plan, pool, show(console)).map_err(|error| match error {
-                BuildError::Root(_) => Error::usage(error),
-                BuildError::Depth { .. } => {
-                    Error::usage(format!("{error}, not {}; set it with --depth", self.depth))
-                }
-                BuildError::Journal { .. } => Error::failed(error),
-                BuildError::Cancelled(_) => {
-                    Error::interrupted("interrupted; the same command carries on from here")
-                }
-            })
-        })?;
+        let Build { ref out, depth, force, .. } = self;
+        let build = BookBuild { root: root.state, depth, out, force };
+        let book = self.resources.with_solvers(|solvers| build.run(solvers, console))?;
         console.end_progress();
-        files::replace(&self.out, book.as_bytes())?;
-        if book.supersedes(&journal) {
-            files::remove(&journal)?;
-        } else {
-            console
-                .note(&format!("{} is kept, for the scores of another build", journal.display()));
-        }
         let (out, positions) = (self.out.display(), counted(book.positions() as u64, "position"));
         let bytes = grouped(book.as_bytes().len() as u64);
         console.print(format!("{out}: {positions} to ply {}, in {bytes} bytes\n", book.depth()))
@@ -129,21 +100,20 @@ struct Verify {
     seed: Option<u64>,
 
     #[command(flatten)]
-    means: Means,
+    resources: Resources,
 }
 
 impl Verify {
     fn run(self, console: &Console) -> Result<()> {
-        let book = open(self.file.as_deref())?;
+        let book = Book::open(self.file.as_deref())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let count = self.positions.min(book.positions() as u64);
-        let mismatches = self.means.with_pool(|pool| {
-            let verified = book.verify(count as usize, seed, pool, show(console));
-            verified.map_err(|_| Error::interrupted("interrupted"))
-        })?;
+        let verify =
+            |pool: &SolverPool<'_>| book::verify(&book, count as usize, seed, pool, console);
+        let mismatches = self.resources.with_solvers(verify)?;
         console.end_progress();
-        for Mismatch { moves, in_book, solved } in &mismatches {
-            let moves = positions::spelt(notation::digits(moves));
+        for Mismatch { position, in_book, solved } in &mismatches {
+            let moves = positions::spelt(notation::digits(position.moves()));
             console.print(format!("{moves} scores {solved}, but the book says {in_book}\n"))?;
         }
         let all = counted(book.positions() as u64, "position");
@@ -168,9 +138,9 @@ struct Export {
 
 impl Export {
     fn run(self, console: &Console) -> Result<()> {
-        let book = open(self.file.as_deref())?;
-        let lines = book.export().map(|(moves, score)| {
-            format!("{} {score}\n", positions::spelt(notation::digits(&moves)))
+        let book = Book::open(self.file.as_deref())?;
+        let lines = book.entries().map(|(state, score)| {
+            format!("{} {score}\n", positions::spelt(notation::digits(state.moves())))
         });
         console.print(lines.collect::<String>())
     }
@@ -190,7 +160,7 @@ impl Hash {
 }
 
 #[derive(clap::Args)]
-struct Means {
+struct Resources {
     #[command(flatten)]
     hash: Hash,
 
@@ -198,27 +168,9 @@ struct Means {
     threads: Threads,
 }
 
-impl Means {
-    fn with_pool<T>(&self, work: impl FnOnce(&Pool<'_>) -> Result<T>) -> Result<T> {
-        let (solver, crew) = (self.hash.solver()?, self.threads.crew()?);
-        let threads = NonZeroUsize::new(crew.threads()).unwrap_or(NonZeroUsize::MIN);
-        work(&Pool { solver: &solver, threads, cancel: crew.interrupt.flag() })
+impl Resources {
+    fn with_solvers<T>(&self, work: impl FnOnce(&SolverPool<'_>) -> Result<T>) -> Result<T> {
+        let (solver, crew) = (self.hash.solver()?.without_book(), self.threads.crew()?);
+        work(&SolverPool::new(&solver, &crew))
     }
-}
-
-/// The book at `path`, or else the built-in one.
-pub(super) fn open(path: Option<&Path>) -> Result<Book> {
-    let Some(path) = path else {
-        return Book::embedded().map_err(|error| Error::failed(error).within("the built-in book"));
-    };
-    let about = path.metadata().map_err(|cause| Error::file("read", path, &cause))?;
-    let book = match about.is_file() && about.len() <= MAX_BOOK_BYTES {
-        true => Book::read(path),
-        false => Err(BookError::NotABook),
-    };
-    book.map_err(|error| Error::failed(error).within(path.display()))
-}
-
-fn show(console: &Console) -> impl FnMut(Progress) {
-    |Progress { solved, total }| console.progress(solved as u64, total as u64, "")
 }

@@ -9,12 +9,13 @@ use std::time::Instant;
 use self::answer::{Answer, Style};
 use self::in_order::in_order;
 use self::input::{Complaints, Item, Source};
-use super::book::{self, Hash};
+use super::book::Hash;
 use super::console::Console;
 use super::flags::{Format, Output, Threads};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::games::connect4::Solver;
+use crate::games::connect4::book::Book;
 use crate::lab::Monitor;
 use crate::report::figures;
 use crate::text::counted;
@@ -93,8 +94,8 @@ impl Args {
         let solver = self.hash.solver()?.without_book();
         Ok(match (self.no_book, &self.book) {
             (true, _) => solver,
-            (false, Some(path)) => solver.with_book(book::open(Some(path))?),
-            (false, None) => match book::open(None) {
+            (false, Some(path)) => solver.with_book(Book::open(Some(path))?),
+            (false, None) => match Book::open(None) {
                 Ok(book) => solver.with_book(book),
                 Err(error) => {
                     console.warn(&format!("{error}; searching without it"));

@@ -1,6 +1,7 @@
 //! The experiments that users run, put together from the runner and the store.
 
 mod analysis;
+pub(crate) mod book;
 mod check;
 mod checkpoint;
 mod export;
@@ -11,6 +12,7 @@ mod request;
 mod resume;
 mod run;
 mod simulation;
+mod solver_pool;
 mod tune;
 
 pub(crate) use analysis::turning_points;
@@ -20,4 +22,5 @@ pub(crate) use replay::{Archive, Replayed};
 pub(crate) use request::{IfTaken, Request};
 pub(crate) use run::Run;
 pub use simulation::Simulation;
+pub(crate) use solver_pool::SolverPool;
 pub(crate) use tune::{Trial, Tuned, Tuning};

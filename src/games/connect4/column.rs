@@ -1,10 +1,8 @@
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
 use super::bits::{self, STRIDE, WIDTH};
-use super::notation::NotationError;
 use crate::dice::Dice;
 
 /// A column of the board, and so a move.
@@ -81,14 +79,6 @@ impl Column {
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         char::from(b'a' + self.0).fmt(f)
-    }
-}
-
-impl FromStr for Column {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Column, NotationError> {
-        text.parse().ok().and_then(Column::from_char).ok_or(NotationError::NotAColumn)
     }
 }
 

@@ -5,6 +5,7 @@ mod board;
 pub(crate) mod book;
 mod column;
 pub(crate) mod kaggle;
+mod key;
 pub(crate) mod notation;
 mod opening;
 pub(crate) mod players;
@@ -12,15 +13,18 @@ pub(crate) mod positions;
 pub(crate) mod render;
 pub(crate) mod rollouts;
 mod rules;
+mod score;
 pub(crate) mod solver;
 mod state;
 mod view;
 
+pub(crate) use bits::CELLS;
 pub use board::{Board, IllegalMove};
 pub use column::Column;
 pub use notation::NotationError;
 pub use rules::Connect4;
-pub use solver::{Score, Solver, TableSizeError};
+pub use score::Score;
+pub use solver::{Solver, TableSizeError};
 pub use state::State;
 pub use view::View;
 

@@ -76,6 +76,14 @@ pub(super) fn has_exponent(text: &str) -> bool {
         && text.replace(',', ".").parse::<f64>().is_ok()
 }
 
+impl FromStr for Column {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Column, NotationError> {
+        text.parse().ok().and_then(Column::from_char).ok_or(NotationError::NotAColumn)
+    }
+}
+
 impl FromStr for Board {
     type Err = NotationError;
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::bits::WIDTH;
 use super::column::Column;
 use super::notation::{self, NotationError};
-use super::solver::Score;
+use super::score::Score;
 use super::state::State;
 use crate::text::quoted;
 

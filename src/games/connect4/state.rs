@@ -39,6 +39,11 @@ impl State {
         Ok(())
     }
 
+    /// The position that follows, if `column` may be played.
+    pub(crate) fn after(mut self, column: Column) -> Option<State> {
+        self.play(column).ok().map(|()| self)
+    }
+
     /// Counts every move so far as made by the deal.
     pub(super) fn into_dealt(self) -> State {
         State { dealt: self.board.plies() as u8, ..self }

@@ -4,31 +4,39 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::BookError;
-use super::openings::Opening;
-use crate::games::connect4::Column;
-use crate::games::connect4::solver::Score;
+use crate::games::connect4::{Column, Score, State};
 
 const MAGIC: &[u8] = b"PARLOUR4";
-pub(super) const VERSION: u8 = 1;
+const VERSION: u8 = 1;
 
 /// A key above a score, big-endian.
 type Record = [u8; 7];
 const SCORE_BITS: u32 = 6;
 
+/// Why a book is refused.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BookError {
+    #[error("this is not an opening book")]
+    NotABook,
+    #[error("the book is in format {0}, and this release reads format {VERSION}")]
+    OtherVersion(u8),
+    #[error("the book is damaged; copy or build it again")]
+    Damaged,
+}
+
 /// The bytes of a book, known to be sound.
 pub(super) struct Contents {
     bytes: Cow<'static, [u8]>,
     records: Range<usize>,
-    pub root: Opening,
+    pub root: State,
     pub depth: usize,
 }
 
 impl Contents {
-    pub fn encode(root: Opening, depth: usize, scores: &BTreeMap<u64, Score>) -> Contents {
+    pub fn encode(root: State, depth: usize, scores: &BTreeMap<u64, Score>) -> Contents {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION, depth as u8, root.moves.len() as u8]);
-        bytes.extend(root.moves.iter().map(|column| column.number() as u8));
+        bytes.extend([VERSION, depth as u8, root.moves().len() as u8]);
+        bytes.extend(root.moves().iter().map(|column| column.number() as u8));
         let start = bytes.len();
         bytes.extend(scores.iter().flat_map(|(&key, &score)| pack(key, score)));
         let records = start..bytes.len();
@@ -52,8 +60,8 @@ impl Contents {
         let (&[_version, depth, root_plies], rest) =
             body.strip_prefix(MAGIC)?.split_first_chunk()?;
         let (root, rest) = rest.split_at_checked(root_plies.into())?;
-        let root = root.iter().map(|&number| Column::new(number.into())).collect::<Option<_>>()?;
-        let root = Opening::new(root).ok()?;
+        let play = |state: State, &number: &u8| state.after(Column::new(number.into())?);
+        let root = root.iter().try_fold(State::EMPTY, play)?;
         let (records, []) = rest.as_chunks() else { return None };
         let is_sound = records.is_sorted_by(|a, b| key(a) < key(b))
             && records.iter().all(|record| score(record).is_some());

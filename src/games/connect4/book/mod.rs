@@ -1,46 +1,48 @@
 //! The opening book: the exact score of every position up to some ply.
 
-mod build;
 mod format;
-mod journal;
-mod openings;
-mod pool;
-#[cfg(test)]
-mod tests;
-mod verify;
+mod tree;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::{fs, io};
 
-use super::solver::{Score, key};
-use super::{Board, Column};
-pub(crate) use build::{BuildError, Plan};
-use format::Contents;
-use openings::Opening;
-pub(crate) use pool::{Pool, Progress};
-pub(crate) use verify::Mismatch;
+pub(crate) use self::format::BookError;
+use self::format::Contents;
+pub(crate) use self::tree::{continuations, key_of};
+use super::{Board, Score, State};
+use crate::error::{Error, Result};
+
+/// More than a book of the greatest depth takes.
+const MAX_BYTES: u64 = 1 << 30;
 
 /// The scores of the unfinished positions that follow from a root, up to a number of discs.
 /// Clones share their memory.
 #[derive(Clone)]
 pub(crate) struct Book(Arc<Contents>);
 
-/// Why a book is refused.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum BookError {
-    #[error("the book cannot be read: {0}")]
-    Unreadable(#[from] io::Error),
-    #[error("this is not an opening book")]
-    NotABook,
-    #[error("the book is in format {0}, and this release reads format {v}", v = format::VERSION)]
-    OtherVersion(u8),
-    #[error("the book is damaged; copy or build it again")]
-    Damaged,
-}
-
 impl Book {
+    /// A book of these `scores`, by [`key_of`] their positions.
+    pub fn new(root: State, depth: usize, scores: &BTreeMap<u64, Score>) -> Book {
+        Book(Arc::new(Contents::encode(root, depth, scores)))
+    }
+
+    /// The book at `path`, or else the built-in one.
+    pub fn open(path: Option<&Path>) -> Result<Book> {
+        let Some(path) = path else {
+            return Book::embedded().map_err(|it| Error::failed(it).within("the built-in book"));
+        };
+        let unreadable = |cause| Error::file("read", path, &cause);
+        let about = path.metadata().map_err(unreadable)?;
+        let book = match about.is_file() && about.len() <= MAX_BYTES {
+            true => Book::from_bytes(fs::read(path).map_err(unreadable)?),
+            false => Err(BookError::NotABook),
+        };
+        book.map_err(|error| Error::failed(error).within(path.display()))
+    }
+
     /// The book that is built into the program, checked on first use.
     pub fn embedded() -> Result<Book, BookError> {
         static CHECKED: OnceLock<Book> = OnceLock::new();
@@ -49,10 +51,6 @@ impl Book {
         }
         let book = Book::from_bytes(include_bytes!("ply8.book"))?;
         Ok(CHECKED.get_or_init(|| book).clone())
-    }
-
-    pub fn read(path: &Path) -> Result<Book, BookError> {
-        Book::from_bytes(fs::read(path)?)
     }
 
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Book, BookError> {
@@ -78,17 +76,13 @@ impl Book {
         if board.plies() > self.depth() { None } else { self.0.find(key_of(board)) }
     }
 
-    /// Each position, as moves that lead to it or to its mirror image, with its score.
-    pub fn export(&self) -> impl Iterator<Item = (Vec<Column>, Score)> {
-        self.entries().map(|(opening, score)| (opening.moves, score))
+    pub fn has_key(&self, key: u64) -> bool {
+        self.0.find(key).is_some()
     }
 
-    fn entries(&self) -> impl Iterator<Item = (Opening, Score)> {
-        let openings = self.0.root.continuations(|board| self.score(board).is_some());
-        openings.into_iter().filter_map(|opening| self.score(&opening.board).map(|s| (opening, s)))
+    /// Each position or its mirror image, with its score.
+    pub fn entries(&self) -> impl Iterator<Item = (State, Score)> {
+        let states = continuations(self.0.root, |board| self.score(board).is_some());
+        states.into_iter().filter_map(|state| Some((state, self.score(state.board())?)))
     }
-}
-
-fn key_of(board: &Board) -> u64 {
-    key::exact(board.mover(), board.occupied())
 }

@@ -5,10 +5,11 @@
 
 use std::hint::select_unpredictable;
 
+use super::bounds::Bounds;
 use super::node::{Node, safe_moves};
-use super::score::{Bounds, win_at};
 use super::{claimeven, key, order};
 use crate::games::connect4::bits::{self, WIDTH};
+use crate::games::connect4::score::win_at;
 
 const LANES: usize = WIDTH.next_power_of_two();
 
@@ -67,8 +68,8 @@ impl<const FIRST: bool> Children<FIRST> {
     pub fn ranked(&self) -> Queue {
         let mut ranks = [Queue::ABSENT; LANES];
         for (lane, rank) in ranks.iter_mut().enumerate() {
-            let promise = order::promise::<FIRST>(&self.parent, &self.get(lane));
-            let ranked = promise * LANES as i64 + lane as i64;
+            let priority = order::priority::<FIRST>(&self.parent, &self.get(lane));
+            let ranked = priority * LANES as i64 + lane as i64;
             *rank = if self.cells[lane] == 0 { Queue::ABSENT } else { ranked };
         }
         Queue { ranks }
@@ -88,7 +89,7 @@ impl<const FIRST: bool> Children<FIRST> {
 
 /// Columns that wait to be searched. The first is often enough, so they are never sorted.
 pub(super) struct Queue {
-    /// Each column's promise, with the column in the low bits.
+    /// Each column's priority, with the column in the low bits.
     ranks: [i64; LANES],
 }
 

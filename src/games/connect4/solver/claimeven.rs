@@ -11,7 +11,7 @@
 //! even rows of the rest. Without such a threat it claims nothing, and is safe only if the leader
 //! has no four left to make.
 
-use super::score::Bounds;
+use super::bounds::Bounds;
 use crate::games::connect4::bits::{self, ALL_CELLS, BOTTOM_ROW, DIRECTIONS, HEIGHT, ODD_ROWS};
 
 /// A lower bound on the score of `follower`, who has just moved and has `threats`, against a

@@ -1,20 +1,11 @@
-//! Numbers that stand for positions. Two positions share a key only if they have the same score.
+//! The keys of the transposition table. Two positions share one only if they have the same score.
 
 use super::lines;
-use crate::games::connect4::bits::{self, ALL_CELLS, DIRECTIONS, STRIDE, WIDTH};
+use crate::games::connect4::bits::{self, ALL_CELLS, DIRECTIONS};
+use crate::games::connect4::key::exact;
 
-/// No key has more bits than this.
-pub(crate) const KEY_BITS: usize = STRIDE * WIDTH;
-
-/// The key that a position shares with its mirror image, and with no other.
-#[inline(always)]
-pub(crate) fn exact(mover: u64, occupied: u64) -> u64 {
-    // A column of `n` discs adds up to between 2ⁿ - 1 and 2ⁿ⁺¹ - 2, which tells `n` and the discs.
-    let key = mover + occupied;
-    key.min(mirror(key))
-}
-
-/// The key that a position also shares with those that differ only in discs that no longer count.
+/// The key that a position shares with its mirror image, and with those that differ only in discs
+/// that no longer count.
 #[inline(always)]
 pub(super) fn merged(mover: u64, occupied: u64) -> u64 {
     let [up, across, falling, rising] = DIRECTIONS;
@@ -37,24 +28,13 @@ fn in_reach(mover: u64, occupied: u64, step: usize) -> u64 {
     leftwards | rightwards
 }
 
-/// Swaps the left three columns with the right three, then reverses each three.
-#[inline(always)]
-const fn mirror(key: u64) -> u64 {
-    const fn columns(first: usize, count: usize) -> u64 {
-        ((1 << (count * STRIDE)) - 1) << (first * STRIDE)
-    }
-    const fn swap(key: u64, left: u64, columns_apart: usize) -> u64 {
-        let differences = (key ^ (key >> (columns_apart * STRIDE))) & left;
-        key ^ differences ^ (differences << (columns_apart * STRIDE))
-    }
-    swap(swap(key, columns(0, 3), 4), columns(0, 1) | columns(4, 1), 2)
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashMap;
 
     use super::*;
+    use crate::games::connect4::bits::WIDTH;
+    use crate::games::connect4::key::KEY_BITS;
     use crate::games::connect4::solver::query::successors;
     use crate::games::connect4::solver::testing::{Minimax, quiet_boards, quiet_games};
     use crate::games::connect4::{Board, Column};

@@ -1,19 +1,19 @@
 //! Perfect play. `docs/solver.md` describes the method.
 
+mod bounds;
 mod children;
 mod claimeven;
 mod cpu;
-pub(super) mod key;
+mod key;
 mod lines;
 mod memory;
 mod node;
 mod order;
 mod query;
-mod score;
 mod search;
 mod table;
 #[cfg(test)]
-pub(super) mod testing;
+pub(crate) mod testing;
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicBool;
@@ -21,12 +21,11 @@ use std::sync::{Arc, LazyLock};
 use std::{fmt, io};
 
 use super::book::Book;
-use super::{Board, Column};
+use super::{Board, Column, Score};
 pub(crate) use query::{Query, evident_score, successors};
-pub use score::Score;
 pub(crate) use search::Cancelled;
 use search::Engine;
-use table::Table;
+use table::TranspositionTable;
 
 const MEGABYTE: usize = 1 << 20;
 
@@ -76,7 +75,7 @@ impl Solver {
     pub fn with_megabytes(megabytes: usize) -> Result<Solver, TableSizeError> {
         let table = match megabytes.checked_mul(MEGABYTE) {
             Some(0) => Err(io::Error::other("the least is 1 MB")),
-            Some(bytes) => Table::new(bytes),
+            Some(bytes) => TranspositionTable::new(bytes),
             None => Err(io::ErrorKind::OutOfMemory.into()),
         };
         let table = table.map_err(|cause| TableSizeError { megabytes, cause })?;

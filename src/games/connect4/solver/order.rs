@@ -62,7 +62,7 @@ const SECOND_SEAT: Weights = Weights {
 
 /// How likely the move from `parent` to `child` is to settle a search, and to do so quickly.
 #[inline(always)]
-pub(super) fn promise<const FIRST: bool>(parent: &Node, child: &Node) -> i64 {
+pub(super) fn priority<const FIRST: bool>(parent: &Node, child: &Node) -> i64 {
     let (weights, own_rows) = if FIRST { (FIRST_SEAT, ODD_ROWS) } else { (SECOND_SEAT, !ODD_ROWS) };
     let cell = child.occupied ^ parent.occupied;
     let (discs, threats) = (parent.mover | cell, child.dangers);

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::bounds::Bounds;
 use super::node::Node;
-use super::score::{Bounds, Score, win_at};
 use super::search::{Cancelled, Engine};
 use crate::games::connect4::book::Book;
+use crate::games::connect4::score::{Score, win_at};
 use crate::games::connect4::{Board, Column};
 
 /// A solver whose searches can be cancelled. It is as good as ever afterwards.

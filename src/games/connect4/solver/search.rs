@@ -4,13 +4,15 @@ use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::bounds::Bounds;
 use super::children::Children;
 use super::cpu::Kernel;
 use super::node::Node;
-use super::score::{Bounds, win_at};
-use super::table::Table;
+use super::table::TranspositionTable;
+use crate::error::Error;
 use crate::games::connect4::Column;
 use crate::games::connect4::bits::{CELLS, WIDTH};
+use crate::games::connect4::score::win_at;
 
 /// A search of fewer plies than this costs less than a few trips to main memory, so its result
 /// goes to a table that stays in the processor's cache.
@@ -26,17 +28,23 @@ const NODES_BEFORE_DEEP_TABLE: u64 = 1 << 20;
 #[error("the search was cancelled")]
 pub(crate) struct Cancelled;
 
+impl From<Cancelled> for Error {
+    fn from(Cancelled: Cancelled) -> Error {
+        Error::interrupted("interrupted")
+    }
+}
+
 /// What one thread keeps from search to search.
 pub(super) struct Engine {
-    deep: Arc<Table>,
-    shallow: Table,
+    deep: Arc<TranspositionTable>,
+    shallow: TranspositionTable,
     kernel: Kernel,
     nodes: u64,
 }
 
 impl Engine {
-    pub fn new(deep: Arc<Table>) -> Engine {
-        let shallow = Table::new(SHALLOW_TABLE_BYTES).expect("out of memory");
+    pub fn new(deep: Arc<TranspositionTable>) -> Engine {
+        let shallow = TranspositionTable::new(SHALLOW_TABLE_BYTES).expect("out of memory");
         Engine { deep, shallow, kernel: Kernel::fastest(), nodes: 0 }
     }
 
@@ -66,8 +74,8 @@ impl Engine {
 }
 
 pub(super) struct Search<'a> {
-    deep: &'a Table,
-    shallow: &'a Table,
+    deep: &'a TranspositionTable,
+    shallow: &'a TranspositionTable,
     kernel: Kernel,
     cancel: &'a AtomicBool,
     nodes: u64,
@@ -112,7 +120,7 @@ impl Search<'_> {
         &mut self,
         children: &Children<FIRST>,
         target: i32,
-        table: &Table,
+        table: &TranspositionTable,
     ) -> Result<i32, Cancelled> {
         let keys = children.keys();
         let mut places = [table.place(0); WIDTH];
@@ -171,7 +179,7 @@ mod tests {
 
     /// An engine that uses its deep table from the start.
     fn engine(deep_bytes: usize) -> Engine {
-        let deep = Arc::new(Table::new(deep_bytes).unwrap());
+        let deep = Arc::new(TranspositionTable::new(deep_bytes).unwrap());
         Engine { nodes: NODES_BEFORE_DEEP_TABLE, ..Engine::new(deep) }
     }
 
@@ -182,7 +190,7 @@ mod tests {
 
     #[test]
     fn every_target_gives_a_true_bound() {
-        let mut engine = engine(Table::MIN_BYTES);
+        let mut engine = engine(TranspositionTable::MIN_BYTES);
         for board in quiet_boards(28..42, 30).filter(|board| Node::new(board).moves != 0) {
             let score = Minimax::default().score(&board);
             for target in -19..=19 {
@@ -208,7 +216,7 @@ mod tests {
     fn threads_that_fight_over_a_tiny_table_agree() {
         let boards: Vec<_> = quiet_boards(19..24, 6).collect();
         let expected = scores(&mut engine(1 << 20), &boards);
-        let shared = engine(Table::MIN_BYTES);
+        let shared = engine(TranspositionTable::MIN_BYTES);
         thread::scope(|scope| {
             for _ in 0..3 {
                 scope.spawn(|| {

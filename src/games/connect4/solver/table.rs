@@ -8,10 +8,10 @@ use std::io;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::bounds::Bounds;
 use super::cpu;
-use super::key::KEY_BITS;
 use super::memory::Words;
-use super::score::Bounds;
+use crate::games::connect4::key::KEY_BITS;
 
 /// The first slot keeps the entry that took the most work, and the second the latest of the rest.
 type Bucket = [AtomicU64; 2];
@@ -23,14 +23,14 @@ const TAG_SHIFT: usize = u64::BITS as usize - KEY_BITS + IMPLIED_BITS;
 /// An odd number in the top `KEY_BITS` of a word, so that no two keys have the same hash.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_8000;
 
-pub(super) struct Table(Words);
+pub(super) struct TranspositionTable(Words);
 
-impl Table {
+impl TranspositionTable {
     pub const MIN_BYTES: usize = size_of::<Bucket>() << IMPLIED_BITS;
 
-    pub fn new(bytes: usize) -> io::Result<Table> {
-        assert!(bytes >= Table::MIN_BYTES, "two keys could share a bucket and a tag");
-        Words::zeroed(bytes).map(Table)
+    pub fn new(bytes: usize) -> io::Result<TranspositionTable> {
+        assert!(bytes >= TranspositionTable::MIN_BYTES, "two keys could share a bucket and a tag");
+        Words::zeroed(bytes).map(TranspositionTable)
     }
 
     #[inline(always)]
@@ -122,8 +122,8 @@ mod tests {
 
     const DRAW: Bounds = Bounds { lower: 0, upper: 0 };
 
-    fn smallest() -> Table {
-        Table::new(Table::MIN_BYTES).unwrap()
+    fn smallest() -> TranspositionTable {
+        TranspositionTable::new(TranspositionTable::MIN_BYTES).unwrap()
     }
 
     #[test]

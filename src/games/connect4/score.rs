@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::games::connect4::Board;
-use crate::games::connect4::bits::CELLS;
+use super::bits::CELLS;
+use super::board::Board;
 
 /// The result of perfect play, for the seat to move.
 ///
@@ -59,31 +59,4 @@ impl fmt::Display for Score {
 #[inline]
 pub(super) const fn win_at(plies: usize) -> i32 {
     (CELLS / 2).saturating_sub(plies / 2) as i32
-}
-
-/// The range, with both ends, in which a score is known to lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
-    pub lower: i32,
-    pub upper: i32,
-}
-
-impl Bounds {
-    pub const UNKNOWN: Bounds = Bounds { lower: -win_at(0), upper: win_at(0) };
-
-    /// Takes in the result of asking whether the score reaches `target`.
-    #[inline]
-    pub fn narrow(&mut self, target: i32, found: i32) {
-        if found >= target { self.lower = found } else { self.upper = found }
-    }
-}
-
-/// The same range for the other seat.
-impl Neg for Bounds {
-    type Output = Bounds;
-
-    #[inline]
-    fn neg(self) -> Bounds {
-        Bounds { lower: -self.upper, upper: -self.lower }
-    }
 }

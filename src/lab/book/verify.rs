@@ -1,0 +1,50 @@
+//! Checking a book by solving some of it again.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+
+use crate::error::Result;
+use crate::games::connect4::book::Book;
+use crate::games::connect4::{Score, State};
+use crate::lab::monitor::Monitor;
+use crate::lab::solver_pool::SolverPool;
+
+/// A position on which a book and the solver disagree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mismatch {
+    pub position: State,
+    pub in_book: Score,
+    pub solved: Score,
+}
+
+/// Solves `count` of the book's positions, chosen by `seed`, and gives those that it has wrong.
+/// The `solvers` must have no book.
+pub(crate) fn verify(
+    book: &Book,
+    count: usize,
+    seed: u64,
+    solvers: &SolverPool<'_>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Mismatch>> {
+    let mut entries: Vec<_> = book.entries().collect();
+    let (sample, _) = entries.partial_shuffle(&mut Pcg64Mcg::seed_from_u64(seed), count);
+    // Openings that start alike share much of their search.
+    sample.sort_by(|(a, _), (b, _)| a.moves().cmp(b.moves()));
+
+    let (mut done, mut mismatches) = (0, Vec::new());
+    solvers.map(
+        sample.iter(),
+        |mut query, &(position, in_book)| {
+            let solved = query.solve(position.board())?;
+            Ok((solved != in_book).then_some(Mismatch { position, in_book, solved }))
+        },
+        |checked| {
+            done += checked.len() as u64;
+            mismatches.extend(checked.into_iter().flatten());
+            monitor.progress(done, sample.len() as u64, "");
+            Ok(())
+        },
+    )?;
+    Ok(mismatches)
+}

@@ -1,0 +1,48 @@
+//! Connect 4 positions solved on many threads that share one transposition table.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Result;
+use crate::games::connect4::Solver;
+use crate::games::connect4::solver::{Cancelled, Query};
+use crate::parallel::map_in_order;
+use crate::runner::Crew;
+
+/// How many positions may be solved while an earlier and harder one is still being searched.
+const WINDOW: usize = 1 << 14;
+
+/// A solver for each thread, which keeps what it has learnt from one list to the next.
+pub(crate) struct SolverPool<'a> {
+    pub(super) crew: &'a Crew,
+    solvers: Vec<Mutex<Solver>>,
+}
+
+impl<'a> SolverPool<'a> {
+    /// Every thread shares the table and the book of `solver`.
+    pub(crate) fn new(solver: &Solver, crew: &'a Crew) -> SolverPool<'a> {
+        let solvers = (0..crew.threads()).map(|_| Mutex::new(solver.fork())).collect();
+        SolverPool { crew, solvers }
+    }
+
+    /// Has a solver `answer` each of `items`, and hands the answers to `take` in order.
+    pub(super) fn map<T, R: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        answer: impl Fn(Query<'_>, T) -> Result<R, Cancelled> + Sync,
+        take: impl FnMut(Vec<R>) -> Result<()>,
+    ) -> Result<()> {
+        let (pool, stop) = (&self.crew.pool, self.crew.interrupt.child());
+        let own_solver = || {
+            let solver = &self.solvers[pool.current_thread_index().unwrap_or(0)];
+            solver.lock().unwrap_or_else(PoisonError::into_inner)
+        };
+        map_in_order(
+            pool,
+            &stop,
+            (items, WINDOW),
+            own_solver,
+            |solver, item| Ok(answer(solver.until(stop.flag()), item)?),
+            take,
+        )
+    }
+}
