@@ -79,7 +79,7 @@ impl Request {
                 self.check_is_in(out, &plan)?;
                 return Run::resume(out, None, registry, cancel, monitor);
             }
-            Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace)?),
+            Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace, cancel)?),
             None => None,
         };
         if self.seed.is_none() {

@@ -26,7 +26,7 @@ impl Run {
         // Looked at first so that no lock is left in a stranger's folder, and read again under the
         // lock, since its writer may have gone on in between.
         Manifest::load(path)?;
-        let folder = RunFolder::lock(path)?;
+        let folder = RunFolder::lock(path, cancel)?;
         let mut manifest = Manifest::load(path)?;
         let contest = reassemble(&manifest.plan, &manifest.plan.players, Some(path), registry)
             .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;

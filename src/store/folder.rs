@@ -1,15 +1,17 @@
 //! A run folder that this process, and no other, may write.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::checksum::Checksums;
 use super::games_encoder::GamesEncoder;
 use super::games_writer::GamesWriter;
+use super::lock::Lock;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::Record;
 use super::summary::Summary;
 use super::{files, open_deal};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runner::{RowEncoder, Rows};
 use crate::system;
@@ -42,8 +44,7 @@ pub(crate) struct RunFolder {
     games: Option<File>,
     /// The rows that the saved manifest accounts for.
     committed: Option<Checksums>,
-    /// The system releases this lock however the process ends.
-    _lock: File,
+    lock: Lock,
 }
 
 impl RunFolder {
@@ -63,8 +64,8 @@ impl RunFolder {
     }
 
     /// Takes `path` for a new run. It must hold nothing, unless `force` removes an earlier run.
-    pub(crate) fn create(path: &Path, force: bool) -> Result<RunFolder> {
-        let folder = RunFolder::claim(path, force)?;
+    pub(crate) fn create(path: &Path, force: bool, cancel: &Cancel) -> Result<RunFolder> {
+        let folder = RunFolder::claim(path, force, cancel)?;
         if force {
             folder.clear()?;
         }
@@ -76,9 +77,10 @@ impl RunFolder {
     pub(super) fn create_whole(
         path: &Path,
         force: bool,
+        cancel: &Cancel,
         write: impl FnOnce(&mut RunFolder) -> Result<()>,
     ) -> Result<()> {
-        let (folder, stage) = (RunFolder::claim(path, force)?, path.join(STAGE));
+        let (folder, stage) = (RunFolder::claim(path, force, cancel)?, path.join(STAGE));
         let move_in = |name| {
             let (staged, file) = (stage.join(name), path.join(name));
             let moved = if staged.exists() { fs::rename(staged, &file) } else { Ok(()) };
@@ -86,7 +88,8 @@ impl RunFolder {
         };
         // A stage that stays behind does no harm, and the next try clears it.
         let remove_stage = || drop(fs::remove_dir_all(&stage));
-        let written = RunFolder::create(&stage, true).and_then(|mut staged| write(&mut staged));
+        let written =
+            RunFolder::create(&stage, true, cancel).and_then(|mut staged| write(&mut staged));
         written.inspect_err(|_| remove_stage())?;
         folder.clear()?;
         files_of_a_run().try_for_each(move_in)?;
@@ -94,7 +97,7 @@ impl RunFolder {
         system::sync_folder(path).map_err(|cause| Error::file("write in", path, &cause))
     }
 
-    fn claim(path: &Path, force: bool) -> Result<RunFolder> {
+    fn claim(path: &Path, force: bool, cancel: &Cancel) -> Result<RunFolder> {
         if path.as_os_str().is_empty() {
             return Err(Error::usage("the path of the run folder is empty; name a folder"));
         }
@@ -103,7 +106,7 @@ impl RunFolder {
         if !force && !path.join(LOCK).exists() {
             ensure_empty(path)?;
         }
-        let folder = RunFolder::lock(path)?;
+        let folder = RunFolder::lock(path, cancel)?;
         // A folder that is new must itself outlast a power cut. Its parent need not be readable.
         let _ = system::sync_folder(&path.join(".."));
         if !force {
@@ -112,20 +115,16 @@ impl RunFolder {
         Ok(folder)
     }
 
-    pub(crate) fn lock(path: &Path) -> Result<RunFolder> {
-        let failed = |cause| Error::file("write in", path, &cause);
-        let lock =
-            File::options().create(true).append(true).open(path.join(LOCK)).map_err(failed)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Error::failed(format!(
+    pub(crate) fn lock(path: &Path, cancel: &Cancel) -> Result<RunFolder> {
+        let lock = Lock::try_acquire(&path.join(LOCK), cancel);
+        let Some(lock) = lock.map_err(|cause| Error::file("write in", path, &cause))? else {
+            cancel.check()?;
+            return Err(Error::failed(format!(
                 "{} is in use by another run; wait for it to end, or choose another folder",
                 path.display()
-            ))),
-            // Some cluster file systems have no locks, and runs must still work there.
-            Ok(()) | Err(TryLockError::Error(_)) => {
-                Ok(RunFolder { path: path.to_owned(), games: None, committed: None, _lock: lock })
-            }
-        }
+            )));
+        };
+        Ok(RunFolder { path: path.to_owned(), games: None, committed: None, lock })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -194,6 +193,12 @@ impl RunFolder {
 
     /// Saves `manifest`, once the rows that it accounts for are on the disk.
     pub(crate) fn checkpoint(&mut self, manifest: &Manifest) -> Result<()> {
+        if self.lock.is_lost() {
+            let path = self.path.display();
+            return Err(Error::failed(format!(
+                "{path} was removed, or another run has taken it over"
+            )));
+        }
         self.sync_rows()?;
         let json = serde_json::to_string_pretty(manifest).map_err(Error::failed)?;
         files::replace(&self.path.join(MANIFEST), (json + "\n").as_bytes())?;
@@ -220,8 +225,10 @@ impl RunFolder {
 
     /// Goes back to the last checkpoint, after a failure to write.
     pub(crate) fn roll_back(&mut self) {
-        // Resuming cuts the file to the same length, so a failure here does no harm.
-        let _ = self.set_open_deal_aside(self.committed.as_ref());
+        if !self.lock.is_lost() {
+            // Resuming cuts the file to the same length, so a failure here does no harm.
+            let _ = self.set_open_deal_aside(self.committed.as_ref());
+        }
     }
 
     pub(super) fn set_open_deal_aside(&self, checksums: Option<&Checksums>) -> Result<()> {
@@ -238,7 +245,12 @@ fn files_of_a_run() -> impl DoubleEndedIterator<Item = &'static str> {
 pub(crate) fn ensure_empty(path: &Path) -> Result<()> {
     let entries = fs::read_dir(path).map_err(|cause| Error::file("read", path, &cause))?;
     // A run that is killed in its first moment leaves no more than these.
-    let leftovers = [path.join(LOCK), path.join(STAGE), files::draft_of(&path.join(MANIFEST))];
+    let leftovers = [
+        path.join(LOCK),
+        Lock::lease_of(&path.join(LOCK)),
+        path.join(STAGE),
+        files::draft_of(&path.join(MANIFEST)),
+    ];
     if entries.flatten().all(|entry| leftovers.contains(&entry.path())) {
         return Ok(());
     }

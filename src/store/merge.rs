@@ -61,7 +61,7 @@ fn join(
     }
 
     let mut whole = Manifest::new(plan.clone());
-    RunFolder::create_whole(out, force, |folder| {
+    RunFolder::create_whole(out, force, cancel, |folder| {
         let mut counted = Progress::new(shards.tally.clone());
         if let Some(mut writer) = folder.start(&mut whole)? {
             let total = whole.games_planned;

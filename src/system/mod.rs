@@ -14,3 +14,13 @@ pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
         synced => synced,
     }
 }
+
+pub(crate) fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+/// Whether this machine is known to have no process with this id.
+pub(crate) fn has_ended(id: u32) -> bool {
+    let id = id.try_into().ok().and_then(rustix::process::Pid::from_raw);
+    id.is_some_and(|id| rustix::process::test_kill_process(id) == Err(rustix::io::Errno::SRCH))
+}

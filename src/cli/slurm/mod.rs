@@ -230,9 +230,9 @@ fn make_room(request: &Request, job: &Job) -> Result<()> {
     if request.if_taken == IfTaken::Replace {
         let folders =
             (1..=job.shards).map(|index| shards.join(index.to_string())).chain([job.out.clone()]);
-        folders
-            .filter(|folder| folder.exists())
-            .try_for_each(|folder| RunFolder::create(&folder, true).map(drop))?;
+        folders.filter(|folder| folder.exists()).try_for_each(|folder| {
+            RunFolder::create(&folder, true, &Default::default()).map(drop)
+        })?;
     }
     std::fs::create_dir_all(&shards)
         .map_err(|cause| Error::file("make the folder", &shards, &cause))

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::table::{Entry, HighScores};
+use super::high_scores::{Entry, HighScores};
 
 /// The version that is written, and the newest that is read.
 pub(super) const FORMAT: u64 = 1;

@@ -1,20 +1,20 @@
 //! The Connect 4 high scores on disk, safe from other sittings and from kills.
 
 mod format;
-mod table;
+mod high_scores;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
 use self::format::{FORMAT, Unreadable};
-pub(super) use self::table::Entry;
-use self::table::HighScores;
+pub(super) use self::high_scores::Entry;
+use self::high_scores::HighScores;
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::store::files;
+use crate::store::{Lock, files};
 use crate::text;
 
 /// A full table takes about a kilobyte.
@@ -75,7 +75,7 @@ impl<'a> ScoreFile<'a> {
     }
 
     /// Reads the table, or sets a damaged file aside and starts a new one.
-    fn read_locked(&self, path: &Path, _lock: &File) -> Result<HighScores> {
+    fn read_locked(&self, path: &Path, _lock: &Lock) -> Result<HighScores> {
         let cause = match inspect(path)? {
             Contents::Sound(scores) => return Ok(scores),
             Contents::Damaged { cause } => cause,
@@ -112,14 +112,12 @@ fn inspect(path: &Path) -> Result<Contents> {
 
 /// Waits for other sittings, and holds them off until the result is dropped. The lock is on a
 /// file of its own, because each write puts a new file in the table's place.
-fn lock(path: &Path) -> Result<File> {
+fn lock(path: &Path) -> Result<Lock> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
     }
     let path = path.with_added_extension("lock");
-    let opened = File::options().create(true).append(true).open(&path);
-    let locked = opened.and_then(|file| file.lock().map(|()| file));
-    locked.map_err(|cause| Error::file("lock", &path, &cause))
+    Lock::acquire(&path).map_err(|cause| Error::file("lock", &path, &cause))
 }
 
 /// `FILE.damaged`, or `FILE.damaged-2` and so on where that is taken.
