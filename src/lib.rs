@@ -24,6 +24,7 @@ mod parallel;
 
 mod dice;
 mod game;
+mod game_match;
 mod player;
 mod spec;
 
@@ -57,6 +58,7 @@ pub use game::{
     ForfeitReason, Game, GameView, IllegalAction, Outcome, PerfectInformation, Scoreboard, Seat,
     SeatResult, Status,
 };
+pub use game_match::Match;
 pub use games::{connect4, racko};
 pub use lab::Simulation;
 pub use player::{Player, Start, Stop};

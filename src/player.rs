@@ -113,7 +113,48 @@ impl Stop {
         Stop(Box::new(StopKind::Failed(error)))
     }
 
+    /// The forfeit for choosing `action`, which is not among the `legal` ones.
+    #[cold]
+    pub(crate) fn illegal<A: serde::Serialize>(action: A, legal: &[A]) -> Stop {
+        let (action, legal) = (serde_json::json!(action), serde_json::json!(legal));
+        let fault = format!("chose {action}, but the legal actions were {legal}");
+        Stop::forfeit(ForfeitReason::Illegal, fault)
+    }
+
+    /// The reason and the detail, if this loses the game. Any other stop leaves it unplayed.
+    pub(crate) fn into_forfeit(self, cancel: &Cancel) -> Result<(ForfeitReason, String), Stop> {
+        match *self.0 {
+            // Ctrl-C reaches outside programs too, and that is no fault of theirs.
+            _ if cancel.is_cancelled() => Err(Stop::cancelled()),
+            StopKind::Forfeit(reason, detail) => Ok((reason, detail)),
+            _ => Err(self),
+        }
+    }
+
     pub(crate) fn into_kind(self) -> StopKind {
         *self.0
     }
+
+    /// The error that ends the work, for a stop of the player called `name`.
+    pub(crate) fn into_error(self, name: impl Display) -> Error {
+        match *self.0 {
+            StopKind::Forfeit(_, detail) | StopKind::Abort(detail) => {
+                Error::failed(format!("{name} cannot play: {detail}"))
+            }
+            StopKind::Cancelled => Error::interrupted("interrupted"),
+            StopKind::Failed(error) => error,
+        }
+    }
 }
+
+impl Display for Stop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &*self.0 {
+            StopKind::Forfeit(_, detail) | StopKind::Abort(detail) => detail.fmt(f),
+            StopKind::Cancelled => "interrupted".fmt(f),
+            StopKind::Failed(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Stop {}

@@ -8,7 +8,7 @@ use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
 use crate::games::racko::Racko;
 use crate::games::racko::players::expert::Weights;
-use crate::games::racko::players::expert::training::{Course, Exam, Tutor};
+use crate::games::racko::players::expert::training::{Course, Exam, TrainingObserver};
 use crate::lab::Monitor;
 use crate::registry::Registry;
 use crate::report::figures::percent;
@@ -178,7 +178,7 @@ impl<'a> Record<'a> {
     }
 }
 
-impl Tutor for Record<'_> {
+impl TrainingObserver for Record<'_> {
     fn progress(&mut self, rounds: u64) {
         let status = self
             .exams

@@ -8,7 +8,12 @@ use serde_json::{Value, json};
 
 use super::connect4::Connect4;
 use super::racko::Racko;
-use crate::{Dealer, Dice, Game, GameView, Registry, Seat, SeatResult, Status};
+use crate::dice::Seeds;
+use crate::runner::referee::{Referee, Table};
+use crate::{
+    Cancel, Dealer, Dice, ForfeitReason, Game, GameView, Match, Outcome, Player, Registry, Seat,
+    SeatResult, Start, Status, Stop,
+};
 
 /// What the suite needs to know of a game beyond its rules.
 pub(super) trait Conforms: Game<State: PartialEq + Debug> {
@@ -52,6 +57,7 @@ fn check_position<G: Conforms>(game: &G, state: &G::State, dice: &mut Dice) {
 }
 
 fn check_game<G: Conforms>(game: &G, seed: u64) {
+    check_match(game, seed);
     let (mut state, mut dice) = (game.deal(Dealer::new(seed, 0)), Dice::new(seed));
     assert_eq!(state, game.deal(Dealer::new(seed, 0)));
     let carelessness = dice.pick(&[0.05, 0.3, 1.0]);
@@ -79,6 +85,54 @@ fn check_game<G: Conforms>(game: &G, seed: u64) {
         assert!(game.turns(&state) - turns <= 1);
     }
     panic!("the game did not end");
+}
+
+/// Plays at random, and now and then forfeits, by choice or by an action that may be illegal.
+#[derive(Clone, Default, PartialEq, Debug)]
+struct Erratic {
+    heard: Vec<String>,
+}
+
+impl<G: Conforms> Player<G> for Erratic {
+    fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
+        self.heard.push(format!("seat {}, seed {}", start.seat(), start.seed()));
+        Ok(())
+    }
+
+    fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
+        match dice.below(200) {
+            0 => Err(Stop::forfeit(ForfeitReason::Timeout, "dozed off")),
+            1 => Ok(dice.pick(&G::all_actions())),
+            _ => Ok(dice.pick(view.legal_actions())),
+        }
+    }
+
+    fn end(&mut self, view: &G::View<'_>, outcome: &Outcome) {
+        self.heard.push(format!("{} {outcome:?}", json!(view)));
+    }
+}
+
+/// A `Match` plays the very game that the referee does, and tells its players the same.
+fn check_match<G: Conforms>(game: &G, seed: u64) {
+    let (deal, number, seats) = (seed % 7, seed % 11, || Seat::all(game.seats()));
+    let mut refereed = vec![Erratic::default(); game.seats()];
+    let mut stepped = refereed.clone();
+
+    let mut state = game.deal(Dealer::new(seed, deal));
+    let referee = Referee { game, seeds: Seeds::new(seed), cancel: &Cancel::default() };
+    let table = Table { players: &mut refereed, seated: [0, 1, 2, 3] };
+    let ruling = referee.play(number, &mut state, table, &mut ()).unwrap();
+
+    let mut played = Match::deal(game.clone(), seed, deal, number);
+    seats().for_each(|seat| played.begin(seat, &mut stepped[seat.index()]).unwrap());
+    while let Status::ToMove(seat) = played.status() {
+        played.ask(&mut stepped[seat.index()]).unwrap();
+    }
+    seats().for_each(|seat| played.end(seat, &mut stepped[seat.index()]));
+
+    assert_eq!((played.state(), stepped), (&state, refereed));
+    assert_eq!((played.outcome(), played.fault()), (Some(ruling.outcome), ruling.fault.as_deref()));
+    assert!(G::all_actions().into_iter().all(|action| played.step(action).is_err()));
 }
 
 /// A Rack-O spec with any mix of options, and the number of players for it.

@@ -123,7 +123,8 @@ impl<'a> Archive<'a> {
             }
             monitor.progress(progress.games_played(&self.schedule), games, "");
             Ok(())
-        })?;
+        })
+        .map_err(|error| self.or_cut_short(error, &crew.interrupt))?;
 
         if let Some(reader) = reader.as_mut().filter(|_| self.manifest.status != RunStatus::Running)
         {
@@ -131,6 +132,21 @@ impl<'a> Archive<'a> {
         }
         self.check_totals(&progress.tally)?;
         check_rows(self.folder, &self.manifest, &crew.interrupt)
+    }
+
+    /// A row that was cut in two looks like a wrong game, so the cut is told too.
+    fn or_cut_short(&self, error: Error, cancel: &Cancel) -> Error {
+        let path = self.folder.join("games.csv");
+        let (bytes, written) = (path.metadata().map(|it| it.len()), self.manifest.games_csv_bytes);
+        match bytes {
+            Ok(bytes) if bytes < written && !cancel.is_cancelled() => error.advise(format!(
+                "{} is cut short, or was saved again: it has {} of the {} that were written.",
+                path.display(),
+                grouped(bytes),
+                counted(written, "byte")
+            )),
+            _ => error,
+        }
     }
 
     fn no_such_game(&self, game: u64) -> Error {
@@ -201,11 +217,11 @@ impl<'a> Archive<'a> {
         let game = fixture.game;
         let result = |it: &GameRecord| (it.outcome, it.turns, it.scoreboard());
         if let Some(row) = row.filter(|&row| result(row) != result(&record)) {
+            let (recorded, again) = (row.describe(), record.describe());
+            let again = if again == recorded { "scored differently" } else { &again };
             return Err(format!(
-                "game {game} is recorded as {}, but played again from its seed it is {}; \
-                 games.csv was changed, or a player does not repeat itself and needs --record moves",
-                row.describe(),
-                record.describe()
+                "game {game} is recorded as {recorded}, but played again from its seed it is {again}; \
+                 games.csv was changed, or a player does not repeat itself and needs --record moves"
             ));
         }
 

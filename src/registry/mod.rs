@@ -11,7 +11,7 @@ mod site;
 mod strategy_file;
 mod toml_file;
 
-use std::any::Any;
+use std::any::{Any, type_name};
 
 pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
 pub(crate) use entrant::{Context, Entrant, PlayerInfo};
@@ -23,6 +23,8 @@ pub(crate) use strategy_file::{Rung, ladder};
 use self::game_kind::Neighbour;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::player::Player;
+use crate::runner::Guarded;
 use crate::spec::{Spec, names};
 
 /// The games and players that specs can name.
@@ -83,6 +85,20 @@ impl Registry {
     /// If the spec is wrong, names a game of another type, or does not suit that many players.
     pub fn game<G: Game>(&self, spec: &str, players: usize) -> Result<G> {
         Ok(self.kind::<G>(spec)?.build(spec, players)?.0)
+    }
+
+    /// The player that `spec` names, ready to play `game` in a [`Match`](crate::Match). One that
+    /// panics forfeits the game, as in a run.
+    ///
+    /// # Errors
+    /// If the spec is wrong, or no game of type `G` has been added.
+    pub fn player<G: Game>(&self, game: &G, spec: &str) -> Result<impl Player<G> + use<G>> {
+        let mut games = self.games.iter().rev().map(|game| game.as_ref() as &dyn Any);
+        let kind = games.find_map(<dyn Any>::downcast_ref::<GameKind<G>>).ok_or_else(|| {
+            Error::usage(format!("the registry has no game of type {}", type_name::<G>()))
+        })?;
+        let entrant = kind.entrant(game, &Named::new(spec)?, &Context::default())?;
+        Ok(Guarded::from(&entrant.factory))
     }
 
     /// The game that `spec` names, which must be of type `G`.

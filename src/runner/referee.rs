@@ -1,9 +1,9 @@
-//! One game, from a position to its outcome. Every kind of player is run by this code.
+//! One game, from a position to its outcome: the fast path for what a `Match` does step by step.
 
 use crate::cancel::Cancel;
 use crate::dice::{Dice, Seeds};
 use crate::error::Error;
-use crate::game::{ForfeitReason, Game, GameView, MAX_SEATS, Outcome, Seat, Status};
+use crate::game::{Game, GameView, MAX_SEATS, Outcome, Seat, Status};
 use crate::player::{Player, Start, Stop, StopKind};
 
 /// Runs games under one set of rules, and checks every action.
@@ -138,7 +138,7 @@ impl<G: Game> Referee<'_, G> {
                 choice.map_err(|stop| (seat, stop)).inspect_err(|_| witness.failed(seat))?;
             if game.apply(state, action).is_err() {
                 witness.failed(seat);
-                return Err((seat, illegal(action, game.view(state, seat).legal_actions())));
+                return Err((seat, Stop::illegal(action, game.view(state, seat).legal_actions())));
             }
             witness.played(seat, action, state);
         }
@@ -147,25 +147,16 @@ impl<G: Game> Referee<'_, G> {
 
     #[cold]
     fn rule_on(&self, seat: Seat, stop: Stop) -> Result<Ruling, Halt> {
-        match stop.into_kind() {
-            // Ctrl-C reaches outside programs too, and that is no fault of theirs.
-            _ if self.cancel.is_cancelled() => Err(Halt::Cancelled),
-            StopKind::Forfeit(reason, detail) => Ok(Ruling {
+        match stop.into_forfeit(self.cancel).map_err(Stop::into_kind) {
+            Ok((reason, fault)) => Ok(Ruling {
                 outcome: Outcome::forfeited(seat, reason, self.game.sides()),
-                fault: Some(detail),
+                fault: Some(fault),
             }),
-            StopKind::Abort(detail) => Err(Halt::Aborted { seat, detail }),
-            StopKind::Cancelled => Err(Halt::Cancelled),
-            StopKind::Failed(error) => Err(Halt::Failed(error)),
+            Err(StopKind::Forfeit(_, detail) | StopKind::Abort(detail)) => {
+                Err(Halt::Aborted { seat, detail })
+            }
+            Err(StopKind::Cancelled) => Err(Halt::Cancelled),
+            Err(StopKind::Failed(error)) => Err(Halt::Failed(error)),
         }
     }
-}
-
-#[cold]
-fn illegal<A: serde::Serialize>(action: A, legal: &[A]) -> Stop {
-    let (action, legal) = (serde_json::json!(action), serde_json::json!(legal));
-    Stop::forfeit(
-        ForfeitReason::Illegal,
-        format!("chose {action}, but the legal actions were {legal}"),
-    )
 }

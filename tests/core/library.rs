@@ -4,9 +4,12 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::Duration;
 
+use itertools::Itertools;
 use parlour::connect4::{self, Column, Connect4};
 use parlour::racko::{self, Action, Racko};
-use parlour::{Dice, GameView, Player, PlayerKind, Registry, Seat, Simulation, Start, Stop};
+use parlour::{
+    Dice, GameView, Match, Player, PlayerKind, Registry, Seat, Simulation, Start, Status, Stop,
+};
 
 use crate::sandbox::Sandbox;
 
@@ -134,4 +137,27 @@ fn games_do_not_pile_up_without_limit_behind_a_slow_one() {
     let simulation = Simulation::new("connect4", ["dawdler", "random"]).games(2_000_000).threads(2);
     assert!(simulation.run(&registry).unwrap_err().to_string().contains("seen enough"));
     assert!(BEGUN.load(Relaxed) < 200_000, "{BEGUN:?}");
+}
+
+#[test]
+fn registered_players_in_a_match_play_the_games_of_a_run() {
+    let (sandbox, registry) = (Sandbox::new(), Registry::builtin());
+    sandbox.ok(
+        "simulate connect4:opening=2 easy tactical --games 6 --seed 3 --record moves --out run",
+    );
+    let rules: Connect4 = registry.game("connect4:opening=2", 2).unwrap();
+    for (number, row) in (0..).zip(sandbox.rows("run/games.csv")) {
+        let mut players =
+            ["player_1", "player_2"].map(|it| registry.player(&rules, &row[it]).unwrap());
+        let mut game = Match::deal(rules.clone(), 3, number / 2, number);
+        for (seat, player) in Seat::all(2).zip(&mut players) {
+            game.begin(seat, player).unwrap();
+        }
+        while let Status::ToMove(seat) = game.status() {
+            game.ask(&mut players[seat.index()]).unwrap();
+        }
+        assert_eq!(game.state().moves().iter().join(""), row["moves"]);
+    }
+    let unknown = registry.player(&rules, "slots").err().unwrap();
+    assert!(unknown.to_string().contains("slots is for racko"), "{unknown}");
 }

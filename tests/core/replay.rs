@@ -128,8 +128,8 @@ fn a_folder_that_is_not_whole_is_explained() {
         ("run.json", &half, "run/run.json is cut short"),
         (
             "run.json",
-            &|text| text.replace("\"format\": 1", "\"format\": 2"),
-            "run/run.json has format 2, newer",
+            &|text| text.replace("\"format\": 2", "\"format\": 3"),
+            "run/run.json has format 3, newer",
         ),
         (
             "run.json",

@@ -152,7 +152,7 @@ fn a_row_that_is_cut_in_its_moves_or_its_score_is_not_believed() {
         sandbox.ok(&format!("simulate {run} --games 4 --seed 1 --out run"));
         sandbox.ok(&format!("simulate {run} --games 4 --seed 1 --out straight"));
         sandbox.edit("run/games.csv", |text| text[..text.len() - 4].to_owned());
-        sandbox.refuses("replay run --verify", 1, "is cut short: it has 3 games");
+        sandbox.refuses("replay run --verify", 1, "run/games.csv is cut short");
         sandbox.ok("resume run");
         sandbox.assert_same_csv("run", "straight");
         sandbox.edit("run/games.csv", |text| text.trim_end().to_owned());
@@ -161,16 +161,18 @@ fn a_row_that_is_cut_in_its_moves_or_its_score_is_not_believed() {
 }
 
 #[test]
-fn changed_rows_are_refused_and_missing_ones_are_played_again() {
+fn changed_and_missing_rows_are_played_again() {
     let sandbox = Sandbox::new();
     let run = "simulate connect4 heuristic random --seed 1";
     sandbox.ok(&format!("{run} --games 20 --out run"));
+    let written = sandbox.read("run/games.csv");
     sandbox.edit("run/games.csv", |text| text.replacen("win,heuristic,1", "win,random,2", 1));
     let changed = sandbox.read("run/games.csv");
-    sandbox.refuses("resume run --games 40", 1, "its rows do not add up");
-    assert_eq!(sandbox.read("run/games.csv"), changed);
-    sandbox.write("run/games.csv", &changed[..changed.len() / 2]);
-    sandbox.refuses("resume run --games 40", 1, "its rows do not add up");
+    assert!(
+        sandbox.ok("resume run -q").err.contains("its rows are not those that run.json counts")
+    );
+    assert_eq!(sandbox.read("run/games.csv"), written);
+    assert_eq!(sandbox.read("run/earlier-1/games.csv"), changed);
 
     std::fs::remove_file(sandbox.path("run/games.csv")).unwrap();
     assert!(sandbox.ok("resume run --games 40").err.contains("run/games.csv is missing"));

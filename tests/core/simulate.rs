@@ -52,7 +52,7 @@ fn the_small_files_add_up_to_games_csv() {
         assert_eq!(lengths.collect::<BTreeMap<_, _>>(), counted.into_iter().collect());
         let manifest = sandbox.manifest("run");
         assert_eq!(manifest["games_csv_bytes"], sandbox.read("run/games.csv").len());
-        assert_eq!((&manifest["status"], &manifest["format"]), (&"finished".into(), &1.into()));
+        assert_eq!((&manifest["status"], &manifest["format"]), (&"finished".into(), &2.into()));
     }
 }
 

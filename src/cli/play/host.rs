@@ -1,18 +1,17 @@
-//! Seats people and strategies at one table, under the referee that runs every other game.
+//! Seats people and strategies at one table, and steps their game.
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 
-use super::input::interrupted;
 use super::terminal::{Break, Terminal};
 use crate::cancel::Cancel;
 use crate::dice::{Dice, Seeds};
 use crate::error::{Error, Result};
-use crate::game::{Game, Outcome, Seat};
+use crate::game::{Game, Outcome, Seat, Status};
+use crate::game_match::Match;
 use crate::player::{Player, Start, Stop, StopKind};
 use crate::registry::{Context, GameKind, Named};
-use crate::runner::referee::{Halt, Referee, Table, Witness};
-use crate::runner::{Factory, Guarded, Inlined};
+use crate::runner::{Factory, Guarded};
 use crate::spec::{self, names};
 use crate::text::printable;
 
@@ -46,10 +45,13 @@ pub(super) trait Dialogue<G: Game> {
 
     /// Asks the person whose view this is for a legal action.
     fn decide(&self, view: &G::View<'_>) -> Result<G::Action, Break>;
+
+    /// The `action` of `seat` has led to `state`.
+    fn played(&self, _seat: Seat, _action: G::Action, _state: &G::State) {}
 }
 
 /// A game that was played to its end.
-pub(super) struct Verdict {
+pub(super) struct Ending {
     pub(super) outcome: Outcome,
     /// A sentence that tells of the forfeit, if there was one.
     pub(super) forfeit: Option<String>,
@@ -92,33 +94,44 @@ impl<'a, G: Game> Host<'a, G> {
         &self,
         state: &mut G::State,
         dialogue: &impl Dialogue<G>,
-        witness: &mut impl Witness<G>,
-    ) -> Result<Verdict, Break> {
-        let broke_off = Cell::new(None);
-        let seat_player = |seat| match dialogue.mind(seat) {
-            Mind::Human => Inlined::Inline(Human { dialogue, broke_off: &broke_off }),
-            Mind::Strategy(factory) => Inlined::Rest(Guarded::from(factory)),
-        };
-        let mut players: Vec<_> = Seat::all(self.game.seats()).map(seat_player).collect();
-        let table = Table { players: &mut players, seated: std::array::from_fn(|index| index) };
+    ) -> Result<Ending, Break> {
         let Sitting { seed, cancel, .. } = self.sitting;
-        let referee = Referee { game: &self.game, seeds: Seeds::new(*seed), cancel };
         let number = self.starts.replace(self.starts.get() + 1);
-        match referee.play(number, state, table, witness) {
-            Ok(ruling) => {
-                let forfeit = ruling.outcome.forfeit().zip(ruling.fault);
-                let forfeit = forfeit.map(|((seat, reason), fault)| {
-                    let (name, fault) = (dialogue.name(seat), printable(fault.trim_end()));
-                    format!("{name} forfeits the game ({}): {fault}", reason.name())
-                });
-                Ok(Verdict { outcome: ruling.outcome, forfeit })
-            }
-            Err(Halt::Cancelled) => Err(broke_off.take().unwrap_or_else(|| interrupted().into())),
-            Err(Halt::Failed(error)) => Err(error.into()),
-            Err(Halt::Aborted { seat, detail }) => {
-                Err(Error::failed(format!("{} cannot play: {detail}", dialogue.name(seat))).into())
-            }
+        let mut game =
+            Match::from_state(self.game.clone(), state.clone(), *seed, number).with_cancel(cancel);
+        let strategy = |seat| match dialogue.mind(seat) {
+            Mind::Human => None,
+            Mind::Strategy(factory) => Some((seat, Guarded::from(factory))),
+        };
+        let mut strategies: Vec<_> = Seat::all(self.game.seats()).filter_map(strategy).collect();
+        let stopped = |seat| move |stop: Stop| stop.into_error(dialogue.name(seat));
+
+        for (seat, player) in &mut strategies {
+            game.begin(*seat, player).map_err(stopped(*seat))?;
         }
+        let outcome = loop {
+            let seat = match game.status() {
+                Status::ToMove(seat) => seat,
+                Status::Over(outcome) => break outcome,
+            };
+            let action = match strategies.iter_mut().find(|(taken, _)| *taken == seat) {
+                Some((_, player)) => game.ask(player).map_err(stopped(seat))?,
+                None => {
+                    let action = dialogue.decide(&game.view(seat))?;
+                    game.step(action).map_err(Error::failed)?;
+                    Some(action)
+                }
+            };
+            state.clone_from(game.state());
+            action.inspect(|&action| dialogue.played(seat, action, state));
+        };
+        strategies.iter_mut().for_each(|(seat, player)| game.end(*seat, player));
+
+        let forfeit = outcome.forfeit().zip(game.fault()).map(|((seat, reason), fault)| {
+            let (name, fault) = (dialogue.name(seat), printable(fault.trim_end()));
+            format!("{name} forfeits the game ({}): {fault}", reason.name())
+        });
+        Ok(Ending { outcome, forfeit })
     }
 
     /// What the player called `adviser` would do in `seat`, put into words by `describe`.
@@ -165,22 +178,6 @@ pub(super) fn label(player: &str) -> Result<Option<&str>> {
     Ok(spec::split_label(player)?.0)
 }
 
-/// A person, as the referee sees them.
-struct Human<'a, D> {
-    dialogue: &'a D,
-    /// Why they stopped, which is more than the referee needs to know.
-    broke_off: &'a Cell<Option<Break>>,
-}
-
-impl<G: Game, D: Dialogue<G>> Player<G> for Human<'_, D> {
-    fn choose(&mut self, view: &G::View<'_>, _dice: &mut Dice) -> Result<G::Action, Stop> {
-        self.dialogue.decide(view).map_err(|reason| {
-            self.broke_off.set(Some(reason));
-            Stop::cancelled()
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -215,23 +212,23 @@ mod tests {
         }
     }
 
-    fn play_against_one_that_gives(stop: Stop) -> Result<Verdict, Break> {
+    fn play_against_one_that_gives(stop: Stop) -> Result<Ending, Break> {
         let (registry, console) = (Registry::builtin(), Console::new(true));
         let cancel = Cancel::default();
         let terminal = Terminal::new(&console, cancel.clone());
         let sitting = Sitting { terminal, context: Context::default(), seed: 1, cancel };
         let host = Host::new(Connect4::default(), registry.kind("connect4")?, &sitting);
         let opponent = Mind::Strategy(Factory::new(move || Faulty(stop.clone())));
-        host.play(&mut host.deal(), &Against(opponent), &mut ())
+        host.play(&mut host.deal(), &Against(opponent))
     }
 
     #[test]
     fn a_forfeit_is_told_with_its_cause_as_plain_text() {
         let stop = Stop::forfeit(ForfeitReason::Protocol, "said \x1b[2J\n");
-        let Ok(verdict) = play_against_one_that_gives(stop) else { panic!("no verdict") };
-        assert_eq!(verdict.outcome.winner(), Some(Seat::FIRST));
+        let Ok(ending) = play_against_one_that_gives(stop) else { panic!("no ending") };
+        assert_eq!(ending.outcome.winner(), Some(Seat::FIRST));
         let told = r"Seat 2 forfeits the game (protocol): said \u{1b}[2J";
-        assert_eq!(verdict.forfeit.as_deref(), Some(told));
+        assert_eq!(ending.forfeit.as_deref(), Some(told));
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl Input {
     }
 }
 
-pub(super) fn interrupted() -> Error {
+fn interrupted() -> Error {
     Error::interrupted("interrupted")
 }
 

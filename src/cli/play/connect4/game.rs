@@ -6,13 +6,12 @@ use anstyle::AnsiColor::{Black, BrightWhite, Red};
 use itertools::Itertools;
 
 use super::{ADVISER, HELP};
-use crate::cli::play::host::{Dialogue, Host, Mind, Verdict};
+use crate::cli::play::host::{Dialogue, Ending, Host, Mind};
 use crate::cli::play::name::Name;
 use crate::cli::play::scores::Entry;
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
 use crate::game::Seat;
 use crate::games::connect4::{Board, Column, Connect4, State, View, notation, render};
-use crate::runner::referee::Witness;
 use crate::text::quoted;
 
 /// A player's last move, and the reply to it.
@@ -23,7 +22,7 @@ pub(super) struct Contestant<'a> {
     pub(super) mind: &'a Mind<Connect4>,
 }
 
-pub(super) struct Match<'a> {
+pub(super) struct BoardGame<'a> {
     host: &'a Host<'a, Connect4>,
     terminal: &'a Terminal<'a>,
     /// White, then red.
@@ -33,11 +32,14 @@ pub(super) struct Match<'a> {
     unscored_for: Cell<Option<&'static str>>,
 }
 
-impl<'a> Match<'a> {
-    pub(super) fn new(host: &'a Host<'a, Connect4>, contestants: [Contestant<'a>; 2]) -> Match<'a> {
+impl<'a> BoardGame<'a> {
+    pub(super) fn new(
+        host: &'a Host<'a, Connect4>,
+        contestants: [Contestant<'a>; 2],
+    ) -> BoardGame<'a> {
         let dealt = host.deal();
         let unscored_for = Cell::new((!dealt.moves().is_empty()).then_some("a set opening"));
-        Match { host, terminal: &host.sitting.terminal, contestants, dealt, unscored_for }
+        BoardGame { host, terminal: &host.sitting.terminal, contestants, dealt, unscored_for }
     }
 
     /// Plays the game, and gives the win that it adds to the high scores, if any.
@@ -51,8 +53,8 @@ impl<'a> Match<'a> {
         let mut state = self.dealt;
         loop {
             self.show(&state);
-            match self.host.play(&mut state, self, &mut &*self) {
-                Ok(verdict) => return Ok(self.conclude(&state, &verdict)),
+            match self.host.play(&mut state, self) {
+                Ok(ending) => return Ok(self.conclude(&state, &ending)),
                 Err(Break::Undo) => state = self.undo(&state),
                 Err(reason) => return Err(reason),
             }
@@ -71,12 +73,12 @@ impl<'a> Match<'a> {
         earlier
     }
 
-    fn conclude(&self, state: &State, verdict: &Verdict) -> Option<Entry> {
-        if let Some(forfeit) = &verdict.forfeit {
+    fn conclude(&self, state: &State, ending: &Ending) -> Option<Entry> {
+        if let Some(forfeit) = &ending.forfeit {
             self.unscored_for.set(Some("a forfeit"));
             self.terminal.say(forfeit);
         }
-        let winner = verdict.outcome.winner();
+        let winner = ending.outcome.winner();
         self.terminal.say(match winner {
             Some(seat) => format!("{} wins!", self.name(seat)),
             None => "The board is full: it is a draw.".to_owned(),
@@ -111,7 +113,7 @@ impl<'a> Match<'a> {
     }
 }
 
-impl Dialogue<Connect4> for Match<'_> {
+impl Dialogue<Connect4> for BoardGame<'_> {
     fn mind(&self, seat: Seat) -> &Mind<Connect4> {
         self.contestants[seat.index()].mind
     }
@@ -135,10 +137,8 @@ impl Dialogue<Connect4> for Match<'_> {
             }
         })
     }
-}
 
-impl Witness<Connect4> for &Match<'_> {
-    fn played(&mut self, seat: Seat, column: Column, state: &State) {
+    fn played(&self, seat: Seat, column: Column, state: &State) {
         if !self.mind(seat).is_human() {
             self.terminal.say(format!("{} plays column {}.", self.name(seat), column.number()));
         }

@@ -2,7 +2,7 @@
 
 mod game;
 
-use self::game::{Contestant, Match};
+use self::game::{BoardGame, Contestant};
 use super::Args;
 use super::host::{self, Host, Mind, Sitting};
 use super::name::Name;
@@ -115,7 +115,7 @@ fn play_game(
         ));
     }
     let other = Contestant { name, mind: &opponent.mind };
-    Match::new(host, if takes_white { [you, other] } else { [other, you] }).play()
+    BoardGame::new(host, if takes_white { [you, other] } else { [other, you] }).play()
 }
 
 fn ask_name(terminal: &Terminal<'_>, prompt: &str, taken: Option<&Name>) -> Result<Name, Break> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::choices::{self, Decision};
 use super::{ADVISER, help};
-use crate::cli::play::host::{Dialogue, Host, Mind, Verdict};
+use crate::cli::play::host::{Dialogue, Ending, Host, Mind};
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
 use crate::game::{Game, GameView, Seat, SeatResult};
 use crate::games::racko::{Action, Event, Racko, View, render};
@@ -53,13 +53,13 @@ impl<'a> CardTable<'a> {
              Get your ten cards into ascending order. You may type hint, help or quit.\n"
         ));
         let mut state = self.host.deal();
-        let verdict = self.host.play(&mut state, self, &mut ())?;
+        let ending = self.host.play(&mut state, self)?;
         self.tell(game.view(&state, Seat::FIRST).events());
-        self.conclude(&verdict);
+        self.conclude(&ending);
         Ok(())
     }
 
-    fn conclude(&self, Verdict { outcome, forfeit }: &Verdict) {
+    fn conclude(&self, Ending { outcome, forfeit }: &Ending) {
         if let Some(forfeit) = forfeit {
             self.terminal.say(forfeit);
         }

@@ -12,13 +12,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::learner::{Learner, Lesson};
-use self::practice::{Practice, Table};
+use self::practice::{Practice, RuleSet};
 use super::network::Network;
 use super::{Expert, GUIDE, Weights};
 use crate::cancel::Cancel;
 use crate::dice::{Dealer, Dice};
 use crate::error::Result;
 use crate::game::{Game, Seat, SeatResult, Status};
+use crate::game_match::Match;
 use crate::games::racko::Racko;
 use crate::games::racko::players::Heuristic;
 use crate::player::Player;
@@ -69,7 +70,7 @@ impl Exam {
 }
 
 /// Whoever follows a course.
-pub(crate) trait Tutor: Send {
+pub(crate) trait TrainingObserver: Send {
     /// This many rounds have been played.
     fn progress(&mut self, rounds: u64);
 
@@ -88,9 +89,9 @@ enum Stream {
 
 impl Course {
     /// Trains on the current thread pool, until the course ends or `cancel` is set.
-    pub(crate) fn run(&self, tutor: &mut impl Tutor, cancel: &Cancel) -> Result<()> {
+    pub(crate) fn run(&self, observer: &mut impl TrainingObserver, cancel: &Cancel) -> Result<()> {
         let mut learner = Learner::new(self.first_network());
-        let tables: Vec<Table<'_>> = self.games.iter().map(Table::new).collect();
+        let rule_sets: Vec<RuleSet<'_>> = self.games.iter().map(RuleSet::new).collect();
         let mut stops = EXAMS_AT.map(|percent| (self.rounds * percent).div_ceil(100)).to_vec();
         stops.dedup();
 
@@ -102,18 +103,18 @@ impl Course {
                     (learner.network.clone(), stop.min(played + ROUNDS_PER_BATCH));
                 count += lessons.len();
                 let (fresh, sum) = rayon::join(
-                    || self.practise(&tables, &network, played..next),
+                    || self.practise(&rule_sets, &network, played..next),
                     || self.study(&mut learner, lessons, played),
                 );
                 (lessons, squares, played) = (fresh, squares + sum, next);
-                tutor.progress(played);
+                observer.progress(played);
             }
             let weights = Weights::new(&learner.network, &self.games);
             let Some((wins, games)) = self.examine(&weights, cancel) else { break };
             let error = (count > 0).then(|| (squares / count as f64).sqrt());
             let exam = Exam { rounds: played, error, games, wins };
             let is_best = record.is_none_or(|record| !exam.is_clearly_worse_than(&record));
-            tutor.examined(&exam, is_best.then_some(&weights))?;
+            observer.examined(&exam, is_best.then_some(&weights))?;
             record = record.into_iter().chain([exam]).max_by_key(|exam| exam.wins);
         }
         Ok(())
@@ -133,13 +134,18 @@ impl Course {
         network
     }
 
-    fn practise(&self, tables: &[Table<'_>], network: &Network, rounds: Range<u64>) -> Vec<Lesson> {
+    fn practise(
+        &self,
+        rule_sets: &[RuleSet<'_>],
+        network: &Network,
+        rounds: Range<u64>,
+    ) -> Vec<Lesson> {
         let firsts: Vec<u64> = rounds.clone().step_by(ROUNDS_PER_TASK as usize).collect();
         let task = |&first: &u64| {
             let mut dice = self.dice(Stream::Practice, first);
-            let others = tables.len() - 1;
-            let table = if others > 0 && dice.below(2) == 0 { 1 + dice.below(others) } else { 0 };
-            let practice = Practice::new(&tables[table], network, dice);
+            let others = rule_sets.len() - 1;
+            let rules = if others > 0 && dice.below(2) == 0 { 1 + dice.below(others) } else { 0 };
+            let practice = Practice::new(&rule_sets[rules], network, dice);
             practice.play(ROUNDS_PER_TASK.min(rounds.end - first))
         };
         firsts.par_iter().flat_map_iter(task).collect()
@@ -162,24 +168,23 @@ impl Course {
             ((self.rounds / 200).clamp(100, 100_000) / rounds_per_game / sides).max(1) * sides;
         let seed = self.dice(Stream::Exam, 0).bits();
         let expert = Expert::with_network(game, Arc::new(weights.network.clone()));
-        let players = (expert, Heuristic::in_style(game, &GUIDE));
-        let play = |(expert, heuristic): &mut (Expert, Heuristic), number: u64| {
-            let mut state = game.deal(Dealer::new(seed, number / sides));
+        let players = vec![(expert, Heuristic::in_style(game, &GUIDE)); game.seats()];
+        let play = |players: &mut Vec<(Expert, Heuristic)>, number: u64| {
             let side = Seat::from_index((number % sides) as usize);
-            let mut dice = self.dice(Stream::Exam, number);
-            while !cancel.is_cancelled() {
-                let seat = match game.status(&state) {
-                    Status::ToMove(seat) => seat,
-                    Status::Over(end) => {
-                        return Some(u64::from(end.result(side) == SeatResult::Win));
-                    }
-                };
-                let is_expert = seat.index() % game.sides() == side.index();
-                let player: &mut dyn Player<Racko> = if is_expert { expert } else { heuristic };
-                let action = player.choose(&game.view(&state, seat), &mut dice).ok()?;
-                game.apply(&mut state, action).expect("the built-in players choose legal actions");
+            let mut seated: Vec<&mut dyn Player<Racko>> = Vec::new();
+            for (index, (expert, heuristic)) in players.iter_mut().enumerate() {
+                seated.push(if index % game.sides() == side.index() { expert } else { heuristic });
             }
-            None
+            let mut exam = Match::deal(game.clone(), seed, number / sides, number);
+            for seat in Seat::all(game.seats()) {
+                exam.begin(seat, seated[seat.index()]).ok()?;
+            }
+            while let Status::ToMove(seat) = exam.status() {
+                cancel.check().ok()?;
+                exam.ask(seated[seat.index()]).ok()?;
+            }
+            Seat::all(game.seats()).for_each(|seat| exam.end(seat, seated[seat.index()]));
+            Some(u64::from(exam.outcome()?.result(side) == SeatResult::Win))
         };
         let wins: Option<u64> = (0..games).into_par_iter().map_with(players, play).sum();
         Some((wins?, games))

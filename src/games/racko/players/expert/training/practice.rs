@@ -1,8 +1,9 @@
 //! Rounds of self-play, and the lessons in them.
 
 use super::learner::Lesson;
-use crate::dice::{Dealer, Dice};
+use crate::dice::Dice;
 use crate::game::{Game, MAX_SEATS, Seat, Status};
+use crate::game_match::Match;
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::players::Heuristic;
 use crate::games::racko::players::expert::features::Features;
@@ -14,8 +15,7 @@ use crate::games::racko::players::expert::turn::{Move, Turn};
 use crate::games::racko::players::expert::{Blind, GUIDE, Mind, drags_on, prices};
 use crate::games::racko::players::prices::{BONUS_RUNS, Prices};
 use crate::games::racko::scoring::bonus;
-use crate::games::racko::{Action, Event, Rack, Racko, State};
-use crate::player::Player;
+use crate::games::racko::{Action, Event, Rack, Racko};
 
 /// How much of a position's target comes from beyond the next position: the λ of TD(λ).
 const LAMBDA: f32 = 0.5;
@@ -38,23 +38,24 @@ struct Step {
 }
 
 /// One set of rules, with what the players work out for it once.
-pub(super) struct Table<'a> {
+pub(super) struct RuleSet<'a> {
     game: &'a Racko,
     prices: Prices,
     heuristic: Heuristic,
 }
 
-impl<'a> Table<'a> {
-    pub(super) fn new(game: &'a Racko) -> Table<'a> {
-        Table { game, prices: prices(game), heuristic: Heuristic::in_style(game, &GUIDE) }
+impl<'a> RuleSet<'a> {
+    pub(super) fn new(game: &'a Racko) -> RuleSet<'a> {
+        RuleSet { game, prices: prices(game), heuristic: Heuristic::in_style(game, &GUIDE) }
     }
 }
 
-/// A few rounds that the network plays at one table.
+/// A few rounds that the network plays at one rules.
 pub(super) struct Practice<'a> {
     game: &'a Racko,
     mind: Mind<'a>,
-    heuristic: Heuristic,
+    /// One for each seat.
+    heuristics: Vec<Heuristic>,
     dice: Dice,
     scratch: Features,
     /// Each seat's steps in the round so far.
@@ -63,11 +64,11 @@ pub(super) struct Practice<'a> {
 }
 
 impl<'a> Practice<'a> {
-    pub(super) fn new(table: &'a Table<'a>, network: &'a Network, dice: Dice) -> Practice<'a> {
+    pub(super) fn new(rules: &'a RuleSet<'a>, network: &'a Network, dice: Dice) -> Practice<'a> {
         Practice {
-            game: table.game,
-            mind: Mind { network, prices: &table.prices, blind: Blind::Nothing },
-            heuristic: table.heuristic.clone(),
+            game: rules.game,
+            mind: Mind { network, prices: &rules.prices, blind: Blind::Nothing },
+            heuristics: vec![rules.heuristic.clone(); rules.game.seats()],
             dice,
             scratch: Features::default(),
             steps: Default::default(),
@@ -78,41 +79,47 @@ impl<'a> Practice<'a> {
     /// Plays this many rounds, of as many games as that takes.
     pub(super) fn play(mut self, mut rounds: u64) -> Vec<Lesson> {
         while rounds > 0 {
-            let mut state = self.game.deal(Dealer::new(self.dice.bits(), 0));
+            let mut game = Match::new(self.game.clone(), self.dice.bits());
+            for (seat, heuristic) in Seat::all(MAX_SEATS).zip(&mut self.heuristics) {
+                game.begin(seat, heuristic).expect("the heuristic always plays");
+            }
             let spars = self.dice.below(SPAR_ONE_IN) == 0;
             let only_learner = spars.then(|| self.dice.below(self.game.sides()));
-            while let (Status::ToMove(seat), 1..) = (self.game.status(&state), rounds) {
-                let seen = self.game.view(&state, seat).events().len();
+            while let (Status::ToMove(seat), 1..) = (game.status(), rounds) {
+                let seen = game.view(seat).events().len();
                 let learns =
                     only_learner.is_none_or(|side| side == seat.index() % self.game.sides());
-                if learns && !drags_on(&self.game.view(&state, seat)) {
-                    self.learner_turn(&mut state, seat);
+                if learns && !drags_on(&game.view(seat)) {
+                    self.learner_turn(&mut game, seat);
                 } else {
-                    self.heuristic_turn(&mut state, seat);
+                    self.heuristic_turn(&mut game, seat);
                 }
-                rounds -= u64::from(self.review(&self.game.view(&state, seat).events()[seen..]));
+                rounds -= u64::from(self.review(&game.view(seat).events()[seen..]));
+            }
+            for (seat, heuristic) in Seat::all(MAX_SEATS).zip(&mut self.heuristics) {
+                game.end(seat, heuristic);
             }
         }
         self.lessons
     }
 
-    fn heuristic_turn(&mut self, state: &mut State, seat: Seat) {
-        let turns = self.game.turns(state);
-        while self.game.turns(state) == turns {
-            let action = self.heuristic.choose(&self.game.view(state, seat), &mut self.dice);
-            self.apply(state, action.expect("the heuristic always moves"));
+    fn heuristic_turn(&mut self, game: &mut Match<Racko>, seat: Seat) {
+        let turns = self.game.turns(game.state());
+        while self.game.turns(game.state()) == turns {
+            let played = game.ask(&mut self.heuristics[seat.index()]);
+            played.ok().flatten().expect("the heuristic always makes a legal move");
         }
     }
 
-    fn learner_turn(&mut self, state: &mut State, seat: Seat) {
+    fn learner_turn(&mut self, game: &mut Match<Racko>, seat: Seat) {
         // The turn is judged from where it began, so that one `Turn` serves all its decisions.
-        let start = state.clone();
+        let start = game.state().clone();
         let view = self.game.view(&start, seat);
         let turn = Turn::new(&view, self.mind, &mut self.scratch);
         let from_stock = !turn.takes_discard(CAUTION, &mut self.scratch);
-        self.apply(state, if from_stock { Action::DrawStock } else { Action::TakeDiscard });
+        step(game, if from_stock { Action::DrawStock } else { Action::TakeDiscard });
 
-        let card = self.game.view(state, seat).drawn().expect("a card has been drawn");
+        let card = game.view(seat).drawn().expect("a card has been drawn");
         let (mut play, best) = turn.best_move(card, from_stock, &mut self.scratch);
         let explored = match best.goes_out {
             true => self.game.has_bonus() && self.dice.below(PLAY_ON_ONE_IN) == 0,
@@ -122,19 +129,15 @@ impl<'a> Practice<'a> {
             let moves: Vec<Move> = turn.moves(card, from_stock).collect();
             play = self.dice.pick(&moves);
         }
-        self.apply(state, play.action());
+        step(game, play.action());
         let goes_out = best.goes_out && !explored;
-        if self.game.view(state, seat).may_go_out() {
-            self.apply(state, if goes_out { Action::GoOut } else { Action::PlayOn });
+        if game.view(seat).may_go_out() {
+            step(game, if goes_out { Action::GoOut } else { Action::PlayOn });
         }
         if !goes_out {
             let (features, prior) = turn.describe(play);
             self.steps[seat.index()].push(Step { features, prior, best: best.forecast, explored });
         }
-    }
-
-    fn apply(&self, state: &mut State, action: Action) {
-        self.game.apply(state, action).expect("the built-in players choose legal actions");
     }
 
     /// If `events` end a round, turns its steps into lessons and says so.
@@ -192,6 +195,10 @@ impl<'a> Practice<'a> {
             target = if explored { best } else { mix(&best, &target, LAMBDA) };
         }
     }
+}
+
+fn step(game: &mut Match<Racko>, action: Action) {
+    game.step(action).expect("the learner chooses legal actions");
 }
 
 /// The chance of the case that `head` speaks of: going out, not going out, or either.
