@@ -7,6 +7,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::cancel::Cancel;
+use crate::system;
 
 /// How long work that never looks at the flag may keep the process alive.
 const GRACE: Duration = Duration::from_secs(5);
@@ -36,6 +37,8 @@ pub(super) fn interrupt() -> Cancel {
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, and not kill the process.
 pub(super) fn survive_file_size_limit() {
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    system::prepare_process();
+    if let Some(signal) = system::FILE_SIZE_SIGNAL {
+        let _ = signal_hook::flag::register(signal, std::sync::Arc::default());
+    }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod external;
 mod mcts;
+pub(crate) mod memory;
 mod random;
 mod timer;
 

@@ -1,28 +1,35 @@
 //! An outside program in a seat.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Program;
+use super::budget::is_short_of_tasks;
+use super::excerpt::text_of;
 use super::fault::{Fault, Silence};
+use super::pool::{Client, Slot};
 use super::process::{NoLine, Process};
+use super::program::Program;
 use super::protocol::{self, EndMessage, StartMessage, TurnMessage};
 use super::transcript::Transcript;
 use crate::cancel::Cancel;
 use crate::dice::Dice;
-use crate::game::{Game, GameView, Outcome, Seat};
+use crate::error::Error;
+use crate::game::{ForfeitReason, Game, GameView, Outcome, Seat};
 use crate::player::{Player, Start, Stop};
+use crate::system::{self, Resource};
 
 /// How long a bot that has failed is watched, to learn how.
 const POST_MORTEM: Duration = Duration::from_secs(1);
 const SIGNAL_LEAD: Duration = Duration::from_millis(50);
 
-/// One instance of a program. Its process starts with its first game, and again after a fault.
+/// One instance of a program. It has a process during a game, and leaves it in the pool between.
 pub(crate) struct Bot {
     program: Arc<Program>,
-    process: Option<Process>,
+    seated: Option<(Process, Slot)>,
+    pool: Client,
     /// Until it has, a fault means that the program cannot play at all.
     has_written: bool,
     cancel: Cancel,
@@ -34,12 +41,20 @@ pub(crate) struct Bot {
     transcript: Option<Transcript>,
 }
 
+/// Why a bot gave no answer.
+enum Failure {
+    Stop(Stop),
+    /// The machine ran out of something. The text follows the bot's name in a sentence.
+    Shortage(Resource, String),
+}
+
 impl Bot {
     pub(crate) fn new(program: Arc<Program>) -> Bot {
         Bot {
             transcript: program.explains_faults.then(Transcript::default),
+            pool: Client::new(program.clone()),
             program,
-            process: None,
+            seated: None,
             has_written: false,
             cancel: Cancel::default(),
             seat: Seat::FIRST,
@@ -49,11 +64,13 @@ impl Bot {
         }
     }
 
-    fn spawn(&self) -> Result<Process, Stop> {
-        Process::spawn(&self.program.launch, self.program.log.clone()).map_err(|cause| {
-            let is_crowded = matches!(cause.raw_os_error(), Some(libc::EMFILE | libc::EAGAIN));
-            let remedy = if is_crowded { "; use fewer --threads" } else { "" };
-            Stop::abort(format!("its process cannot be started: {cause}{remedy}"))
+    fn spawn(&self) -> Result<Process, Failure> {
+        self.pool.spawn().map_err(|cause| match system::shortage_behind(&cause) {
+            Some(resource) => Failure::Shortage(resource, format!("could not be started: {cause}")),
+            None if cause.kind() == ErrorKind::Unsupported => {
+                Failure::Stop(Stop::failed(Error::failed(cause)))
+            }
+            None => Failure::Stop(Stop::abort(format!("its process cannot be started: {cause}"))),
         })
     }
 
@@ -76,11 +93,11 @@ impl Bot {
     /// Sends `message`, and has `read` take the answer. Only a bot that does well keeps its process.
     fn ask<T>(
         &mut self,
+        mut process: Process,
         message: &impl Serialize,
         limit: Duration,
         read: impl FnOnce(&[u8]) -> Result<T, Fault>,
-    ) -> Result<T, Stop> {
-        let mut process = self.process.take().map_or_else(|| self.spawn(), Ok)?;
+    ) -> Result<(Process, T), Failure> {
         self.tell(&mut process, message);
         let received = process.receive(limit, &self.cancel);
         self.has_written |= received.is_ok() || !process.pending_output().is_empty();
@@ -88,12 +105,9 @@ impl Bot {
             transcript.received(line);
         }
         let fault = match received.map(|line| read(&line)) {
-            Ok(Ok(answer)) => {
-                self.process = Some(process);
-                return Ok(answer);
-            }
+            Ok(Ok(answer)) => return Ok((process, answer)),
             Ok(Err(fault)) => fault,
-            Err(NoLine::Cancelled) => return Err(Stop::cancelled()),
+            Err(NoLine::Cancelled) => return Err(Failure::Stop(Stop::cancelled())),
             Err(NoLine::TooLong) => Fault::EndlessLine,
             Err(NoLine::TimedOut) => Fault::Silent { limit, cause: self.why_silent(&mut process) },
             Err(NoLine::OutputClosed) if process.ends_within(POST_MORTEM, &self.cancel) => {
@@ -107,13 +121,21 @@ impl Bot {
             Err(NoLine::OutputClosed) => Fault::ClosedOutput,
         };
         process.stop();
-        Err(self.stop_for(&fault, &process.last_errors()))
+        // A program that is refused a thread crashes or hangs, and cannot be told from a faulty one.
+        let may_lack_tasks =
+            matches!(fault.reason(), ForfeitReason::Crash | ForfeitReason::Timeout);
+        let suspected = || (may_lack_tasks && is_short_of_tasks()).then_some(Resource::Tasks);
+        let errors = process.last_errors();
+        Err(match process.shortage().or_else(suspected) {
+            Some(resource) => Failure::Shortage(resource, fault.in_brief(&errors)),
+            None => Failure::Stop(self.stop_for(&fault, &errors)),
+        })
     }
 
     fn why_silent(&self, process: &mut Process) -> Silence {
         let pending = process.pending_output();
         if !pending.is_empty() && !pending.contains(&b'\n') {
-            return Silence::UnfinishedLine(protocol::text_of(pending));
+            return Silence::UnfinishedLine(text_of(pending));
         }
         if process.has_unread_input() {
             return Silence::InputUnread;
@@ -145,40 +167,80 @@ impl Bot {
     }
 }
 
+impl Failure {
+    fn into_stop(self, label: &str) -> Stop {
+        let (resource, what) = match self {
+            Failure::Stop(stop) => return stop,
+            Failure::Shortage(resource, what) => (resource, what),
+        };
+        let (lacking, remedy) = match resource {
+            Resource::OpenFiles => ("open files", "Raise 'ulimit -n'"),
+            Resource::Tasks => ("processes", "Raise 'ulimit -u' or the job's limit on processes"),
+            Resource::Memory | Resource::AddressSpace => ("memory", "Give the run more memory"),
+        };
+        let error = Error::failed(format!("the machine is short of {lacking}, and {label} {what}"));
+        Stop::failed(
+            error.advise(format!("That game is not counted. {remedy}, or use fewer threads.")),
+        )
+    }
+}
+
 impl<G: Game> Player<G> for Bot {
     fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
         self.cancel = start.cancel().clone();
         (self.seat, self.seats, self.events_sent) = (start.seat(), start.game().seats(), 0);
         let limits = self.program.limits;
         let message = StartMessage::new(self.program.game, start, limits.decision);
-        self.ask(&message, limits.start, protocol::read_ready)
+        // The last game may have been broken off without an end.
+        if let Some((process, slot)) = self.seated.take() {
+            self.pool.release(slot, process);
+        }
+        loop {
+            let claimed = self.pool.claim(self.seats, &self.cancel);
+            let (mut slot, running) = claimed.ok_or_else(Stop::cancelled)?;
+            self.has_written |= running.is_some();
+            let process = running.map_or_else(|| self.spawn(), Ok);
+            match process.and_then(|it| self.ask(it, &message, limits.start, protocol::read_ready))
+            {
+                Ok((process, ())) => {
+                    slot.settle();
+                    self.seated = Some((process, slot));
+                    return Ok(());
+                }
+                Err(Failure::Shortage(..)) if slot.back_off() => {}
+                Err(failure) => return Err(failure.into_stop(&self.program.log.label)),
+            }
+        }
     }
 
     fn choose(&mut self, view: &G::View<'_>, _dice: &mut Dice) -> Result<G::Action, Stop> {
-        let legal = view.legal_actions();
+        let Some((process, slot)) = self.seated.take() else {
+            return Err(Stop::abort("it was asked for a move, and no game has begun"));
+        };
+        let (legal, limit) = (view.legal_actions(), self.program.limits.decision);
         let message = TurnMessage { view, events: self.new_events(view), legal };
-        self.ask(&message, self.program.limits.decision, |line| protocol::read_action(line, legal))
+        let asked = self.ask(process, &message, limit, |line| protocol::read_action(line, legal));
+        let (process, action) =
+            asked.map_err(|failure| failure.into_stop(&self.program.log.label))?;
+        self.seated = Some((process, slot));
+        Ok(action)
     }
 
     fn end(&mut self, view: &G::View<'_>, outcome: &Outcome) {
-        if let Some(mut process) = self.process.take() {
+        if let Some((mut process, slot)) = self.seated.take() {
             let events = self.new_events(view);
             self.tell(&mut process, &EndMessage::new(view, events, outcome, self.seat, self.seats));
-            self.process = Some(process);
+            self.pool.release(slot, process);
         }
     }
 }
 
 impl Drop for Bot {
-    /// Gives the bot time to save what it has learnt, and less when the run is being stopped.
     fn drop(&mut self) {
-        const TIME_TO_END: Duration = Duration::from_secs(2);
-        const TIME_TO_END_IN_HASTE: Duration = Duration::from_millis(200);
-        if let Some(process) = &mut self.process {
-            process.close_input();
-            if !process.ends_within(TIME_TO_END, &self.cancel) && self.cancel.is_cancelled() {
-                process.ends_within(TIME_TO_END_IN_HASTE, &Cancel::default());
-            }
+        // A process that is left in mid-game is of no use to another bot.
+        if let Some((process, _slot)) = self.seated.take() {
+            process.dismiss(&self.cancel);
         }
+        self.pool.leave(&self.cancel);
     }
 }

@@ -1,11 +1,9 @@
 //! A bot's time, which does not run while the machine keeps it waiting for a core.
 
-use std::fs;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// The unit in which Linux tells CPU time.
-const TICK: Duration = Duration::from_millis(10);
+use crate::system::Activity;
+
 /// However starved a bot seems, it gets no more than this many times its limit.
 const MOST_STRETCH: u32 = 100;
 
@@ -13,7 +11,6 @@ const MOST_STRETCH: u32 = 100;
 /// the time that passed, and one that is at work for the CPU time that it got. A quick answer comes
 /// before the first look, and so costs nothing to time.
 pub(super) struct Clock {
-    process: u32,
     limit: Duration,
     interval: Duration,
     looked_at: Instant,
@@ -24,9 +21,8 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub(super) fn start(process: u32, limit: Duration) -> Clock {
+    pub(super) fn start(limit: Duration) -> Clock {
         Clock {
-            process,
             limit,
             interval: (limit / 10).clamp(Duration::from_millis(2), Duration::from_millis(50)),
             looked_at: Instant::now(),
@@ -38,12 +34,12 @@ impl Clock {
     }
 
     /// How long to wait before asking again, or `None` once the time is used up.
-    pub(super) fn next_wait(&mut self) -> Option<Duration> {
+    pub(super) fn next_wait(&mut self, look: impl FnOnce() -> Activity) -> Option<Duration> {
         let since = self.looked_at.elapsed();
         if since < self.interval {
             return Some(self.interval - since);
         }
-        self.charge(since, Activity::of_family(self.process));
+        self.charge(since, look());
         self.looked_at = Instant::now();
         (!self.has_run_out()).then_some(self.interval)
     }
@@ -62,45 +58,8 @@ impl Clock {
 
     fn has_run_out(&self) -> bool {
         // User and system time may each be a tick out.
-        let used = self.asleep + self.at_work.saturating_sub(2 * TICK);
+        let used = self.asleep + self.at_work.saturating_sub(2 * Activity::TICK);
         used.clamp(self.passed / MOST_STRETCH, self.passed) >= self.limit
-    }
-}
-
-/// What some processes are doing. Without `/proc` they seem asleep, which leaves a wall clock.
-#[derive(Clone, Copy, Default)]
-struct Activity {
-    wants_a_core: bool,
-    cpu_time: Duration,
-}
-
-impl Activity {
-    /// That of a process and all its descendants, as a bot may sit behind a wrapper script.
-    fn of_family(ancestor: u32) -> Activity {
-        const MOST_PROCESSES: usize = 1000;
-        let mut activity = Activity::default();
-        let mut family = vec![ancestor.to_string()];
-        for _ in 0..MOST_PROCESSES {
-            let Some(id) = family.pop() else { break };
-            let process = Path::new("/proc").join(id);
-            activity.cpu_time += Activity::read(&process).cpu_time;
-            for thread in fs::read_dir(process.join("task")).into_iter().flatten().flatten() {
-                activity.wants_a_core |= Activity::read(&thread.path()).wants_a_core;
-                let children = fs::read_to_string(thread.path().join("children"));
-                family.extend(children.unwrap_or_default().split_whitespace().map(str::to_owned));
-            }
-        }
-        activity
-    }
-
-    /// Reads the `stat` file of a process or a thread: see `proc_pid_stat(5)`.
-    fn read(folder: &Path) -> Activity {
-        let stat = fs::read(folder.join("stat")).unwrap_or_default();
-        let stat = String::from_utf8_lossy(&stat);
-        let mut fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-        let wants_a_core = fields.next() == Some("R");
-        let ticks = fields.skip(10).take(4).filter_map(|ticks| ticks.parse::<u32>().ok());
-        Activity { wants_a_core, cpu_time: ticks.map(|ticks| TICK * ticks).sum() }
     }
 }
 
@@ -112,7 +71,7 @@ mod tests {
 
     /// The looks until a limit of one second runs out, when each finds `cpu_time` more used.
     fn looks_allowed(since: Duration, wants_a_core: bool, cpu_time: Duration) -> u32 {
-        let mut clock = Clock::start(0, Duration::from_secs(1));
+        let mut clock = Clock::start(Duration::from_secs(1));
         let runs_out = |look: &u32| {
             clock.charge(since, Activity { wants_a_core, cpu_time: cpu_time * *look });
             clock.has_run_out()

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::excerpt::{excerpt, last_lines};
 use super::process::MAX_LINE_BYTES;
-use super::transcript::{Transcript, excerpt, last_lines};
+use super::transcript::Transcript;
 use crate::game::ForfeitReason;
 use crate::text::quoted;
 
@@ -127,7 +128,7 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            // The keeper passes a signal on as a shell does, by adding 128.
+            // The supervisor passes a signal on as a shell does, by adding 128.
             Fault::Ended(status) => match status.code() {
                 Some(code @ 129..=192) => write!(f, "was ended by signal {}", code - 128),
                 Some(code) => write!(f, "ended with exit status {code}"),

@@ -10,52 +10,38 @@ use sha2::{Digest, Sha256};
 const MAX_BYTES: u64 = 1 << 20;
 const FULL: &[u8] = b"\n[parlour] This log is full, and the rest is left out.\n";
 
-/// A file of bounded size that all the processes of one player share. It is made when first needed.
+/// A file of bounded size that all the processes of one player share. It is made when first needed,
+/// and is open only during a write, since there may be more players than open files allowed.
 #[derive(Clone)]
-pub(crate) struct Log(Arc<Mutex<State>>);
-
-enum State {
-    Unopened(PathBuf),
-    Open { file: File, room: u64 },
-    Closed,
+pub(crate) struct Log {
+    pub(super) label: Arc<str>,
+    path: Arc<Mutex<Option<PathBuf>>>,
 }
 
 impl Log {
     /// The log of the player called `label`. Without a `folder` it keeps nothing.
     pub(crate) fn new(folder: Option<&Path>, label: &str) -> Log {
-        let unopened = |folder: &Path| State::Unopened(folder.join(file_name(label)));
-        Log(Arc::new(Mutex::new(folder.map_or(State::Closed, unopened))))
+        let path = folder.map(|folder| folder.join(file_name(label)));
+        Log { label: label.into(), path: Arc::new(Mutex::new(path)) }
     }
 
     pub(super) fn write(&self, bytes: &[u8]) {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut path = self.path.lock().unwrap_or_else(PoisonError::into_inner);
         // A log that cannot be written is no reason to stop a run.
-        *state =
-            std::mem::replace(&mut *state, State::Closed).write(bytes).unwrap_or(State::Closed);
+        path.take_if(|path| append(path, bytes).is_ok_and(|is_full| is_full));
     }
 }
 
-impl State {
-    fn write(self, bytes: &[u8]) -> io::Result<State> {
-        match self {
-            State::Unopened(path) => {
-                path.parent().map_or(Ok(()), fs::create_dir_all)?;
-                let file = File::options().create(true).append(true).open(path)?;
-                // A resumed run goes on with the same log, and the same bound.
-                match (MAX_BYTES - FULL.len() as u64).checked_sub(file.metadata()?.len()) {
-                    Some(room) => State::Open { file, room }.write(bytes),
-                    None => Ok(State::Closed),
-                }
-            }
-            State::Open { mut file, room } => match room.checked_sub(bytes.len() as u64) {
-                Some(room) => file.write_all(bytes).map(|()| State::Open { file, room }),
-                None => {
-                    file.write_all(&[&bytes[..room as usize], FULL].concat())?;
-                    Ok(State::Closed)
-                }
-            },
-            State::Closed => Ok(State::Closed),
-        }
+/// Adds what there is room for, and says whether the log is now full.
+fn append(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let open = || File::options().create(true).append(true).open(path);
+    let make_folder = || path.parent().map_or(Ok(()), fs::create_dir_all);
+    let mut file = open().or_else(|_| make_folder().and_then(|()| open()))?;
+    // A resumed run goes on with the same log, and the same bound.
+    match (MAX_BYTES - FULL.len() as u64).checked_sub(file.metadata()?.len()) {
+        Some(room) if room >= bytes.len() as u64 => file.write_all(bytes).map(|()| false),
+        Some(room) => file.write_all(&[&bytes[..room as usize], FULL].concat()).map(|()| true),
+        None => Ok(true),
     }
 }
 

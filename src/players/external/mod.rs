@@ -4,13 +4,16 @@
 //! and drains its standard error.
 
 mod bot;
+mod budget;
 mod clock;
+mod excerpt;
 mod fault;
+mod launcher;
 mod log;
+mod pool;
 mod process;
 mod program;
 pub(crate) mod protocol;
-mod system;
 mod transcript;
 
 pub(crate) use bot::Bot;

@@ -1,29 +1,23 @@
 //! A bot's running process, and its three pipes. No call here waits without a limit.
 
 use std::io::{self, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::Once;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use super::Launch;
 use super::clock::Clock;
 use super::log::Log;
-use super::system::{self, Wait};
+use super::program::Launch;
 use crate::cancel::Cancel;
+use crate::system::{Pipes, Resource, Supervisor};
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 const KEPT_ERROR_BYTES: usize = 4096;
 
-/// A bot under its keeper. Dropping it kills the bot and all that the bot has started.
+/// A bot under its supervisor. Dropping it kills the bot and all that the bot has started.
 pub(super) struct Process {
-    keeper: Child,
-    /// How the keeper ended, once it has been waited for.
-    status: Option<ExitStatus>,
-    // Each pipe is `None` once either end has closed it.
-    input: Option<ChildStdin>,
-    output: Option<ChildStdout>,
-    errors: Option<ChildStderr>,
+    supervisor: Supervisor,
+    pipes: Pipes,
+    is_stopped: bool,
     unsent: Vec<u8>,
     received: Vec<u8>,
     last_errors: Vec<u8>,
@@ -44,32 +38,21 @@ pub(super) enum NoLine {
 
 impl Process {
     pub(super) fn spawn(launch: &Launch, log: Log) -> io::Result<Process> {
-        static FILE_LIMIT: Once = Once::new();
-        FILE_LIMIT.call_once(system::raise_file_limit);
-
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", include_str!("keeper.sh"), "keeper"]);
-        command.arg(&launch.executable).args(&launch.arguments);
-        command.envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own, a bot does not get the terminal's Ctrl-C and look as if it crashed.
-        system::make_keeper(command.process_group(0));
-        let mut keeper = command.spawn()?;
-        let process = Process {
-            input: keeper.stdin.take(),
-            output: keeper.stdout.take(),
-            errors: keeper.stderr.take(),
-            keeper,
-            status: None,
+        let (supervisor, pipes) = Supervisor::spawn(|command| {
+            command.arg(&launch.executable).args(&launch.arguments);
+            command.envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
+        })?;
+        Ok(Process {
+            supervisor,
+            pipes,
+            is_stopped: false,
             unsent: Vec::new(),
             received: Vec::new(),
             last_errors: Vec::new(),
             sleeps_due: 0,
             sleeps_after_a_miss: 0,
             log,
-        };
-        process.input.as_ref().map_or(Ok(()), system::set_nonblocking)?;
-        Ok(process)
+        })
     }
 
     /// Writes what the pipe will take now, and the rest during later waits.
@@ -85,36 +68,48 @@ impl Process {
             Some(_) if !process.unsent.is_empty() => None,
             Some(length) => Some(Ok(process.received.drain(..length).collect())),
             None if process.received.len() > MAX_LINE_BYTES => Some(Err(NoLine::TooLong)),
-            None => process.output.is_none().then_some(Err(NoLine::OutputClosed)),
+            None => process.pipes.output.is_none().then_some(Err(NoLine::OutputClosed)),
         })?
     }
 
     /// Closes the bot's input, which asks it to end.
     pub(super) fn close_input(&mut self) {
-        self.input = None;
+        self.pipes.input = None;
         self.unsent.clear();
     }
 
     /// Whether the bot ends by itself within `limit`.
     pub(super) fn ends_within(&mut self, limit: Duration, cancel: &Cancel) -> bool {
-        self.wait_for(limit, cancel, |process| process.errors.is_none().then_some(())).is_ok()
+        self.wait_for(limit, cancel, |process| process.pipes.errors.is_none().then_some(())).is_ok()
     }
 
-    /// Kills whatever is left of the bot, and gives the status that its keeper passed on.
+    /// Gives the bot time to save what it has learnt, and less when the run is being stopped.
+    pub(super) fn dismiss(mut self, cancel: &Cancel) {
+        const TIME_TO_END: Duration = Duration::from_secs(2);
+        const TIME_TO_END_IN_HASTE: Duration = Duration::from_millis(200);
+        self.close_input();
+        if !self.ends_within(TIME_TO_END, cancel) && cancel.is_cancelled() {
+            self.ends_within(TIME_TO_END_IN_HASTE, &Cancel::default());
+        }
+    }
+
+    /// Kills whatever is left of the bot, and gives the status that its supervisor passed on.
     pub(super) fn stop(&mut self) -> ExitStatus {
         const TIME_TO_TIDY: Duration = Duration::from_secs(2);
-        if let Some(status) = self.status {
-            return status;
+        if !std::mem::replace(&mut self.is_stopped, true) {
+            self.supervisor.terminate();
+            self.ends_within(TIME_TO_TIDY, &Cancel::default());
         }
-        system::signal(&self.keeper, libc::SIGTERM);
-        system::signal(&self.keeper, libc::SIGCONT);
-        self.ends_within(TIME_TO_TIDY, &Cancel::default());
-        system::kill_group(&self.keeper);
-        *self.status.insert(self.keeper.wait().unwrap_or_default())
+        self.supervisor.kill()
+    }
+
+    /// What ran out, if the way in which a stopped bot ended shows it.
+    pub(super) fn shortage(&self) -> Option<Resource> {
+        self.supervisor.shortage()
     }
 
     pub(super) fn has_unread_input(&self) -> bool {
-        !self.unsent.is_empty() || self.input.as_ref().is_some_and(system::has_unread_bytes)
+        !self.unsent.is_empty() || self.pipes.has_unread_input()
     }
 
     /// What the bot has written that has not been taken as a line.
@@ -161,7 +156,7 @@ impl Process {
         cancel: &Cancel,
         found: impl Fn(&mut Process) -> Option<T>,
     ) -> Result<T, NoLine> {
-        let mut clock = Clock::start(self.keeper.id(), limit);
+        let mut clock = Clock::start(limit);
         loop {
             if let Some(found) = found(self) {
                 return Ok(found);
@@ -169,7 +164,7 @@ impl Process {
             if cancel.is_cancelled() {
                 return Err(NoLine::Cancelled);
             }
-            let Some(wait) = clock.next_wait() else {
+            let Some(wait) = clock.next_wait(|| self.supervisor.activity()) else {
                 // An answer that came while the clock was being read is in time.
                 self.pump(Duration::ZERO);
                 return found(self).ok_or(NoLine::TimedOut);
@@ -181,17 +176,13 @@ impl Process {
     /// Moves bytes through each pipe that is ready within `timeout`.
     fn pump(&mut self, timeout: Duration) {
         let has_room = self.received.len() <= MAX_LINE_BYTES;
-        let waits = [
-            Wait::to_write(self.input.as_ref().filter(|_| !self.unsent.is_empty())),
-            Wait::to_read(self.output.as_ref().filter(|_| has_room)),
-            Wait::to_read(self.errors.as_ref()),
-        ];
-        let [input, output, errors] = system::poll(waits, timeout);
+        let wanted = [!self.unsent.is_empty(), has_room, true];
+        let [input, output, errors] = self.pipes.poll(wanted, timeout);
         if input {
             self.write_input();
         }
         if output {
-            self.received.extend_from_slice(read(&mut self.output, &mut [0; 1 << 13]));
+            self.received.extend_from_slice(read(&mut self.pipes.output, &mut [0; 1 << 13]));
         }
         if errors {
             self.read_errors();
@@ -199,7 +190,7 @@ impl Process {
     }
 
     fn write_input(&mut self) {
-        match self.input.as_mut().map(|input| input.write(&self.unsent)) {
+        match self.pipes.input.as_mut().map(|input| input.write(&self.unsent)) {
             Some(Ok(written)) => drop(self.unsent.drain(..written)),
             Some(Err(error)) if is_passing(&error) => {}
             // The bot has closed its input. What it writes, or how it ends, will tell more.
@@ -210,7 +201,7 @@ impl Process {
     #[inline(never)] // Its buffer stays off the stack of a bot that writes no errors.
     fn read_errors(&mut self) {
         let mut buffer = [0; 1 << 16];
-        let bytes = read(&mut self.errors, &mut buffer);
+        let bytes = read(&mut self.pipes.errors, &mut buffer);
         if !bytes.is_empty() {
             self.log.write(bytes);
             self.last_errors.extend_from_slice(bytes);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::excerpt::text_of;
 use super::fault::Fault;
 use crate::game::{ForfeitReason, Game, Outcome, Seat, SeatResult};
 use crate::player::Start;
@@ -119,10 +120,6 @@ fn read_object(line: &[u8]) -> Result<Map<String, Value>, Fault> {
         }
         _ => Ok(answer),
     }
-}
-
-pub(super) fn text_of(line: &[u8]) -> String {
-    String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).to_owned()
 }
 
 #[cfg(test)]

@@ -1,12 +1,11 @@
-//! A bot's own text, made fit to show.
+//! The exchange that led to a fault, for the bot's author.
 
 use std::collections::VecDeque;
 use std::fmt;
 
 use itertools::Itertools;
 
-use super::protocol::text_of;
-use crate::text::printable;
+use super::excerpt::{excerpt, text_of};
 
 /// The last few lines that passed between the referee and a bot.
 #[derive(Default)]
@@ -35,18 +34,4 @@ impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().format("\n").fmt(f)
     }
-}
-
-/// The start of `text`, as one printable line.
-pub(super) fn excerpt(text: &str, most_characters: usize) -> String {
-    let shown: String = text.chars().take(most_characters).collect();
-    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
-    printable(&shown.replace('\t', "    ")).replace('\n', "\\n") + ellipsis
-}
-
-/// The last lines of `text`, printable and indented.
-pub(super) fn last_lines(text: &str) -> String {
-    const MOST_LINES: usize = 20;
-    let lines = text.trim_end().lines().tail(MOST_LINES);
-    lines.map(|line| format!("  {}", excerpt(line, 300))).join("\n")
 }

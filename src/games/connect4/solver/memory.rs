@@ -6,15 +6,23 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::{MmapMut, MmapRaw};
 
+use crate::system::{self, Resource};
+
+/// A smaller table counts as a thread's working memory, for which room is kept.
+const LARGE_BYTES: usize = 1 << 20;
+
 /// Words that start as zero, and cost nothing until they are touched.
 pub(super) struct Words(MmapRaw);
 
 impl Words {
     pub fn zeroed(bytes: usize) -> io::Result<Words> {
+        let is_too_little = |spare| spare < bytes as u64;
+        if bytes >= LARGE_BYTES && system::spare(Resource::AddressSpace).is_some_and(is_too_little)
+        {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
         let mapping = MmapMut::map_anon(bytes)?;
-        // Huge pages spare each probe a walk of the page tables. Without them it is only slower.
-        #[cfg(target_os = "linux")]
-        let _ = mapping.advise(memmap2::Advice::HugePage);
+        system::prefer_huge_pages(&mapping);
         Ok(Words(mapping.into()))
     }
 

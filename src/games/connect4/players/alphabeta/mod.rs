@@ -1,12 +1,12 @@
 //! Alpha-beta search to a horizon, where an evaluation takes over.
 
+mod cache;
 mod evaluation;
 mod search;
-mod table;
 
+use self::cache::SearchCache;
 use self::evaluation::Weights;
 use self::search::{Cutoff, Search};
-use self::table::Table;
 use crate::dice::Dice;
 use crate::games::connect4::bits::CELLS;
 use crate::games::connect4::{Column, Connect4, View};
@@ -21,7 +21,7 @@ pub(crate) struct AlphaBeta {
     nodes: u64,
     timer: Timer,
     weights: Weights,
-    table: Table,
+    cache: SearchCache,
 }
 
 impl AlphaBeta {
@@ -45,7 +45,7 @@ impl AlphaBeta {
             nodes: if is_given("nodes") { settings.integer("nodes") } else { u64::MAX },
             timer: Timer::new(settings),
             weights: Weights::new(settings),
-            table: Table::default(),
+            cache: SearchCache::default(),
         }
     }
 }
@@ -63,8 +63,8 @@ impl Player<Connect4> for AlphaBeta {
             return Ok(Column::pick(urgent, dice));
         }
         self.timer.start();
-        self.table.forget();
-        let mut search = Search::new(&self.weights, &mut self.table, &self.timer, self.nodes);
+        self.cache.forget()?;
+        let mut search = Search::new(&self.weights, &mut self.cache, &self.timer, self.nodes);
         let mut root = search.root(board, dice);
         for depth in 1..=self.depth.min(CELLS - board.plies()) {
             match search.deepen(&mut root, depth) {

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use super::cache::{Finding, SearchCache};
 use super::evaluation::{Weights, fours_through};
-use super::table::{Finding, Table};
 use crate::dice::Dice;
 use crate::games::connect4::bits::{self, CELLS, WIDTH};
 use crate::games::connect4::{Board, Column};
@@ -107,7 +107,7 @@ impl Root {
 
 pub(super) struct Search<'a> {
     weights: &'a Weights,
-    table: &'a mut Table,
+    cache: &'a mut SearchCache,
     timer: &'a Timer,
     nodes_left: u64,
 }
@@ -115,11 +115,11 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub(super) fn new(
         weights: &'a Weights,
-        table: &'a mut Table,
+        cache: &'a mut SearchCache,
         timer: &'a Timer,
         nodes: u64,
     ) -> Search<'a> {
-        Search { weights, table, timer, nodes_left: nodes }
+        Search { weights, cache, timer, nodes_left: nodes }
     }
 
     /// The start of a search on `board`, where the mover cannot win at once.
@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
             return Ok(at.placement + self.weights.threats(threats, at.dangers, at.plies));
         }
 
-        let known = self.table.get(at.key());
+        let known = self.cache.get(at.key());
         match known.filter(|known| known.depth == depth) {
             Some(Finding { lower, upper, .. }) if lower >= beta || lower == upper => {
                 return Ok(lower);
@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
         }
         let lower = if value > alpha { value } else { -INFINITY };
         let upper = if value < beta { value } else { INFINITY };
-        self.table.put(at.key(), Finding { depth, lower, upper, best: Column::of_cell(best) });
+        self.cache.put(at.key(), Finding { depth, lower, upper, best: Column::of_cell(best) });
         Ok(value)
     }
 

@@ -1,6 +1,8 @@
 //! What the search for one move has found so far.
 
 use crate::games::connect4::Column;
+use crate::player::Stop;
+use crate::players::memory;
 
 /// About 2 MB.
 const INDEX_BITS: u32 = 16;
@@ -14,19 +16,25 @@ pub(super) struct Finding {
     pub(super) best: Column,
 }
 
+/// A transposition table that lasts for one move.
 #[derive(Clone, Default)]
-pub(super) struct Table {
+pub(super) struct SearchCache {
     slots: Vec<Option<(u64, Finding)>>,
     /// The slots in use, which spare a short search from clearing them all.
     used: Vec<u32>,
 }
 
-impl Table {
+impl SearchCache {
     /// Empties the table, so that no earlier search can change a move.
-    pub(super) fn forget(&mut self) {
-        self.slots.resize(1 << INDEX_BITS, None);
+    pub(super) fn forget(&mut self) -> Result<(), Stop> {
+        if self.slots.is_empty() {
+            const PURPOSE: &str = "alphabeta's table";
+            memory::reserve(&mut self.slots, 1 << INDEX_BITS, PURPOSE)?;
+            memory::reserve(&mut self.used, 1 << INDEX_BITS, PURPOSE)?;
+            self.slots.resize(1 << INDEX_BITS, None);
+        }
         self.used.drain(..).for_each(|index| self.slots[index as usize] = None);
-        self.used.reserve(self.slots.len());
+        Ok(())
     }
 
     #[inline]

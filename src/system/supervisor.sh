@@ -17,8 +17,11 @@ kill_descendants() {
 
 trap 'kill_descendants; kill -KILL 0' TERM
 
+# A shell that cannot fork exits. USR2 tells that apart from any status that the bot could give.
+trap 'kill -USR2 $$' EXIT
 exec 3<&0
 "$@" <&3 3<&- &
+trap - EXIT
 
 # Only standard error stays open, so that its end means that every process has gone.
 exec 3>&2 </dev/null >/dev/null 2>&1

@@ -1,0 +1,76 @@
+//! Windows, where everything but outside programs runs.
+
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use memmap2::MmapMut;
+
+use super::{Activity, Pipes, Resource};
+
+pub(crate) const FILE_SIZE_SIGNAL: Option<i32> = None;
+
+pub(crate) fn prepare_process() {}
+
+pub(crate) fn prefer_huge_pages(_mapping: &MmapMut) {}
+
+pub(crate) fn spare(_resource: Resource) -> Option<u64> {
+    None
+}
+
+pub(crate) fn shortage_behind(_error: &io::Error) -> Option<Resource> {
+    None
+}
+
+/// Windows cannot open a folder as a file, and NTFS keeps a journal of names.
+pub(crate) fn sync_folder(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn host_name() -> String {
+    std::env::var("COMPUTERNAME").unwrap_or_default()
+}
+
+/// Only the holder of a lock is asked about, once its lock is free. Windows has locks on every
+/// file system, so that process has ended.
+pub(crate) fn has_ended(_id: u32) -> bool {
+    true
+}
+
+/// There can be none, and so there are no pipes either.
+pub(crate) enum Supervisor {}
+
+impl Supervisor {
+    pub(crate) fn spawn(_describe: impl FnOnce(&mut Command)) -> io::Result<(Supervisor, Pipes)> {
+        let message = "outside programs cannot play on Windows; run Parlour in WSL, the Windows \
+                       Subsystem for Linux, which 'wsl --install' sets up";
+        Err(io::Error::new(io::ErrorKind::Unsupported, message))
+    }
+
+    pub(crate) fn terminate(&self) {
+        match *self {}
+    }
+
+    pub(crate) fn kill(&mut self) -> ExitStatus {
+        match *self {}
+    }
+
+    pub(crate) fn shortage(&self) -> Option<Resource> {
+        match *self {}
+    }
+
+    pub(crate) fn activity(&self) -> Activity {
+        match *self {}
+    }
+}
+
+impl Pipes {
+    pub(crate) fn has_unread_input(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn poll(&self, _wanted: [bool; 3], _timeout: Duration) -> [bool; 3] {
+        [false; 3]
+    }
+}
