@@ -18,6 +18,7 @@ mod error;
 mod text;
 
 mod cancel;
+mod cpu;
 mod system;
 
 mod parallel;

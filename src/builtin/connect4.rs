@@ -14,7 +14,7 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .variety("opening=4", &["opening", "from"])
             .ladder(ladder!("connect4"))
             .adapters(&[kaggle::ADAPTER])
-            .seating::<Inlined<Random, Guarded<Connect4>>>();
+            .seating::<Inlined<Random, Inlined<Tactical, Guarded<Connect4>>>>();
 
     let about = "Wins if it can, else blocks, else moves at random";
     game.add_player(PlayerKind::cloned("tactical", about, |_, _| Tactical));

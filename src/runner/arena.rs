@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::cpu;
 use super::record::{Details, GameRecord, Recorder};
 use super::referee::{Halt, Referee, Ruling, Table};
 use super::schedule::{Fixture, Schedule};
 use super::seating::Factory;
 use crate::cancel::Cancel;
+use crate::cpu;
 use crate::dice::Seeds;
 use crate::game::{Game, Seat};
 use crate::player::Player;

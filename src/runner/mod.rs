@@ -2,7 +2,6 @@
 
 mod arena;
 mod batch;
-mod cpu;
 mod fold;
 mod ledger;
 mod notation;

@@ -18,6 +18,17 @@ pub(crate) const ALL_CELLS: u64 = BOTTOM_ROW * ((1 << HEIGHT) - 1);
 /// Rows 1, 3 and 5, on which the first player's threats tend to decide the game.
 pub(crate) const ODD_ROWS: u64 = BOTTOM_ROW * 0b01_0101;
 
+/// The cells of each column, and then none.
+pub(crate) const COLUMNS: [u64; 8] = {
+    let mut cells = [0; 8];
+    let mut column = 0;
+    while column < WIDTH {
+        cells[column] = column_cells(column);
+        column += 1;
+    }
+    cells
+};
+
 /// The cell at `column` and `row`, both counted from 0.
 #[inline]
 pub(crate) const fn cell(column: usize, row: usize) -> u64 {
@@ -54,8 +65,9 @@ pub(crate) const fn has_four(discs: u64) -> bool {
 }
 
 /// The free cells, playable or not, that would complete a four for `discs`.
-#[inline]
+#[inline(always)]
 pub(crate) const fn winning_cells(discs: u64, occupied: u64) -> u64 {
+    #[inline(always)]
     const fn along(discs: u64, step: usize) -> u64 {
         let two_before = (discs << step) & (discs << (2 * step));
         let two_after = (discs >> step) & (discs >> (2 * step));

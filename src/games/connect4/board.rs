@@ -153,13 +153,13 @@ impl Board {
     }
 
     /// The playable cells with which the seat to move wins at once.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn winning_moves(&self) -> u64 {
         bits::winning_cells(self.mover, self.occupied) & bits::playable(self.occupied)
     }
 
     /// The playable cells that win at once, or failing those, the ones that block a win.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn urgent_moves(&self) -> u64 {
         match self.winning_moves() {
             0 => {

@@ -37,9 +37,15 @@ impl Column {
     }
 
     /// The column of one of `cells`, at random. They must not be empty.
+    #[inline(always)]
     pub(crate) fn pick(cells: u64, dice: &mut Dice) -> Column {
         let skipped = dice.below(cells.count_ones() as usize);
         Column::of_cell((0..skipped).fold(cells, |rest, _| rest & (rest - 1)))
+    }
+
+    #[inline]
+    pub(crate) const fn letter(self) -> char {
+        (b'a' + self.index() as u8) as char
     }
 
     pub(crate) fn from_char(character: char) -> Option<Column> {
@@ -63,22 +69,13 @@ impl Column {
     #[inline]
     pub(crate) const fn cells(self) -> u64 {
         // A load is quicker than a multiplication and a shift by a variable.
-        const CELLS: [u64; 8] = {
-            let mut cells = [0; 8];
-            let mut index = 0;
-            while index < WIDTH {
-                cells[index] = bits::column_cells(index);
-                index += 1;
-            }
-            cells
-        };
-        CELLS[self.index()]
+        bits::COLUMNS[self.index()]
     }
 }
 
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        char::from(b'a' + self.0).fmt(f)
+        self.letter().fmt(f)
     }
 }
 

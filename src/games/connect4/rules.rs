@@ -113,6 +113,11 @@ impl Game for Connect4 {
         state.dealt_moves()
     }
 
+    #[inline(always)]
+    fn write_action(column: Column, text: &mut String) {
+        text.push(column.letter());
+    }
+
     fn show(&self, state: &State) -> String {
         render::board(state, render::plain)
     }

@@ -1,9 +1,14 @@
+use crate::cpu;
 use crate::dice::Dice;
 use crate::game::Seat;
-use crate::games::connect4::bits::{self, ALL_CELLS, ODD_ROWS, WIDTH};
+use crate::games::connect4::bits::{self, ALL_CELLS, COLUMNS, ODD_ROWS};
 use crate::games::connect4::{Board, Column, Connect4, View};
 use crate::player::{Player, Stop};
 use crate::spec::{Param, Settings};
+
+/// The columns, and an empty one that fills up a vector.
+const LANES: usize = COLUMNS.len();
+const STEPS_FROM_EDGE: [f64; LANES] = [0.0, 1.0, 2.0, 3.0, 2.0, 1.0, 0.0, 0.0];
 
 /// Wins, blocks, keeps out from under the opponent's winning cells, and otherwise weighs each
 /// move by the threats that it makes and by how central it is.
@@ -44,55 +49,58 @@ impl Heuristic {
         }
     }
 
-    fn worth(&self, board: &Board, cell: u64) -> f64 {
-        let occupied = board.occupied() | cell;
+    /// The moves that share the highest worth, among those that do not lose at once.
+    ///
+    /// Every column is weighed, with no branch, so that the compiler can weigh several at a time.
+    #[inline(always)]
+    fn best_moves(&self, board: &Board) -> u64 {
+        let playable = bits::playable(board.occupied());
+        let under_a_loss = bits::winning_cells(board.opponent(), board.occupied()) >> 1;
+        let safe = playable & !under_a_loss;
+        let moves = if safe == 0 { playable } else { safe };
         let own_rows = if board.to_move() == Seat::FIRST { ODD_ROWS } else { ALL_CELLS ^ ODD_ROWS };
-        let own = self.threats_worth(board.mover() | cell, occupied, own_rows);
-        let denied = self.threats_worth(board.opponent() | cell, occupied, !own_rows);
-        let steps_from_edge = WIDTH / 2 - Column::of_cell(cell).index().abs_diff(WIDTH / 2);
-        own + self.deny * denied + self.centre * steps_from_edge as f64
+
+        let mut worths = [0.0; LANES];
+        for (lane, worth) in worths.iter_mut().enumerate() {
+            let cell = moves & COLUMNS[lane];
+            let occupied = board.occupied() | cell;
+            let own = self.threats_worth(board.mover() | cell, occupied, own_rows);
+            let denied = self.threats_worth(board.opponent() | cell, occupied, !own_rows);
+            let sum = own + self.deny * denied + self.centre * STEPS_FROM_EDGE[lane];
+            *worth = if cell == 0 { f64::NEG_INFINITY } else { sum };
+        }
+        let best = worths.into_iter().fold(f64::NEG_INFINITY, f64::max);
+        let cells_if_best = |lane: usize| if worths[lane] == best { COLUMNS[lane] } else { 0 };
+        moves & (0..LANES).fold(0, |cells, lane| cells | cells_if_best(lane))
     }
 
     /// What the winning cells of `discs` are worth, with the other side to move.
+    #[inline(always)]
     fn threats_worth(&self, discs: u64, occupied: u64, good_rows: u64) -> f64 {
         let threats = bits::winning_cells(discs, occupied);
         let immediate = threats & bits::playable(occupied);
-        let is_fork = immediate.count_ones() > 1 || (immediate << 1) & threats != 0;
-        let urgency = match (is_fork, immediate) {
-            (true, _) => self.fork,
-            (false, 0) => 0.0,
-            (false, _) => -self.patience,
-        };
+        // Two cells to block at once, or one with another on top of it.
+        let forks = immediate & immediate.wrapping_sub(1) | (immediate << 1) & threats;
+        let haste = if immediate == 0 { 0.0 } else { -self.patience };
+        let urgency = if forks == 0 { haste } else { self.fork };
         let well_placed = threats & !immediate & good_rows;
         urgency
             + self.threat * f64::from(threats.count_ones())
             + self.parity * f64::from(well_placed.count_ones())
     }
-
-    /// The moves that share the highest worth, among those that do not lose at once.
-    fn best_moves(&self, board: &Board) -> u64 {
-        let playable = bits::playable(board.occupied());
-        let under_a_loss = bits::winning_cells(board.opponent(), board.occupied()) >> 1;
-        let safe = playable & !under_a_loss;
-        let (mut best, mut best_worth) = (0, f64::NEG_INFINITY);
-        for cell in bits::each(if safe == 0 { playable } else { safe }) {
-            let worth = self.worth(board, cell);
-            if worth > best_worth {
-                (best, best_worth) = (cell, worth);
-            } else if worth == best_worth {
-                best |= cell;
-            }
-        }
-        best
-    }
 }
 
 impl Player<Connect4> for Heuristic {
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
-        let cells = match view.board().urgent_moves() {
-            0 => self.best_moves(view.board()),
-            urgent => urgent,
-        };
-        Ok(Column::pick(cells, dice))
+        Ok(cpu::with_best_instructions(
+            #[inline(always)]
+            || {
+                let cells = match view.board().urgent_moves() {
+                    0 => self.best_moves(view.board()),
+                    urgent => urgent,
+                };
+                Column::pick(cells, dice)
+            },
+        ))
     }
 }

@@ -7,6 +7,7 @@ use crate::player::{Player, Stop};
 pub(crate) struct Tactical;
 
 impl Player<Connect4> for Tactical {
+    #[inline(always)]
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
         let board = view.board();
         Ok(match board.urgent_moves() {

@@ -2,9 +2,9 @@
 
 mod lanes;
 mod single;
-mod vector;
 
 use super::board::Board;
+use crate::cpu;
 use crate::dice::Dice;
 
 /// The batch with which `mcts` plays best in a given time.
@@ -17,6 +17,25 @@ pub(super) fn lead(board: &Board, games: u32, dice: &mut Dice) -> i64 {
     debug_assert!(!board.is_over());
     match games {
         0..=2 => (0..games).map(|_| single::lead(board, dice)).sum(),
-        _ => vector::lead(board, games, dice),
+        _ => cpu::with_best_instructions(
+            #[inline(always)]
+            || lanes::lead(board, games, dice),
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chosen_instructions_give_the_results_of_the_portable_ones() {
+        for moves in ["", "4453", "444444333333", "111111222222333333"] {
+            let board: Board = moves.parse().unwrap();
+            for games in [3, 8, 17, 500] {
+                let portable = lanes::lead(&board, games, &mut Dice::new(1));
+                assert_eq!(lead(&board, games, &mut Dice::new(1)), portable, "{moves}, {games}");
+            }
+        }
     }
 }
