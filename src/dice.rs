@@ -116,10 +116,10 @@ impl Seeds {
     }
 }
 
-/// A seed for a run that was given none. It is below 2^53, so that JSON readers keep it exactly.
+/// A seed for a run that was given none. It has at most 15 digits, as many as a spreadsheet keeps.
 pub(crate) fn fresh_seed() -> u64 {
     use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(()) >> 11
+    RandomState::new().hash_one(()) % 10_u64.pow(15)
 }
 
 enum Purpose {

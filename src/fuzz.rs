@@ -12,7 +12,7 @@ use crate::games::racko::Action;
 use crate::lab::{Archive, Request};
 use crate::players::external::protocol;
 use crate::registry::Registry;
-use crate::report::{html, words};
+use crate::report::html;
 use crate::runner::Crew;
 use crate::store::{Manifest, Summary, audit};
 use crate::{Cancel, text};
@@ -67,7 +67,7 @@ fn specs(text: &str) {
 fn manifest(text: &str) {
     let Ok(manifest) = Manifest::parse(text) else { return };
     let summary = Summary::new(&manifest);
-    assert!(html::page(&summary, &words::warnings(&summary, &REGISTRY)).ends_with("</html>\n"));
+    assert!(html::page(&summary).ends_with("</html>\n"));
     assert!(!summary.to_string().contains('\x1b'));
     assert!(summary.sheets().iter().all(|(_, sheet)| sheet.to_json().is_array()));
     manifest.plan.empty_tally().merge(&manifest.tally);

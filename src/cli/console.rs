@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::lab::Monitor;
-use crate::text::{grouped, printable};
+use crate::text::{grouped, printable, printable_json};
 
 pub(super) struct Console {
     quiet: bool,
@@ -28,7 +28,7 @@ impl Console {
     }
 
     pub(super) fn print_json(&self, json: &serde_json::Value) -> Result<()> {
-        self.print(format!("{json:#}\n"))
+        self.print(printable_json(&format!("{json:#}\n")))
     }
 
     /// Shown even when quiet.

@@ -5,7 +5,6 @@ use super::flags::Output;
 use super::{runs, signals};
 use crate::error::Result;
 use crate::lab::Monitor;
-use crate::registry::Registry;
 use crate::store::{self, Summary};
 
 /// Join the folders of a run that was played with --shard
@@ -31,11 +30,11 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+    pub(super) fn run(self, console: &Console) -> Result<()> {
         let progress = |done, total| console.progress(done, total, "");
         let whole =
             store::merge(&self.shards, &self.out, self.force, &signals::interrupt(), progress)?;
         console.end_progress();
-        runs::print(&Summary::new(&whole), &self.output, registry, console)
+        runs::print(&Summary::new(&whole), &self.output, console)
     }
 }

@@ -3,8 +3,7 @@ use std::path::PathBuf;
 use super::console::Console;
 use crate::error::Result;
 use crate::lab::Monitor;
-use crate::registry::Registry;
-use crate::report::{html, words};
+use crate::report::html;
 use crate::store::{Manifest, Summary, audit, files};
 use crate::text::printable;
 
@@ -20,9 +19,9 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+    pub(super) fn run(self, console: &Console) -> Result<()> {
         let summary = Summary::new(&Manifest::load(&self.folder)?);
-        let page = html::page(&summary, &words::warnings(&summary, registry));
+        let page = html::page(&summary);
         let path = self.folder.join("report.html");
         files::replace(&path, page.as_bytes())?;
         for fault in audit(&self.folder, &summary, &crate::Cancel::default()) {

@@ -33,6 +33,6 @@ impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         let crew = self.threads.crew()?;
         let run = Run::resume(&self.folder, self.games, registry, &crew.interrupt, console)?;
-        runs::play(run, &crew, &self.output, registry, console)
+        runs::play(run, &crew, &self.output, console)
     }
 }

@@ -1,11 +1,13 @@
 //! Playing a run and telling how it went, for every command that has one.
 
+use std::io::{self, IsTerminal};
+
 use super::console::Console;
 use super::flags::{Format, Output, RunFlags};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lab::{Monitor, Request, Run};
 use crate::registry::Registry;
-use crate::report::{figures, words};
+use crate::report::figures;
 use crate::runner::Crew;
 use crate::store::{Manifest, RunFolder, RunStatus, Summary};
 use crate::text::grouped;
@@ -17,29 +19,17 @@ pub(super) fn start(
     console: &Console,
 ) -> Result<()> {
     let crew = flags.threads.crew()?;
-    play(
-        request.prepare(registry, &crew.interrupt, console)?,
-        &crew,
-        &flags.output,
-        registry,
-        console,
-    )
+    play(request.prepare(registry, &crew.interrupt, console)?, &crew, &flags.output, console)
 }
 
 /// Prints the results so far even when the run ends early.
-pub(super) fn play(
-    mut run: Run,
-    crew: &Crew,
-    output: &Output,
-    registry: &Registry,
-    console: &Console,
-) -> Result<()> {
+pub(super) fn play(mut run: Run, crew: &Crew, output: &Output, console: &Console) -> Result<()> {
     let had_games_to_play = run.manifest.status != RunStatus::Finished;
     let ending = run.play(crew, console);
     console.end_progress();
     let summary = run.summary();
     let has_results = ending.is_ok() || summary.games() > 0;
-    let printed = if has_results { print(&summary, output, registry, console) } else { Ok(()) };
+    let printed = if has_results { print(&summary, output, console) } else { Ok(()) };
     ending.map_err(|error| with_way_on(error, &run))?;
     printed?;
     if !had_games_to_play {
@@ -70,17 +60,21 @@ fn with_way_on(error: Error, run: &Run) -> Error {
     }
 }
 
-pub(super) fn print(
-    summary: &Summary,
-    output: &Output,
-    registry: &Registry,
-    console: &Console,
-) -> Result<()> {
+pub(super) fn print(summary: &Summary, output: &Output, console: &Console) -> Result<()> {
     match output.format {
         Format::Table => console.print(summary.to_string()),
         Format::Csv => console.print(summary.players_sheet().to_csv(!output.no_header)),
         Format::Json => console.print_json(&summary.to_json()),
     }?;
-    words::warnings(summary, registry).iter().for_each(|warning| console.warn(warning));
+    let qualifications = summary.qualifications();
+    for warning in summary.warnings() {
+        match output.format {
+            // The table has just shown it on the same screen.
+            Format::Table if io::stdout().is_terminal() => {}
+            // CSV has no place for it, so even a quiet run tells it.
+            Format::Csv if qualifications.contains(&warning) => console.alert(&warning),
+            _ => console.warn(&warning),
+        }
+    }
     Ok(())
 }

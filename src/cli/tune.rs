@@ -117,7 +117,7 @@ fn conclusion(trial: &Trial) -> String {
         points(trial.gain.high)
     );
     let meaning = match trial.gain {
-        _ if trial.shows_a_gain() => "That is a real gain.",
+        _ if trial.shows_a_gain() => "That gain is unlikely to be chance.",
         gain if gain.value > 0.0 => {
             "No gain was shown: that could be chance, so the file keeps the parameters as they were."
         }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::runner::{Finish, Fold, Progress, Rows, Sink, Tally};
-use crate::stats::Verdict;
+use crate::stats::Decision;
 use crate::store::{Checksums, GamesWriter, Manifest, Plan, RunFolder, RunStatus};
 
 /// Checkpoints start out closer than this, so that a run that is often killed still gets on.
@@ -53,7 +53,7 @@ impl Sink for RunSink<'_> {
     fn deal(&mut self, tally: &Tally) -> ControlFlow<()> {
         if let Some((test, llr)) = self.plan.test().zip(self.plan.llr(tally)) {
             self.trace(tally.deals, llr);
-            if test.verdict(llr) != Verdict::Undecided {
+            if test.decision(llr) != Decision::Undecided {
                 return ControlFlow::Break(());
             }
         }

@@ -93,6 +93,7 @@ impl Request {
         let manifest = Manifest::load(folder)?;
         let mut plan = plan.clone().without(manifest.plan.disqualified());
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
+        plan.backdate_to(&manifest.plan);
         let Some(difference) = plan.difference_from(&manifest.plan) else { return Ok(manifest) };
         let (resume, folder) = (RunFolder::resume_command(folder), folder.display());
         let can_extend =

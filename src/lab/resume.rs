@@ -86,6 +86,7 @@ pub(super) fn reassemble(
         move_time: plan.move_time_ms.map(Duration::from_millis),
         logs: folder.map(RunFolder::logs_in),
         explains_faults: false,
+        revisions: players.iter().map(|player| (player.label.clone(), player.revision)).collect(),
     };
     let name =
         |player: &PlayerInfo| Named { label: player.label.clone(), spec: player.spec.clone() };

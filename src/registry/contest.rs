@@ -21,6 +21,17 @@ pub(crate) struct GameInfo {
     pub(crate) seats: usize,
     pub(crate) sides: usize,
     pub(crate) keeps_score: bool,
+    #[serde(default)]
+    pub(crate) remedies: Remedies,
+}
+
+/// The game's own part of a run's warnings. It is stored, so that they need no registry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Remedies {
+    /// Why games go unfinished under these rules, and what to do about it.
+    pub(crate) unfinished: Option<String>,
+    /// A spec whose deals differ, where by default they do not.
+    pub(crate) varied_spec: Option<String>,
 }
 
 /// A game and players that are ready to run.
@@ -51,9 +62,6 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     /// Takes every game's players, so that naming one of another game can be explained.
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>);
-
-    /// Why games go unfinished under these rules, and the remedy.
-    fn unfinished_advice(&self, game: &GameInfo) -> Result<String>;
 
     /// Resolves the game for tables of `sides` players, and all the `players` that will meet.
     fn contest(
@@ -94,10 +102,6 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>) {
         self.neighbours = neighbours;
-    }
-
-    fn unfinished_advice(&self, game: &GameInfo) -> Result<String> {
-        Ok((self.unfinished_advice)(&self.build(&game.spec, game.sides)?.0))
     }
 
     fn contest(

@@ -29,6 +29,8 @@ pub(crate) struct Context {
     pub(crate) logs: Option<PathBuf>,
     /// Whether a program's fault is told at length, with the exchange that led to it.
     pub(crate) explains_faults: bool,
+    /// The revision that each label had in a stored run. Without one, a player is its latest.
+    pub(crate) revisions: BTreeMap<String, u32>,
 }
 
 /// A player with everything resolved, as `run.json` records it.

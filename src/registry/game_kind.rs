@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::contest::GameInfo;
+use super::contest::{GameInfo, Remedies};
 use super::player_kind::PlayerKind;
 use super::strategy_file::Rung;
 use crate::dice::Dealer;
@@ -40,7 +40,7 @@ pub struct GameKind<G> {
     pub(super) table_sizes: RangeInclusive<usize>,
     pub(super) players: Vec<PlayerKind<G>>,
     pub(super) arena: ArenaMaker<G>,
-    pub(super) unfinished_advice: fn(&G) -> String,
+    unfinished_advice: Option<fn(&G) -> String>,
     pub(super) variety: Option<Variety>,
     pub(super) ladder: &'static [Rung],
     pub(super) adapters: &'static [Adapter],
@@ -65,7 +65,7 @@ impl<G: Game> GameKind<G> {
             table_sizes: 2..=2,
             players: vec![random],
             arena: arena::<G, Guarded<G>>,
-            unfinished_advice: |_| "a limit of the game stopped them".to_owned(),
+            unfinished_advice: None,
             variety: None,
             ladder: &[],
             adapters: &[],
@@ -99,7 +99,7 @@ impl<G: Game> GameKind<G> {
     }
 
     pub(crate) fn unfinished_advice(self, unfinished_advice: fn(&G) -> String) -> GameKind<G> {
-        GameKind { unfinished_advice, ..self }
+        GameKind { unfinished_advice: Some(unfinished_advice), ..self }
     }
 
     pub(crate) fn variety(
@@ -142,7 +142,11 @@ impl<G: Game> GameKind<G> {
         }
         let keeps_score = game.scoreboard(&game.deal(Dealer::new(0, 0))).is_some();
         let (spec, name) = (spec.trim().to_owned(), self.name.to_owned());
-        Ok((game, GameInfo { spec, name, options, seats, sides, keeps_score }))
+        let remedies = Remedies {
+            unfinished: self.unfinished_advice.map(|advice| advice(&game)),
+            varied_spec: self.variety.map(|variety| format!("{name}:{}", variety.option)),
+        };
+        Ok((game, GameInfo { spec, name, options, seats, sides, keeps_score, remedies }))
     }
 
     /// Says that `name` is a player of other games alone, if it is.

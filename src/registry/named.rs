@@ -13,7 +13,8 @@ pub(crate) struct Named {
 }
 
 impl Named {
-    /// Reads `[label=]player` for each of `specs`. A repeated label becomes `label_2`.
+    /// Reads `[label=]player` for each of `specs`. A repeated label becomes `label_2`, or `label#2`
+    /// where the 2 would seem part of a number, as in `mcts:iterations=50_2`.
     pub(crate) fn all(specs: &[impl AsRef<str>]) -> Result<Vec<Named>> {
         let mut players: Vec<Named> =
             specs.iter().map(|spec| Named::new(spec.as_ref())).collect::<Result<_>>()?;
@@ -21,7 +22,11 @@ impl Named {
             players.iter().map(|player| player.label.clone()).collect();
         let mut seen = HashSet::new();
         for player in players.iter_mut().filter(|player| !seen.insert(player.label.clone())) {
-            let mut numbered = (2..).map(|number| format!("{}_{number}", player.label));
+            let value = player.label.rsplit('=').next().unwrap_or_default();
+            let is_number = value.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+                && value.ends_with(|c: char| c.is_ascii_digit() || "kMG".contains(c));
+            let mark = if is_number { '#' } else { '_' };
+            let mut numbered = (2..).map(|number| format!("{}{mark}{number}", player.label));
             player.label = numbered.find(|label| taken.insert(label.clone())).unwrap_or_default();
         }
         Ok(players)

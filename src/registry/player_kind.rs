@@ -32,6 +32,8 @@ pub struct PlayerKind<G> {
     pub(super) params: Vec<Param>,
     pub(super) revision: u32,
     pub(super) prepare: Prepare<G>,
+    /// The earlier revisions that stored runs may still ask for.
+    earlier: Vec<(u32, Prepare<G>)>,
 }
 
 impl<G: Game> PlayerKind<G> {
@@ -48,7 +50,7 @@ impl<G: Game> PlayerKind<G> {
     {
         let prepare: Prepare<G> =
             Box::new(move |game, settings| prepare(game, settings).map(Factory::new));
-        PlayerKind { name, about, params: Vec::new(), revision: 1, prepare }
+        PlayerKind { name, about, params: Vec::new(), revision: 1, prepare, earlier: Vec::new() }
     }
 
     /// A player whose instances are clones of the one that `build` gives.
@@ -77,6 +79,12 @@ impl<G: Game> PlayerKind<G> {
         PlayerKind { revision, ..self }
     }
 
+    /// Keeps an `earlier` revision, with the same options, for the runs that were begun with it.
+    pub(crate) fn superseding(mut self, earlier: PlayerKind<G>) -> PlayerKind<G> {
+        self.earlier.push((earlier.revision, earlier.prepare));
+        self
+    }
+
     /// Prepares the player. The two settings differ only in where their paths start: see [`Site`].
     pub(super) fn recipe(
         &self,
@@ -88,14 +96,18 @@ impl<G: Game> PlayerKind<G> {
         let outermost = Site::new(site.context, site.label);
         let paths = to_record.values().filter(|(param, _)| param.is_file());
         let files = paths.map(|(_, path)| outermost.fingerprint(path.to_string().as_ref()));
+        let wanted = site.context.revisions.get(site.label);
+        let earlier = self.earlier.iter().find(|(revision, _)| Some(revision) == wanted);
+        let (revision, prepare) =
+            earlier.map_or((self.revision, &self.prepare), |it| (it.0, &it.1));
         Ok(Recipe {
             name: self.name,
-            revision: self.revision,
+            revision,
             options: to_record.to_json(),
             repeatable: !to_use.values().any(|(param, _)| param.is_clock()),
             files: files.collect::<Result<_>>()?,
             strategy: None,
-            factory: (self.prepare)(game, to_use)?,
+            factory: prepare(game, to_use)?,
         })
     }
 }

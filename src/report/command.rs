@@ -9,9 +9,10 @@ use crate::store::{Kind, Plan, Record};
 use crate::text::shell_word;
 
 pub(crate) fn command(plan: &Plan) -> String {
-    let named = |PlayerInfo { label, spec, .. }: &PlayerInfo| match label == spec {
-        true => spec.clone(),
-        false => format!("{label}={spec}"),
+    // A label that was made from a spec with options cannot be typed, and is made again.
+    let named = |PlayerInfo { label, spec, .. }: &PlayerInfo| {
+        let is_made = label == spec || spec.contains(':') && label.starts_with(spec);
+        if is_made { spec.clone() } else { format!("{label}={spec}") }
     };
     let mut players = plan.players.iter().map(named).collect_vec();
     let mut flags = Vec::new();

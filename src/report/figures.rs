@@ -2,12 +2,17 @@
 
 use crate::stats::{Elo, Rate};
 
+/// The least share that shows. Rounding must not turn "almost" into "always" or "never".
+const LEAST: f64 = 0.0001;
+
 pub(crate) fn percent(share: f64) -> String {
-    format!("{:.2}%", 100.0 * share)
+    let shown = if share > 0.0 && share < 1.0 { share.clamp(LEAST, 1.0 - LEAST) } else { share };
+    format!("{:.2}%", 100.0 * shown)
 }
 
 pub(crate) fn interval(rate: Rate) -> String {
-    format!("{:.2} to {}", 100.0 * rate.low, percent(rate.high))
+    let (low, high) = (rate.low.min(1.0 - LEAST), rate.high.max(LEAST));
+    format!("{:.2} to {:.2}%", 100.0 * low, 100.0 * high)
 }
 
 /// A rating with its sign, or a dash where it has no finite value.

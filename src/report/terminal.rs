@@ -37,7 +37,8 @@ impl fmt::Display for Summary {
             None => [tables::players(self), tables::seats(self)],
         };
         writeln!(f, "\n{}\n{}", tables[0], tables[1])?;
-        let sentences = [verdict(self), words::disqualifications(self)].concat();
+        let warnings = self.warnings().iter().map(|it| format!("Warning: {it}")).collect();
+        let sentences = [verdict(self), words::disqualifications(self), warnings].concat();
         writeln!(f, "{}", printable(&sentences.join("\n")))
     }
 }

@@ -1,9 +1,7 @@
-//! What a run found, in sentences that a reader can act on.
+//! What a run found, in sentences that a reader can act on. None of them claims certainty.
 
 use super::figures::{elo, elo_interval, percent};
-
-use crate::runner::Seats;
-use crate::stats::{Sprt, Verdict};
+use crate::stats::{Decision, Elo, Sprt};
 use crate::store::{PlayerSummary, RunStatus, Summary};
 use crate::text::counted;
 
@@ -14,31 +12,22 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     }
     let mut sentences = match summary.manifest.plan.test() {
         Some(test) => of_test(summary, test),
-        None if super::words::are_mostly_repeats(summary.manifest.tally.repeats()) => {
-            vec![
-                "Most of these games are repeats, so the intervals say little about strength."
-                    .to_owned(),
-            ]
-        }
+        None if summary.is_mostly_repeats() => vec![
+            "Most of these games are repeats, so the intervals say little about strength."
+                .to_owned(),
+        ],
         None if summary.unfinished() == summary.games() => {
             vec!["No game was finished, so nobody won.".to_owned()]
         }
         None => vec![of_leader(summary)],
     };
-    if summary.manifest.plan.seats == Seats::Fixed {
-        sentences[0] += " But the seats were fixed, so any lead may be the seat's; rotate them to compare strength.";
-    }
     if let Some(first) = summary.ratings.as_ref().and_then(|ratings| ratings.first_mover) {
         let edge = if summary.manifest.plan.game.sides == 2 {
             "Moving first"
         } else {
             "Sitting before another player"
         };
-        sentences.push(format!(
-            "{edge} is worth {} Elo (95% interval {}).",
-            elo(first.value),
-            elo_interval(first)
-        ));
+        sentences.push(format!("{edge} is worth {}.", with_interval(first)));
     }
     if summary.players().iter().any(|player| player.bound.is_some()) {
         let meaning =
@@ -48,72 +37,101 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     sentences
 }
 
+/// A lead is claimed just when the intervals that are shown with it leave out a tie.
 fn of_leader(summary: &Summary) -> String {
     let ranking = summary.ranking();
     let [best, next] = [0, 1].map(|rank| &summary.players()[ranking[rank]]);
     let is_clear = match &summary.ratings {
-        Some(ratings) => ratings.is_leader_clear,
-        None if ranking.len() == 2 => best.scores.is_some_and(|scores| scores.rate().low > 0.5),
+        Some(ratings) => ratings.lead.low > Some(0.0),
+        None if ranking.len() == 2 => best.score.low > 0.5,
         None => best.win_rate.low > next.win_rate.high,
     };
     let (best, score, next) = (&best.label, percent(best.score_rate), &next.label);
-    match is_clear {
+    let mut sentence = match is_clear {
         true => format!(
-            "{best} did best, scoring {score}, and its lead over {next} is too large to be chance."
+            "{best} did best, scoring {score}, and its lead over {next} is unlikely to be chance"
         ),
-        false => format!("The gap between {best} and {next} could be chance."),
+        false => format!("The gap between {best} and {next} could be chance"),
+    };
+    if let Some(ratings) = &summary.ratings {
+        sentence += &format!(": {}", with_interval(ratings.lead));
     }
+    if is_clear && summary.is_in_question() {
+        sentence += ". But it may not be a lead in strength: see the warning";
+    }
+    sentence + "."
 }
 
 fn of_test(summary: &Summary, test: &Sprt) -> Vec<String> {
-    let ([new, base], manifest) =
-        ([0, 1].map(|index| &summary.players()[index]), &summary.manifest);
-    let llr = manifest.llr(&manifest.tally).unwrap_or(0.0);
+    let llr = summary.manifest.llr(&summary.manifest.tally).unwrap_or(0.0);
     let (Sprt { elo0, elo1, alpha, beta }, (lower, upper)) = (*test, test.bounds());
-    let is_behind = new.elo.high.is_some_and(|high| high < 0.0);
-    let (is_usual, figures) = (elo0 == 0.0, lead(new));
-    let (new, base) = (&new.label, &base.label);
-    let conclusion = match test.verdict(llr) {
-        Verdict::Stronger if is_usual => {
-            format!("{new} is stronger than {base}: {figures}. Prefer {new}.")
-        }
-        Verdict::Stronger if elo0 > 0.0 => {
-            format!("{new} is more than {elo0} Elo stronger than {base}: {figures}. Prefer {new}.")
-        }
-        Verdict::Stronger => {
-            format!("{new} is no worse than {base}, to within {} Elo: {figures}. It passes.", -elo0)
-        }
-        Verdict::NotStronger if elo1 > 0.0 && !is_behind => {
-            format!(
-                "{new} is not stronger than {base} by {elo1} Elo or more: {figures}. Keep {base}."
-            )
-        }
-        Verdict::NotStronger => format!("{new} is weaker than {base}: {figures}. Keep {base}."),
-        Verdict::Undecided => {
-            let remedy = match manifest.status {
-                RunStatus::Finished => "Raise --max-games, or set --elo0 and --elo1 further apart.",
-                _ => "Finish the run to find out.",
-            };
-            let games = counted(summary.games(), "game");
-            format!(
-                "After {games} it is not known whether {new} is stronger than {base}: {figures}. {remedy}"
-            )
-        }
-    };
     let method = format!(
         "Log-likelihood ratio {llr:.2}, with bounds {lower:.2} and {upper:.2}, for a lead of {elo0} \
          against {elo1} Elo; alpha {alpha}, beta {beta}."
     );
-    vec![conclusion, method]
+    vec![conclusion(summary, test, test.decision(llr)), method]
+}
+
+fn conclusion(summary: &Summary, test: &Sprt, decision: Decision) -> String {
+    let [new, base] = [0, 1].map(|index| &summary.players()[index]);
+    let (Sprt { elo0, elo1, .. }, figures) = (*test, lead(new));
+    let (is_borne_out, is_behind) = (test.is_borne_out(decision, new.score), new.score.high < 0.5);
+    let (new, base) = (&new.label, &base.label);
+    if !is_borne_out {
+        let remedy = match (decision, summary.manifest.status) {
+            (Decision::Undecided, RunStatus::Finished) => {
+                "Raise --max-games, or set --elo0 and --elo1 further apart."
+            }
+            (Decision::Undecided, _) => "Finish the run to find out.",
+            _ => {
+                "The test stopped before the interval could agree with it: lower --alpha and \
+                 --beta, or set --elo0 and --elo1 closer together."
+            }
+        };
+        let games = counted(summary.games(), "game");
+        return format!(
+            "After {games} it is not known whether {new} is stronger than {base}: {figures}. {remedy}"
+        );
+    }
+    if summary.is_in_question() {
+        let result = if decision == Decision::Stronger { "passed" } else { "failed" };
+        return format!(
+            "In these games {new} {result} the test against {base}: {figures}. But that may not \
+             show which is stronger, so no advice is given: see the warning."
+        );
+    }
+    let (finding, advice) = match decision {
+        Decision::Stronger if elo0 == 0.0 => {
+            (format!("stronger than {base}"), format!("Prefer {new}."))
+        }
+        Decision::Stronger if elo0 > 0.0 => {
+            (format!("more than {elo0} Elo stronger than {base}"), format!("Prefer {new}."))
+        }
+        Decision::Stronger => {
+            (format!("no worse than {base}, to within {} Elo", -elo0), "It passes.".to_owned())
+        }
+        _ if elo1 > 0.0 && !is_behind => {
+            (format!("not stronger than {base} by {elo1} Elo or more"), format!("Keep {base}."))
+        }
+        _ => (format!("weaker than {base}"), format!("Keep {base}.")),
+    };
+    format!("The evidence is that {new} is {finding}: {figures}. {advice}")
 }
 
 fn lead(player: &PlayerSummary) -> String {
-    let interval = elo_interval(player.elo);
     match player.elo.value {
-        Some(_) => format!("{} Elo (95% interval {interval})", elo(player.elo.value)),
+        Some(_) => with_interval(player.elo),
         None => format!(
-            "it scored {}, and its Elo is {interval} with 95% confidence",
-            percent(player.score_rate)
+            "it scored {}, and its Elo is {} with 95% confidence",
+            percent(player.score_rate),
+            elo_interval(player.elo)
         ),
+    }
+}
+
+fn with_interval(estimate: Elo) -> String {
+    match (estimate.low, estimate.high) {
+        (None, None) => format!("{} Elo, with no known limit", elo(estimate.value)),
+        _ => format!("{} Elo (95% interval {})", elo(estimate.value), elo_interval(estimate)),
     }
 }

@@ -1,9 +1,5 @@
-//! What a run was, and what to beware of in it, in sentences.
+//! What a run was, in sentences.
 
-use itertools::Itertools;
-
-use crate::registry::Registry;
-use crate::runner::Repeats;
 use crate::store::{Disqualified, RunStatus, Summary};
 use crate::text::{counted, grouped};
 
@@ -29,53 +25,4 @@ pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
         format!("Disqualified: {player} {}{aside}", reason.lines().next().unwrap_or_default())
     };
     plan.disqualified().iter().map(line).collect()
-}
-
-/// What would mislead a reader who saw only the figures, each with its remedy.
-pub(crate) fn warnings(summary: &Summary, registry: &Registry) -> Vec<String> {
-    let (plan, tally) = (&summary.manifest.plan, &summary.manifest.tally);
-    let kind = registry.find(&plan.game.name).ok();
-    let mut warnings = plan.caveats.clone();
-    if 2 * tally.unfinished > summary.games() {
-        let advice = kind.and_then(|kind| kind.unfinished_advice(&plan.game).ok());
-        warnings.push(format!(
-            "{} of {} were unfinished, and count as a half in scores and Elo: {}",
-            grouped(tally.unfinished),
-            counted(summary.games(), "game"),
-            advice.as_deref().unwrap_or("a limit of the game stopped them")
-        ));
-    }
-    if let repeats @ Repeats { sampled, different, .. } = tally.repeats()
-        && are_mostly_repeats(repeats)
-    {
-        let remedy = match kind.and_then(|kind| kind.variety()) {
-            Some(variety) => {
-                format!("vary the deals, as with {}:{}", plan.game.name, variety.option)
-            }
-            None => "vary the deals, or give the players some randomness".to_owned(),
-        };
-        warnings.push(format!(
-            "most games are the same game over again: the first {} hold only {} different. \
-             Steady players repeat themselves from one start, so {remedy}",
-            grouped(sampled),
-            grouped(different)
-        ));
-    }
-    for (player, tally) in summary.players().iter().zip(&tally.players) {
-        if let Some((game, fault)) = &tally.first_fault {
-            let reasons = tally.forfeits.iter().map(|(reason, n)| format!("{n} {}", reason.name()));
-            warnings.push(format!(
-                "{} forfeited {} ({}). The first was game {game}{}{fault}",
-                player.label,
-                counted(player.forfeits, "game"),
-                reasons.format(", "),
-                if fault.is_empty() { "" } else { ": " }
-            ));
-        }
-    }
-    warnings
-}
-
-pub(super) fn are_mostly_repeats(repeats: Repeats) -> bool {
-    2 * repeats.unique < repeats.sampled
 }

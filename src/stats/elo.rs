@@ -10,63 +10,62 @@ pub(crate) struct Elo {
 }
 
 impl Elo {
-    /// The difference that a sample of scores against one opponent shows.
-    pub(crate) fn from_scores(scores: &Sample) -> Elo {
-        let Rate { value, low, high } = match Z * scores.standard_error {
-            0.0 => Rate::wilson(scores.mean, scores.deals),
-            reach => {
-                Rate { value: scores.mean, low: scores.mean - reach, high: scores.mean + reach }
-            }
+    /// The difference that a score against one opponent shows.
+    pub(crate) fn from_score(Rate { value, low, high }: Rate) -> Elo {
+        let elo = |score: f64| {
+            (score > 0.0 && score < 1.0).then(|| -400.0 * libm::log10(1.0 / score - 1.0))
         };
-        Elo { value: from_score(value), low: from_score(low), high: from_score(high) }
+        Elo { value: elo(value), low: elo(low), high: elo(high) }
     }
 }
 
-fn from_score(score: f64) -> Option<f64> {
-    (score > 0.0 && score < 1.0).then(|| -400.0 * libm::log10(1.0 / score - 1.0))
+/// The mean score of a player that is stronger by `elo`.
+pub(super) fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + libm::exp10(-elo / 400.0))
 }
 
 impl Sample {
-    /// The chance that the true mean score is above a half, unless every deal went alike.
+    /// The chance that the true mean score is above a half, unless every deal went alike. It is
+    /// 97.5% when the interval just reaches a half, and it is never certain.
     pub(crate) fn superiority(&self) -> Option<f64> {
-        let deviations = (self.mean - 0.5) / self.standard_error;
-        (self.standard_error > 0.0)
-            .then(|| libm::erfc(-deviations / std::f64::consts::SQRT_2) / 2.0)
+        const LEAST: f64 = 1e-6;
+        let Rate { value, low, high } = self.rate();
+        let reach = if value > 0.5 { value - low } else { high - value };
+        let deviations = Z * (value - 0.5) / reach;
+        let chance = libm::erfc(-deviations / std::f64::consts::SQRT_2) / 2.0;
+        (self.variance > 0.0).then(|| chance.clamp(LEAST, 1.0 - LEAST))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn sample(counts: &[u64]) -> Sample {
-        let histogram = (0..).zip(counts.iter().copied()).collect();
-        Sample::new(&histogram, counts.len() as u64 - 1).unwrap()
-    }
+    use crate::stats::testing::sample;
 
     #[test]
-    fn elo_agrees_with_fastchess() {
-        for (counts, expected) in [
-            (&[34, 54, 63, 64, 75][..], "55.58 27.65 100.00"),
-            (&[332, 433, 498, 333, 334], "-8.64 10.33 5.05"),
-            (&[7895, 8757, 5685, 568, 9999], "-21.04 2.95 0.00"),
-            (&[96, 111, 136], "40.70 30.43 99.60"),
+    fn elo_agrees_with_fastchess_whose_intervals_are_a_little_narrower() {
+        for (counts, value, reach, superiority) in [
+            (&[34, 54, 63, 64, 75][..], "55.58", 27.65, 1.0),
+            (&[332, 433, 498, 333, 334], "-8.64", 10.33, 0.0505),
+            (&[7895, 8757, 5685, 568, 9999], "-21.04", 2.95, 0.0),
+            (&[96, 111, 136], "40.70", 30.43, 0.996),
         ] {
-            let elo = Elo::from_scores(&sample(counts));
-            let reach = (elo.high.unwrap() - elo.low.unwrap()) / 2.0;
-            let superiority = 100.0 * sample(counts).superiority().unwrap();
-            assert_eq!(format!("{:.2} {reach:.2} {superiority:.2}", elo.value.unwrap()), expected);
+            let elo = Elo::from_score(sample(counts).rate());
+            assert_eq!(format!("{:.2}", elo.value.unwrap()), value);
+            let ratio = (elo.high.unwrap() - elo.low.unwrap()) / 2.0 / reach;
+            assert!((0.998..1.05).contains(&ratio), "{ratio} for {counts:?}");
+            assert!((sample(counts).superiority().unwrap() - superiority).abs() < 0.005);
         }
     }
 
     #[test]
     fn a_perfect_score_gives_the_one_bound_that_is_known() {
         for deals in 1..300 {
-            let elo = Elo::from_scores(&sample(&[0, 0, 0, 0, deals]));
+            let elo = Elo::from_score(sample(&[0, 0, 0, 0, deals]).rate());
             assert_eq!((elo.value, elo.high), (None, None));
-            // Wilson's lower end is n / (n + z²), so the odds are n to z².
-            let odds = deals as f64 / (Z * Z);
-            assert!((elo.low.unwrap() - 400.0 * odds.log10()).abs() < 1e-6);
+            // The weakest player that would win them all 1 time in 40.
+            let score = 0.025_f64.powf(1.0 / deals as f64);
+            assert!((expected_score(elo.low.unwrap()) - score).abs() < 1e-9);
         }
         assert_eq!(sample(&[0, 0, 9, 0, 0]).superiority(), None);
     }

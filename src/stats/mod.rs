@@ -9,6 +9,8 @@ mod pairs;
 mod rate;
 mod ratings;
 mod sprt;
+#[cfg(test)]
+mod testing;
 
 pub(crate) use elo::Elo;
 pub(crate) use histogram::Histogram;
@@ -16,7 +18,7 @@ pub(crate) use pairs::Pairs;
 pub use rate::Rate;
 pub(crate) use rate::Sample;
 pub(crate) use ratings::{Bound, Ratings};
-pub(crate) use sprt::{Sprt, Verdict};
+pub(crate) use sprt::{Decision, Sprt};
 
 /// The standard normal quantile for a two-sided 95% interval.
 const Z: f64 = 1.959964;

@@ -2,7 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::elo::expected_score;
+use super::rate::{Rate, Sample};
 use crate::error::{Error, Result};
+
+/// A test stops on a lucky streak, so an ordinary interval would cover only 90%. A random walk
+/// ever strays `z` standard errors to a bound with a chance of about exp(-z² / 2), which is 1 in 19
+/// for 2.43. This is the normal tail beyond that.
+const SEQUENTIAL_TAIL: f64 = 0.0076;
 
 /// A test between two hypotheses about how much stronger a player is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,9 +22,10 @@ pub(crate) struct Sprt {
     pub(crate) beta: f64,
 }
 
+/// What the evidence so far makes of the two hypotheses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
+pub(crate) enum Decision {
     Stronger,
     NotStronger,
     Undecided,
@@ -43,11 +51,11 @@ impl Sprt {
         (libm::log(self.beta / (1.0 - self.alpha)), libm::log((1.0 - self.beta) / self.alpha))
     }
 
-    pub(crate) fn verdict(&self, llr: f64) -> Verdict {
+    pub(crate) fn decision(&self, llr: f64) -> Decision {
         match self.bounds() {
-            (lower, _) if llr <= lower => Verdict::NotStronger,
-            (_, upper) if llr >= upper => Verdict::Stronger,
-            _ => Verdict::Undecided,
+            (lower, _) if llr <= lower => Decision::NotStronger,
+            (_, upper) if llr >= upper => Decision::Stronger,
+            _ => Decision::Undecided,
         }
     }
 
@@ -59,12 +67,45 @@ impl Sprt {
         let cells: Vec<(f64, f64)> = counts.enumerate().map(cell).collect();
         log_likelihood(&cells, self.elo1) - log_likelihood(&cells, self.elo0)
     }
+
+    /// The new player's score, with a 95% interval that allows for the stopping. It ends at a
+    /// hypothesis that both the test, at 5% or less, and an ordinary interval have rejected.
+    pub(crate) fn score(&self, scores: &Sample, decision: Decision) -> Rate {
+        let (ordinary, mut rate) = (scores.rate(), scores.sequential_rate());
+        let [score0, score1] = [self.elo0, self.elo1].map(expected_score);
+        match decision {
+            Decision::Stronger if self.alpha <= 0.05 && ordinary.low > score0 => {
+                rate.low = rate.low.max(score0);
+            }
+            Decision::NotStronger if self.beta <= 0.05 && ordinary.high < score1 => {
+                rate.high = rate.high.min(score1);
+            }
+            _ => {}
+        }
+        rate
+    }
+
+    /// Whether the interval of `score` leaves out the hypothesis that `decision` rejects.
+    pub(crate) fn is_borne_out(&self, decision: Decision, score: Rate) -> bool {
+        match decision {
+            Decision::Stronger => score.low >= expected_score(self.elo0),
+            Decision::NotStronger => score.high <= expected_score(self.elo1),
+            Decision::Undecided => false,
+        }
+    }
+}
+
+impl Sample {
+    /// The mean with its 95% interval, where a sequential test chose when to stop.
+    pub(crate) fn sequential_rate(&self) -> Rate {
+        self.rate_with_tails(SEQUENTIAL_TAIL)
+    }
 }
 
 /// The log-likelihood of the (score, count) `cells` under the likeliest distribution whose mean
 /// is the score that `elo` predicts, less a term that does not depend on `elo`.
 fn log_likelihood(cells: &[(f64, f64)], elo: f64) -> f64 {
-    let expected = 1.0 / (1.0 + libm::exp10(-elo / 400.0));
+    let expected = expected_score(elo);
     let gaps = || cells.iter().map(|&(score, count)| (score - expected, count));
     let (mut low, mut high) = (-1.0 / (1.0 - expected), 1.0 / expected);
     for _ in 0..50 {
@@ -78,8 +119,11 @@ fn log_likelihood(cells: &[(f64, f64)], elo: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
     use crate::dice::Dice;
+    use crate::stats::testing::{distributions, sample};
 
     fn between(elo0: f64, elo1: f64) -> Sprt {
         Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }
@@ -97,9 +141,9 @@ mod tests {
         assert_eq!(format!("{:.3?}", between(0.0, 1.0).bounds()), "(-2.944, 2.944)");
     }
 
-    /// The share of `tests` that end in `verdict`, when the truth is `elo`. The deal favours one
+    /// The share of `tests` that end in `decision`, when the truth is `elo`. The deal favours one
     /// seat, as an opening does, and a tenth of the games are drawn.
-    fn share_ending_in(verdict: Verdict, test: Sprt, elo: f64, tests: u32) -> f64 {
+    fn share_ending_in(decision: Decision, test: Sprt, elo: f64, tests: u32) -> f64 {
         let score = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
         let mut dice = Dice::new(1);
         let run = |_: &u32| {
@@ -112,9 +156,9 @@ mod tests {
                     _ => 0,
                 };
                 counts[[score + favour, score - favour].map(game).iter().sum::<usize>()] += 1;
-                match test.verdict(test.llr(counts.into_iter())) {
-                    Verdict::Undecided => {}
-                    reached => return reached == verdict,
+                match test.decision(test.llr(counts.into_iter())) {
+                    Decision::Undecided => {}
+                    reached => return reached == decision,
                 }
             }
         };
@@ -124,17 +168,68 @@ mod tests {
     #[test]
     fn each_error_rate_is_the_one_asked_for() {
         let test = Sprt { beta: 0.15, ..between(0.0, 40.0) };
-        let alpha = share_ending_in(Verdict::Stronger, test, test.elo0, 1500);
-        let beta = share_ending_in(Verdict::NotStronger, test, test.elo1, 1500);
+        let alpha = share_ending_in(Decision::Stronger, test, test.elo0, 1500);
+        let beta = share_ending_in(Decision::NotStronger, test, test.elo1, 1500);
         assert!((0.03..0.065).contains(&alpha) && (0.11..0.175).contains(&beta), "{alpha} {beta}");
+    }
+
+    /// Each way that `test` can end within `most` deals of three scores: the deals of each score,
+    /// the orders in which they can come, and the decision.
+    fn endings(test: Sprt, most: u64) -> Vec<([u64; 3], f64, Decision)> {
+        let (mut open, mut ended) = (BTreeMap::from([([0; 3], 1.0)]), Vec::new());
+        for deals in 1..=most {
+            for (counts, orders) in std::mem::take(&mut open) {
+                for score in 0..3 {
+                    let mut counts: [u64; 3] = counts;
+                    counts[score] += 1;
+                    *open.entry(counts).or_default() += orders;
+                }
+            }
+            open.retain(|&counts, &mut orders| {
+                let decision = test.decision(test.llr(counts.into_iter()));
+                let ends = decision != Decision::Undecided || deals == most;
+                ended.extend(ends.then_some((counts, orders, decision)));
+                !ends
+            });
+        }
+        ended
+    }
+
+    #[test]
+    fn by_enumeration_the_closing_interval_covers_and_false_leads_are_rare() {
+        let (mut least_coverage, mut most_false_leads) = (1.0_f64, 0.0_f64);
+        for (elo1, most) in [(400.0, 30), (200.0, 50), (100.0, 60)] {
+            let test = between(0.0, elo1);
+            let close = |(counts, orders, decision): ([u64; 3], f64, Decision)| {
+                let score = test.score(&sample(&counts), decision);
+                let is_lead = decision == Decision::Stronger && test.is_borne_out(decision, score);
+                (counts, orders, score, is_lead)
+            };
+            let endings: Vec<_> = endings(test, most).into_iter().map(close).collect();
+            for (chances, truth) in distributions(3) {
+                let (mut covered, mut leads) = (0.0, 0.0);
+                for (counts, orders, score, is_lead) in &endings {
+                    let powers = chances.iter().zip(counts).map(|(it, &n)| it.powi(n as i32));
+                    let chance = orders * powers.product::<f64>();
+                    covered += chance * f64::from((score.low..=score.high).contains(&truth));
+                    leads += chance * f64::from(*is_lead && truth <= 0.5);
+                }
+                least_coverage = least_coverage.min(covered);
+                most_false_leads = most_false_leads.max(leads);
+            }
+        }
+        println!(
+            "coverage {least_coverage:.4} at least, false leads {most_false_leads:.4} at most"
+        );
+        assert!(least_coverage >= 0.94 && most_false_leads <= 0.05);
     }
 
     #[test]
     #[ignore = "takes a minute or two, and gives the figures in docs/statistics.md"]
     fn error_rates_at_the_defaults() {
         let test = between(0.0, 10.0);
-        let alpha = share_ending_in(Verdict::Stronger, test, test.elo0, 4000);
-        let beta = share_ending_in(Verdict::NotStronger, test, test.elo1, 4000);
+        let alpha = share_ending_in(Decision::Stronger, test, test.elo0, 4000);
+        let beta = share_ending_in(Decision::NotStronger, test, test.elo1, 4000);
         println!("false passes {alpha}, false failures {beta}");
         assert!((alpha - 0.05).abs() < 0.012 && (beta - 0.05).abs() < 0.012);
     }

@@ -11,7 +11,7 @@ use super::games_reader::GamesReader;
 use super::plan::{Plan, Record};
 use crate::error::{Error, Result};
 use crate::runner::{GameRecord, OpenDeal, Progress, Streaks, Tally, Thinking};
-use crate::stats::Verdict;
+use crate::stats::Decision;
 use crate::text::read_file;
 
 const FORMAT: u64 = 2;
@@ -279,8 +279,8 @@ impl Manifest {
         self.plan.llr(tally)
     }
 
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
-        Some(self.plan.test()?.verdict(self.llr(&self.tally)?))
+    pub(crate) fn decision(&self) -> Option<Decision> {
+        Some(self.plan.test()?.decision(self.llr(&self.tally)?))
     }
 
     pub(crate) fn has_broken_player(&self) -> bool {
@@ -289,6 +289,6 @@ impl Manifest {
 
     /// Whether this is a comparison that needs no more games.
     pub(crate) fn is_decided(&self) -> bool {
-        self.verdict().is_some_and(|verdict| verdict != Verdict::Undecided)
+        self.decision().is_some_and(|decision| decision != Decision::Undecided)
     }
 }

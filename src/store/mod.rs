@@ -3,6 +3,7 @@
 mod audit;
 mod checksum;
 mod csv_input;
+mod estimates;
 pub(crate) mod files;
 mod folder;
 mod games_encoder;
@@ -20,6 +21,7 @@ mod shards;
 mod sheet;
 mod standings;
 mod summary;
+mod warnings;
 
 pub(crate) use audit::{audit, check_rows, check_sheets};
 pub(crate) use checksum::Checksums;

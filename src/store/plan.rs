@@ -179,6 +179,17 @@ impl Plan {
         self
     }
 
+    /// Gives the players the revisions and numbered labels that an earlier release gave them in
+    /// `stored`, so that the command which began that run still finds it.
+    pub(crate) fn backdate_to(&mut self, stored: &Plan) {
+        for (player, then) in self.players.iter_mut().zip(&stored.players) {
+            player.revision = player.revision.min(then.revision);
+            if player.label.replace('#', "_") == then.label {
+                player.label.clone_from(&then.label);
+            }
+        }
+    }
+
     pub(super) fn position_of(&self, label: &str) -> Option<usize> {
         self.players.iter().position(|player| player.label == label)
     }
@@ -195,6 +206,7 @@ impl Plan {
 
     /// How the game, resolved again as `now`, differs from the one that was played.
     pub(crate) fn game_difference(&self, now: &GameInfo) -> Option<String> {
+        let now = GameInfo { remedies: self.game.remedies.clone(), ..now.clone() };
         difference("the game's", &json!(now), &json!(self.game))
     }
 
@@ -218,6 +230,7 @@ impl Plan {
         let comparable = |plan: &Plan| {
             let mut json = json!(plan);
             json["game"]["spec"].take();
+            json["game"]["remedies"].take();
             json["games"] = plan.games_per_pairing().into();
             for key in ["players", "deals", "directory", "disqualified", "caveats", "openings"] {
                 json[key].take();

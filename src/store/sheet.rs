@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::text::printable;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cell {
     Empty,
@@ -32,7 +34,7 @@ impl Cell {
     fn to_csv(&self) -> Cow<'_, str> {
         match self {
             Cell::Empty => "".into(),
-            Cell::Text(text) => defused(text),
+            Cell::Text(text) => defused(&printable(text)).into_owned().into(),
             Cell::Integer(value) => value.to_string().into(),
             Cell::Flag(value) => value.to_string().into(),
             Cell::Decimal(value, places) => format!("{value:.places$}").into(),
@@ -68,6 +70,27 @@ pub(super) fn defused(text: &str) -> Cow<'_, str> {
         format!("'{text}").into()
     } else {
         text.into()
+    }
+}
+
+/// What pandas or a spreadsheet would take `text` for, if that loses its spelling.
+pub(super) fn misreading(text: &str) -> Option<&'static str> {
+    // The default `na_values` of `pandas.read_csv`. R has the first.
+    const MISSING: &str = "NA,N/A,n/a,<NA>,#NA,#N/A,#N/A N/A,NaN,nan,None,NULL,null,1.#IND,1.#QNAN";
+    let is_numeral = |c: char| c.is_ascii_digit() || "-/:.,% ".contains(c);
+    let keeps_spelling =
+        |number: f64| number.is_finite() && text.len() <= 15 && number.to_string() == text;
+    if defused(text) != text {
+        None
+    } else if MISSING.split(',').any(|missing| missing == text) {
+        Some("a missing value")
+    } else if text.to_ascii_lowercase().parse::<bool>().is_ok() {
+        Some("true or false")
+    } else if let Ok(number) = text.parse() {
+        (!keeps_spelling(number)).then_some("a number")
+    } else {
+        let has_digit = text.contains(|c: char| c.is_ascii_digit());
+        (has_digit && text.chars().all(is_numeral)).then_some("a number or a date")
     }
 }
 

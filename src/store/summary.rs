@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::estimates::Estimates;
 use super::manifest::Manifest;
 use super::sheet::{Cell, Sheet};
 use crate::game::Seat;
 use crate::runner::{Schedule, Seats};
-use crate::stats::{Bound, Elo, Histogram, Rate, Ratings, Sample};
+use crate::stats::{Bound, Decision, Elo, Rate, Ratings};
 
 /// The results of a run. It displays as the tables that the command line prints.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +45,8 @@ pub struct PlayerSummary {
     pub(crate) elo: Elo,
     pub(crate) bound: Option<Bound>,
     pub(crate) seconds_per_turn: Option<f64>,
-    pub(crate) scores: Option<Sample>,
+    /// The interval of `score_rate`, from which that of `elo` comes outside a tournament.
+    pub(crate) score: Rate,
     /// Its win rate in the first seat of each side, where it sat there.
     pub(crate) win_rate_by_seat: Vec<Option<f64>>,
 }
@@ -71,16 +73,16 @@ impl Summary {
             .tally
             .pairs
             .as_ref()
-            .and_then(|pairs| Ratings::fit(pairs, anchor, seats_change));
+            .and_then(|pairs| Ratings::fit(pairs, manifest.tally.deals, anchor, seats_change));
         for (player, rating) in players.iter_mut().zip(ratings.iter().flat_map(|it| &it.players)) {
             (player.elo, player.bound) = (rating.elo, rating.bound);
         }
-        let seat = |(seat, wins): (Seat, &Histogram)| SeatSummary {
+        let seat = |seat: Seat| SeatSummary {
             seat,
-            wins: wins.sum(),
-            win_rate: rate(wins, schedule.games_per_deal() as u64),
+            wins: manifest.tally.seat_wins[seat.index()].sum(),
+            win_rate: Estimates::new(manifest, &schedule).seat_win_rate(seat),
         };
-        let seats = Seat::all(schedule.seats).zip(&manifest.tally.seat_wins).map(seat).collect();
+        let seats = Seat::all(schedule.seats).map(seat).collect();
         Summary { manifest: manifest.clone(), players, seats, ratings }
     }
 
@@ -112,6 +114,14 @@ impl Summary {
     /// The seed that repeats the run.
     pub fn seed(&self) -> u64 {
         self.manifest.plan.seed
+    }
+
+    /// The player that a comparison advises. There is none unless the test has ended, the interval
+    /// agrees with it, and no warning puts the result in question.
+    pub(crate) fn preferred(&self) -> Option<&PlayerSummary> {
+        let (test, decision) = self.manifest.plan.test().zip(self.manifest.decision())?;
+        (test.is_borne_out(decision, self.players[0].score) && !self.is_in_question())
+            .then(|| &self.players[usize::from(decision != Decision::Stronger)])
     }
 
     pub(crate) fn games_per_second(&self) -> Option<f64> {
@@ -192,9 +202,11 @@ impl Summary {
             json["players"][index]["seconds_per_turn"] = player.seconds_per_turn.into();
         }
         if let Some(llr) = self.manifest.llr(&self.manifest.tally) {
-            json["verdict"] = json!(self.manifest.verdict());
+            let scores = Estimates::new(&self.manifest, &self.manifest.plan.schedule()).scores(0);
+            json["verdict"] = json!(self.manifest.decision());
             json["llr"] = llr.into();
-            json["superiority"] = self.players[0].scores.and_then(|it| it.superiority()).into();
+            json["superiority"] = scores.and_then(|it| it.superiority()).into();
+            json["prefer"] = self.preferred().map(|player| player.label.as_str()).into();
         }
         if let Some(openings) = self.openings_sheet() {
             json["openings"] = openings.to_json();
@@ -209,6 +221,8 @@ impl Summary {
             json["pairings"] = self.pairings_sheet().to_json();
             json["disqualified"] = json!(tournament.disqualified);
         }
+        json["repeat_rate"] = Cell::rate(self.repeat_rate()).to_json();
+        json["warnings"] = self.warnings().into();
         json
     }
 }
@@ -217,7 +231,8 @@ fn player(manifest: &Manifest, schedule: &Schedule, index: usize) -> PlayerSumma
     let (tally, deals) = (&manifest.tally.players[index], manifest.tally.deals);
     let per_deal = schedule.games_per_deal_of(index);
     let (games, wins) = (deals * per_deal, tally.wins.sum());
-    let scores = Sample::new(&tally.half_points, 2 * per_deal);
+    let estimates = Estimates::new(manifest, schedule);
+    let score = estimates.score(index);
     let in_seat = |seat: Seat| {
         share(
             tally.wins_by_seat[seat.index()],
@@ -232,24 +247,15 @@ fn player(manifest: &Manifest, schedule: &Schedule, index: usize) -> PlayerSumma
         losses: games - wins - tally.draws - tally.unfinished,
         unfinished: tally.unfinished,
         forfeits: tally.forfeit_count(),
-        win_rate: rate(&tally.wins, per_deal),
-        score_rate: scores.map_or(0.0, |scores| scores.mean),
+        win_rate: estimates.win_rate(index),
+        score_rate: share(tally.half_points.sum(), 2 * games).unwrap_or(0.0),
         mean_turns: share(tally.turns, games).unwrap_or(0.0),
-        elo: scores
-            .filter(|_| schedule.sides == 2)
-            .as_ref()
-            .map(Elo::from_scores)
-            .unwrap_or_default(),
-        scores,
+        elo: if schedule.sides == 2 { Elo::from_score(score) } else { Elo::default() },
+        score,
         bound: None,
         seconds_per_turn: manifest.timings.thinking[index].seconds_per_turn(),
         win_rate_by_seat: Seat::all(schedule.sides).map(in_seat).collect(),
     }
-}
-
-/// With no deals, any rate is possible.
-fn rate(per_deal: &Histogram, most: u64) -> Rate {
-    Sample::new(per_deal, most).map_or(Rate { value: 0.0, low: 0.0, high: 1.0 }, |it| it.rate())
 }
 
 fn share(part: u64, whole: u64) -> Option<f64> {

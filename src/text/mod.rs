@@ -25,6 +25,15 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
+/// The same for JSON, whose own rules escape only the controls below U+0020.
+pub(crate) fn printable_json(json: &str) -> String {
+    let spell = |character: char| match character {
+        '\u{7f}'.. if is_unprintable(character) => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    json.chars().map(spell).collect()
+}
+
 /// Someone's words for use inside a message: in quotes, on one line, and cut short if long.
 pub(crate) fn quoted(text: &str) -> String {
     const MOST_CHARACTERS: usize = 60;

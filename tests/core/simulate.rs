@@ -113,7 +113,11 @@ fn a_chosen_seed_is_printed_and_repeats_the_run() {
     let sandbox = Sandbox::new();
     let first = sandbox.ok("simulate connect4 random random --games 101 --out first");
     let seed = sandbox.manifest("first")["seed"].as_u64().unwrap();
-    assert!(seed < 1 << 53 && first.err.contains(&format!("--seed {seed}")), "{}", first.err);
+    assert!(
+        seed < 10_u64.pow(15) && first.err.contains(&format!("--seed {seed}")),
+        "{}",
+        first.err
+    );
     assert!(first.err.contains("101 games rounded up to 102"), "{}", first.err);
     let again =
         sandbox.ok(&format!("simulate connect4 random random --games 102 --seed {seed} -q"));

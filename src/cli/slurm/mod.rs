@@ -116,7 +116,7 @@ impl Args {
         if !is_merged && !self.wait {
             return Ok(());
         }
-        runs::print(&Summary::new(&Manifest::load(out)?), &flags.output, registry, console)
+        runs::print(&Summary::new(&Manifest::load(out)?), &flags.output, console)
     }
 
     fn job(&self, request: &Request, plan: &Plan, out: &Path) -> Result<Job> {

@@ -37,7 +37,7 @@ struct Totals {
 
 impl Totals {
     fn rate(&self, count: u64) -> Rate {
-        Rate::wilson(count as f64 / self.positions as f64, self.positions as f64)
+        Rate::of(count, self.positions)
     }
 }
 

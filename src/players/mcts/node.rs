@@ -55,14 +55,14 @@ pub(super) struct Node<A> {
     /// The share of the points on offer that the seat got.
     mean: f32,
     /// One over the root of `visits`. It is read far more often than it changes.
-    doubt: f32,
+    uncertainty: f32,
 }
 
 impl<A> Node<A> {
     pub(super) fn new(action: A, seat: Seat) -> Node<A> {
         // An action that was never tried comes before all that were.
-        let (mean, doubt) = (f32::MAX, 0.0);
-        Node { action, seat, children: 0..0, visits: 0, proof: None, points: 0, mean, doubt }
+        let (mean, uncertainty) = (f32::MAX, 0.0);
+        Node { action, seat, children: 0..0, visits: 0, proof: None, points: 0, mean, uncertainty }
     }
 
     pub(super) fn proof(&self) -> Option<Proof> {
@@ -75,7 +75,7 @@ impl<A> Node<A> {
 
     pub(super) fn prove(&mut self, proof: Proof) {
         self.proof = Some(proof);
-        self.doubt = 0.0;
+        self.uncertainty = 0.0;
         self.mean = match proof.points(self.seat) {
             LOSS => -1.0,
             points => points as f32 / WIN as f32,
@@ -90,14 +90,14 @@ impl<A> Node<A> {
         if self.proof.is_none() {
             let visits = self.visits as f32;
             self.mean = self.points as f32 / (visits * (WIN * games) as f32);
-            self.doubt = 1.0 / libm::sqrtf(visits);
+            self.uncertainty = 1.0 / libm::sqrtf(visits);
         }
     }
 
     /// The upper confidence bound, by which the search picks its way down.
     #[inline]
-    pub(super) fn promise(&self, curiosity: f32) -> f32 {
-        self.mean + curiosity * self.doubt
+    pub(super) fn upper_bound(&self, exploration: f32) -> f32 {
+        self.mean + exploration * self.uncertainty
     }
 
     /// Orders the actions as moves to play: sure wins, then the most tried, and sure losses last.

@@ -85,14 +85,14 @@ impl<G: PerfectInformation> Tree<G> {
         }
     }
 
-    /// The child with the most promise.
+    /// The child with the highest upper confidence bound.
     fn select(&self, parent: usize) -> usize {
-        let curiosity = self.exploration * root_of_log(self.nodes[parent].visits);
+        let exploration = self.exploration * root_of_log(self.nodes[parent].visits);
         let (mut best, mut most) = (0, f32::MIN);
         for (index, child) in self.children(parent).iter().enumerate() {
-            let promise = child.promise(curiosity);
+            let bound = child.upper_bound(exploration);
             (best, most) =
-                std::hint::select_unpredictable(promise > most, (index, promise), (best, most));
+                std::hint::select_unpredictable(bound > most, (index, bound), (best, most));
         }
         self.nodes[parent].children.start as usize + best
     }

@@ -15,7 +15,7 @@ use crate::store::Summary;
 
 const STYLE: &str = include_str!("style.css");
 
-pub(crate) fn page(summary: &Summary, warnings: &[String]) -> String {
+pub(crate) fn page(summary: &Summary) -> String {
     let plan = &summary.manifest.plan;
     let title = match plan.tournament() {
         Some(_) => format!("A tournament of {} players", plan.players.len()),
@@ -28,7 +28,7 @@ pub(crate) fn page(summary: &Summary, warnings: &[String]) -> String {
     let body = [
         paragraphs("caption", &[words::headline(summary)]),
         format!("<div class=\"verdict\">\n{}</div>\n", paragraphs("", &verdict(summary))),
-        paragraphs("warning", &[warnings, &words::disqualifications(summary)].concat()),
+        paragraphs("warning", &[summary.warnings(), words::disqualifications(summary)].concat()),
         if summary.games() > 0 { results(summary) } else { String::new() },
         section(
             "Repeat this run",

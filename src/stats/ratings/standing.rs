@@ -2,8 +2,29 @@
 
 use itertools::Itertools;
 
-use super::{Bound, Meeting};
-use crate::stats::Pairs;
+use super::model::Meeting;
+use crate::stats::pairs::Pairs;
+
+/// Marks a rating that the games leave without a limit on one side, or on both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    /// It never dropped a point to the field, so it may be far higher.
+    Lower,
+    /// It never took a point from the field, so it may be far lower.
+    Upper,
+    /// Only its place in the order is known.
+    Order,
+}
+
+impl Bound {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Bound::Lower => "lower",
+            Bound::Upper => "upper",
+            Bound::Order => "order",
+        }
+    }
+}
 
 /// Who took points from whom, directly or through others. Two players are a finite distance apart
 /// only if each did so from the other.
