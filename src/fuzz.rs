@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use sha2::{Digest, Sha256};
 
 use crate::games::connect4::book::Book;
-use crate::games::connect4::positions::Reader;
+use crate::games::connect4::positions;
 use crate::games::racko::Action;
 use crate::lab::{Archive, Request};
 use crate::players::external::protocol;
@@ -28,10 +28,7 @@ pub fn parse(name: &str, bytes: &[u8], scratch: &Path) {
     match name {
         "specs" => specs(&text::decode(bytes)),
         "strategy" => specs(&format!("connect4\nrandom\n{}", save("a.toml", bytes).display())),
-        "positions" => {
-            let mut reader = Reader::default();
-            text::decode(bytes).lines().for_each(|line| drop(reader.read(line)));
-        }
+        "positions" => drop(positions::read_text(&text::decode(bytes), &Default::default())),
         "manifest" => manifest(&text::decode(bytes)),
         "games" => {
             save(

@@ -10,6 +10,7 @@ mod grade;
 mod list;
 mod merge;
 mod play;
+mod positions;
 mod replay;
 mod report;
 mod resume;

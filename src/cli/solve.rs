@@ -1,24 +1,19 @@
-mod answer;
-mod in_order;
-pub(super) mod input;
+mod style;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Instant;
 
-use self::answer::{Answer, Style};
-use self::in_order::in_order;
-use self::input::{Complaints, Item, Source};
+use self::style::Style;
 use super::book::Hash;
 use super::console::Console;
 use super::flags::{Format, Output, Threads};
-use crate::cancel::Cancel;
+use super::positions::{self, ListFlags};
 use crate::error::Result;
 use crate::games::connect4::Solver;
 use crate::games::connect4::book::Book;
-use crate::lab::Monitor;
-use crate::report::figures;
-use crate::text::counted;
+use crate::games::connect4::positions::{Options, Source};
+use crate::lab::solve::Solving;
+use crate::lab::{Monitor, SolverPool};
 
 /// Give the exact score of Connect 4 positions
 ///
@@ -29,15 +24,19 @@ use crate::text::counted;
 Examples:
   parlour solve 4453 ddecf
   parlour solve - --all-moves
-  parlour solve --file positions.txt --no-book --hash 1024")]
+  parlour solve --file positions.txt --no-book --hash 1024
+  parlour solve --file games.csv --column position --from-zero")]
 pub(super) struct Args {
     /// Positions as their moves, in columns 1 to 7 or a to g; - is the empty board [default: read
     /// standard input]
     moves: Vec<String>,
 
-    /// Read a position from each line of this file, and check its score if one follows it
+    /// Read moves or boards from this text, CSV or JSON file, and check any scores that it holds
     #[arg(long, value_name = "F", conflicts_with = "moves")]
     file: Option<PathBuf>,
+
+    #[command(flatten)]
+    list: ListFlags,
 
     /// Score each of the seven columns, with - for a full one
     #[arg(long)]
@@ -63,31 +62,18 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, console: &Console) -> Result<()> {
-        let (started, crew, solver) = (Instant::now(), self.threads.crew()?, self.solver(console)?);
-        let mut solvers: Vec<Solver> = (0..crew.threads()).map(|_| solver.fork()).collect();
-        let (source, style) = (self.source(), self.style());
-        let mut printer = Printer::new(&source, console, style);
+        let (crew, style) = (self.threads.crew()?, self.style());
+        let solvers = SolverPool::new(&self.solver(console)?, &crew);
         if matches!(style, Style::Csv) && !self.output.no_header {
-            console.print(Answer::csv_header(self.all_moves))?;
+            console.print(style::csv_header(self.all_moves))?;
         }
-        let solve = |solver: &mut Solver, item: &Item, stop: &Cancel| match &item.entry {
-            Ok(entry) => {
-                let query = solver.until(stop.flag());
-                Answer::find(query, entry.state.board(), self.all_moves).ok().map(Some)
-            }
-            Err(_) => Some(None),
-        };
-        source.read(console, &crew.interrupt, |items| {
-            printer.read += items.len() as u64;
-            in_order(&crew, &mut solvers, &items, solve, |ready| printer.print(&ready))
-        })?;
-        if printer.checked > 0 || self.file.is_some() && printer.solved > 0 {
-            let time = figures::duration(started.elapsed().as_secs_f64());
-            let solved = counted(printer.solved, "position");
-            let checked = counted(printer.checked, "expected score");
-            console.note(&format!("solved {solved} in {time}, and checked {checked}"));
-        }
-        printer.complaints.verdict(printer.solved)
+        let ListFlags { column, from_zero } = self.list.clone();
+        let options = Options { column, from_zero, ..Options::default() };
+        let solving = Solving { source: self.source(), options, all_moves: self.all_moves };
+        solving.run(&solvers, &Progress(console), &positions::teller(console), |solved| {
+            let lines = solved.iter().map(|(entry, solution)| style.line(entry, solution) + "\n");
+            console.print(String::from_iter(lines))
+        })
     }
 
     fn solver(&self, console: &Console) -> Result<Solver> {
@@ -123,46 +109,11 @@ impl Args {
     }
 }
 
-/// Prints answers and complaints in the order of their lines, and counts them.
-struct Printer<'a> {
-    console: &'a Console,
-    complaints: Complaints<'a>,
-    style: Style,
-    read: u64,
-    printed: u64,
-    solved: u64,
-    checked: u64,
-}
+/// A bar that goes once all that was read is solved, since more may be typed.
+struct Progress<'a>(&'a Console);
 
-impl<'a> Printer<'a> {
-    fn new(source: &'a Source, console: &'a Console, style: Style) -> Printer<'a> {
-        let complaints = Complaints::new(source, console);
-        Printer { console, complaints, style, read: 0, printed: 0, solved: 0, checked: 0 }
-    }
-
-    fn print(&mut self, ready: &[(&Item, &Option<Answer>)]) -> Result<()> {
-        let mut lines = String::new();
-        for &(Item { number, entry }, answer) in ready {
-            if let (Ok(entry), Some(answer)) = (entry, answer) {
-                self.solved += 1;
-                self.checked += u64::from(entry.expected.is_some());
-                lines += &answer.line(entry, self.style);
-                lines.push('\n');
-                if let Some(contradiction) = answer.contradiction(entry) {
-                    self.console.print(std::mem::take(&mut lines))?;
-                    self.complaints.contradict(*number, &contradiction);
-                }
-            } else if let Err(fault) = entry {
-                self.console.print(std::mem::take(&mut lines))?;
-                self.complaints.refuse(*number, fault);
-            }
-        }
-        self.console.print(lines)?;
-        self.printed += ready.len() as u64;
-        match self.printed < self.read {
-            true => self.console.progress(self.printed, self.read, ""),
-            false => self.console.end_progress(),
-        }
-        Ok(())
+impl Monitor for Progress<'_> {
+    fn progress(&self, done: u64, total: u64, status: &str) {
+        if done < total { self.0.progress(done, total, status) } else { self.0.end_progress() }
     }
 }

@@ -12,6 +12,7 @@ mod request;
 mod resume;
 mod run;
 mod simulation;
+pub(crate) mod solve;
 mod solver_pool;
 mod tune;
 

@@ -48,8 +48,7 @@ fn a_bad_line_is_refused_with_its_number_and_cause_while_the_rest_are_solved() {
         ("445361726354123000", "a spreadsheet seems to have rounded"),
         ("4455 many", "'many' is not a score"),
         ("4455 19", "'19' is not a score"),
-        ("4 4 5 5", "with nothing between them"),
-        (r#"{"moves":"4455","score":18}"#, "this is JSON"),
+        (r#"{"moves":"4455",}"#, "this is not sound JSON"),
         (",1", "the cell for the moves is empty"),
     ];
     for (line, cause) in cases {
@@ -103,4 +102,110 @@ fn columns_are_found_by_name_and_a_bad_cell_hides_no_wrong_score() {
 #[test]
 fn a_header_that_names_no_score_gets_a_note() {
     assert!(solve("moves,result\n4455,3\n").err.contains("no score is checked"));
+}
+
+const EMPTY_ROWS: &str = "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0";
+
+#[test]
+fn every_kind_of_answer_is_checked() {
+    let board = format!("{EMPTY_ROWS},0,0,0,2,2,0,0,0,0,0,1,1,0,0");
+    let blanks = |count| vec!["b"; count].join(",");
+    // The first player has three in the bottom row, and it is the second player's turn.
+    let uci = format!("{},x,{},x,o,{},x,o,{}", blanks(12), blanks(5), blanks(4), blanks(16));
+    let cases = [
+        ("move_score,score,moves\n-4,ANSWER,4455".to_owned(), "18", "17"),
+        ("moves,value\n4455,1\n44553,ANSWER".to_owned(), "-1", "1"),
+        ("4455 1\n44553 -1\n44556 ANSWER".to_owned(), "-1", "0"),
+        ("4455 18\n44553 ANSWER".to_owned(), "-18", "-1"),
+        ("4455 ANSWER".to_owned(), "18", "1"),
+        ("4455 ANSWER".to_owned(), "Win", "draw"),
+        ("moves,outcome\n44553,ANSWER".to_owned(), "loss", "win"),
+        ("moves,best_move\n4455,ANSWER".to_owned(), "6", "4"),
+        (format!("{uci},ANSWER"), "win", "loss"),
+        (format!(r#"{{"board":[{board}],"move score":[-4,-3,18,2,2,18,ANSWER]}}"#), "-3", "-99"),
+        (r#"{"pos":"4455","score":[-4,-3,18,2,ANSWER,18,-3]}"#.to_owned(), "2", "3"),
+    ];
+    let sandbox = Sandbox::new();
+    for (text, right, wrong) in cases {
+        sandbox.write("list", text.replace("ANSWER", right));
+        let told = sandbox.ok("solve --all-moves --file list").err;
+        assert!(!told.contains("checked 0"), "{text}\n{told}");
+        sandbox.write("list", text.replace("ANSWER", wrong));
+        sandbox.refuses("solve --all-moves --file list", 1, "was expected");
+    }
+}
+
+#[test]
+fn a_full_column_may_be_marked_as_other_solvers_mark_it() {
+    let sandbox = Sandbox::new();
+    let scores = sandbox.ok("solve --all-moves 444444").out;
+    for mark in ["-1000", "-99", "100"] {
+        sandbox.write("list", scores.replace(" - ", &format!(" {mark} ")));
+        let ran = sandbox.ok("solve --all-moves --file list");
+        assert!(ran.out == scores && ran.err.contains("checked 1 expected"), "{}", ran.err);
+    }
+    assert!(sandbox.ok("solve --file list").err.contains("only the best was checked"));
+}
+
+#[test]
+fn a_note_says_what_was_taken_for_what() {
+    let ran = solve("position,move,score\n4455,3,18\n");
+    let note = "taking 'position' for the position, 'score' for the score; leaving out 'move'";
+    assert!(ran.out == "4455 18\n" && ran.err.contains(note), "{}", ran.err);
+}
+
+#[test]
+fn a_file_that_is_wrong_throughout_gets_one_message() {
+    let errors = |text: String| {
+        let ran = solve(text);
+        assert_eq!(ran.status, Some(1));
+        ran.err
+            .lines()
+            .filter(|line| line.starts_with("error"))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    for (line, cause) in
+        [("4485\n", "move 3 is '8'"), ("4455 7\n", "7 was expected"), ("3304\n", "--from-zero")]
+    {
+        let told = errors(line.repeat(3000));
+        assert!(
+            told.len() == 1 && told[0].contains("3,000 of 3,000") && told[0].contains(cause),
+            "{told:?}"
+        );
+    }
+    let told = errors("4455\n4455\n4485\n".repeat(100));
+    assert!(
+        told.len() == 21 && told[20].contains("100 of 300 positions refused; 20 of them"),
+        "{told:?}"
+    );
+}
+
+#[test]
+fn parlours_own_output_reads_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("list", crate::cases::file(34..=35));
+    let from = crate::cases::scored(30..=30)[0].0;
+    sandbox
+        .ok(&format!("simulate connect4:from={from} random random --games 4 --seed 1 --out run"));
+    for (command, told) in [
+        ("solve --file list --all-moves --format json", "checked 40 expected"),
+        ("solve --file list --all-moves --format csv --no-header", "column 3 to column 9 for the"),
+        ("grade random --file list --seed 1 --format json", "checked 5 expected"),
+        ("replay run --export", "'view.moves' for the position"),
+    ] {
+        let ran = sandbox.shell(&format!("$0 {command} -q | $0 solve --all-moves"));
+        assert!(ran.status == Some(0) && ran.err.contains(told), "{command}\n{}", ran.err);
+    }
+}
+
+#[test]
+fn grade_and_arguments_take_the_same_forms() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.ok("solve --from-zero 3344 'https://example.org/?pos=4455' '3 3 4 4'");
+    assert_eq!(ran.out, "4455 18\n".repeat(3));
+    sandbox.write("list", "before,after\n2233,223344\n");
+    sandbox.refuses("grade tactical --file list", 1, "--column");
+    sandbox.ok("grade tactical --file list --column after --from-zero --out graded");
+    assert_eq!(sandbox.rows("graded/positions.csv")[0]["moves"], "ccddee");
 }

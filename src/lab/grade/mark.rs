@@ -1,18 +1,18 @@
 //! A reply held against perfect play.
 
-use super::question::Reply;
+use super::reply::Reply;
 use crate::games::connect4::solver::{Cancelled, Query};
 use crate::games::connect4::{Column, Score, State};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Mark {
-    pub(crate) position: State,
+pub(super) struct Mark {
+    pub(super) position: State,
     /// The score of the position, which its `best` moves keep.
-    pub(crate) score: Score,
-    pub(crate) best: Vec<Column>,
-    pub(crate) reply: Reply,
+    pub(super) score: Score,
+    pub(super) best: Vec<Column>,
+    pub(super) reply: Reply,
     /// The score of the move that was played, if one was.
-    pub(crate) achieved: Option<Score>,
+    pub(super) achieved: Option<Score>,
 }
 
 impl Mark {
@@ -26,7 +26,7 @@ impl Mark {
             Reply::Move(column) if best.contains(&column) => Some(score),
             Reply::Move(column) => {
                 let mut next = *position.board();
-                next.play(column).expect("the referee has checked the move");
+                next.play(column).expect("the match has checked the move");
                 Some(-query.solve(&next)?)
             }
             Reply::Forfeit(..) => None,
@@ -40,7 +40,7 @@ impl Mark {
 
     /// Whether the reply turns a win into a draw or a loss, or a draw into a loss.
     pub(super) fn is_blunder(&self) -> bool {
-        self.harm().0 > 0
+        self.loss().0 > 0
     }
 
     pub(super) fn is_forfeit(&self) -> bool {
@@ -49,7 +49,7 @@ impl Mark {
 
     /// The steps lost on the way from a win to a loss, then the points of score. A forfeit is the
     /// quickest of all losses.
-    pub(super) fn harm(&self) -> (i32, i32) {
+    pub(super) fn loss(&self) -> (i32, i32) {
         let (before, after) = (self.score.value(), self.achieved.map(Score::value));
         let after = after.unwrap_or(-Score::MAX - 1);
         (before.signum() - after.signum(), before - after)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::mark::Mark;
-use super::question::Reply;
+use super::reply::Reply;
 use super::sample::Phase;
 use crate::games::connect4::{Score, notation, positions};
 use crate::report::figures::{interval, percent};
@@ -18,12 +18,12 @@ use crate::text::{counted, grouped};
 
 const WORST_SHOWN: usize = 5;
 
-pub(crate) struct Report {
+pub(crate) struct Grades {
     pub(super) label: String,
     pub(super) spec: String,
     pub(super) seed: u64,
     /// In the order of the positions.
-    pub(crate) marks: Vec<Mark>,
+    pub(super) marks: Vec<Mark>,
 }
 
 /// The counts for one phase, or for all.
@@ -41,7 +41,7 @@ impl Totals {
     }
 }
 
-impl Report {
+impl Grades {
     /// A row for all the positions, then one for each phase that has any.
     pub(crate) fn summary(&self) -> Sheet {
         let columns = "player,phase,positions,optimal,blunders,forfeits,\
@@ -101,8 +101,8 @@ impl Report {
 
     fn worst(&self) -> Vec<&Mark> {
         let flawed = self.marks.iter().filter(|mark| !mark.is_optimal());
-        let by_harm = flawed.sorted_by_key(|mark| Reverse(mark.harm()));
-        by_harm.unique_by(|mark| *mark.position.board()).take(WORST_SHOWN).collect()
+        let by_loss = flawed.sorted_by_key(|mark| Reverse(mark.loss()));
+        by_loss.unique_by(|mark| *mark.position.board()).take(WORST_SHOWN).collect()
     }
 
     fn rates_table(&self) -> Table {
@@ -118,7 +118,7 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Grades {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let positions = counted(self.marks.len() as u64, "position");
         writeln!(f, "{} against perfect play: {positions}, seed {}", self.label, self.seed)?;

@@ -44,7 +44,7 @@ impl Phase {
 }
 
 /// `count` positions that take turns among `phases`. A longer sample begins with the shorter.
-pub(crate) fn sample(count: u64, phases: &[Phase], seed: u64) -> Vec<State> {
+pub(super) fn sample(count: u64, phases: &[Phase], seed: u64) -> Vec<State> {
     let position = |(number, phase): (u64, &Phase)| {
         let (mut dice, range) = (Dealer::new(seed, number).dice(0, 0), phase.sampled_plies());
         let plies = range.start() + dice.below(range.clone().count());

@@ -1,0 +1,303 @@
+//! Which cells of a list's rows hold the position. This is decided once, from the first rows.
+
+use itertools::Itertools;
+
+use super::answers::Answers;
+use super::cells::{Row, cell};
+use super::entry::{Entry, Fault};
+use super::field::{Field, is_spaced};
+use super::grid::{self, Order};
+use super::header::{Header, SINGLE_MOVE_NAME, is_position, is_position_key};
+use super::options::{Options, Purpose};
+use crate::games::connect4::Board;
+use crate::games::connect4::bits::CELLS;
+use crate::text::quoted;
+
+/// Beside one of these, a column of single moves is a game's log.
+const PLY_NAMES: [&str; 5] = ["ply", "turn", "step", "move_number", "move_no"];
+const MOST_NAMES_SHOWN: usize = 5;
+
+pub(super) struct Layout {
+    field: Field,
+    answers: Answers,
+    /// Kaggle's name for the player to move.
+    mark: Option<usize>,
+    from_zero: bool,
+    /// What was taken for what, unless the rows are bare moves.
+    pub(super) note: Option<String>,
+}
+
+/// The evidence for a layout. A list without a header has an empty one.
+struct Sample<'a> {
+    header: &'a Header,
+    rows: &'a [&'a Row],
+    from_zero: bool,
+}
+
+impl Layout {
+    /// The layout of `rows`, of which there is at least one, or why they have no single reading.
+    pub(super) fn recognise(
+        header: &Header,
+        rows: &[&Row],
+        options: &Options,
+    ) -> Result<Layout, String> {
+        let sample = Sample { header, rows, from_zero: options.from_zero };
+        let field = match &options.column {
+            Some(column) => sample.chosen(column)?,
+            None if header.len() == 0 => sample.unnamed()?,
+            None => sample.named()?,
+        };
+        let answers = match options.purpose {
+            Purpose::Openings => Answers::default(),
+            _ => sample.answers(&field)?,
+        };
+        let note = sample.describe(&field, &answers, options.purpose);
+        let mark = header.columns(|key| key == "mark").next();
+        Ok(Layout { field, answers, mark, from_zero: options.from_zero, note })
+    }
+
+    pub(super) fn entry(&self, row: &Row) -> Result<Entry, Fault> {
+        let entry = self.field.read(row, self.from_zero)?;
+        let board = entry.state.board();
+        self.check_mark(row, board)?;
+        Ok(Entry { expected: self.answers.read(row, board, self.from_zero)?, ..entry })
+    }
+
+    fn check_mark(&self, row: &Row, board: &Board) -> Result<(), Fault> {
+        let mover = board.to_move().number();
+        match self.mark.and_then(|column| cell(row, column)) {
+            Some(mark @ ("1" | "2")) if !board.is_over() && mark != mover.to_string() => {
+                Err(Fault::Mark { mark: mark.to_owned(), mover })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Sample<'_> {
+    /// The position that is in the column `name`, or that starts there.
+    fn chosen(&self, name: &str) -> Result<Field, String> {
+        let width = self.rows.iter().map(|row| row.len()).max().unwrap_or_default();
+        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < width);
+        let column = self.header.named(name).or_else(numbered).ok_or_else(|| {
+            let names = match self.header.len() {
+                0 => String::new(),
+                all => format!(", or one of {}", self.labels(0..all)),
+            };
+            format!(
+                "there is no column {}; give --column a number from 1 to {width}{names}",
+                quoted(name)
+            )
+        })?;
+        let spread = self.spread().into_iter().find(|it| it.columns().contains(&column));
+        let unnamed = || self.move_per_cell(column).filter(|_| self.header.len() == 0);
+        Ok(spread
+            .or_else(|| self.grid_from(column))
+            .or_else(unnamed)
+            .unwrap_or(Field::Cell(column)))
+    }
+
+    fn unnamed(&self) -> Result<Field, String> {
+        let ends_otherwise = |row: &&Row| {
+            row.split_last().is_some_and(|(last, moves)| is_spaced(moves) && last.len() > 1)
+        };
+        if let Some(grid) = self.unnamed_grid()? {
+            Ok(grid)
+        } else if self.rows.iter().any(ends_otherwise) {
+            Err("the rows seem to be moves set apart, with something else after them, so it is \
+                 unclear where the moves end; write them with nothing between them, or say with \
+                 --column which one cell holds them"
+                .to_owned())
+        } else {
+            Ok(self.move_per_cell(0).unwrap_or(Field::FirstCell))
+        }
+    }
+
+    fn named(&self) -> Result<Field, String> {
+        let cells = self.header.columns(is_position_key).map(Field::Cell);
+        let (mut candidates, single): (Vec<_>, Vec<_>) =
+            cells.chain(self.spread()).partition(|it| !self.is_single_move(it));
+        if candidates.len() > 1 {
+            // An opening's name or a row's number may stand under such a name too.
+            let all = candidates.clone();
+            candidates
+                .retain(|it| self.boards(it).any(|board| board.is_some()) && !self.counts_rows(it));
+            if candidates.is_empty() {
+                candidates = all;
+            }
+        }
+        if candidates.is_empty() {
+            return match self.unnamed_grid()? {
+                Some(grid) => Ok(grid),
+                None => self.without_known_name(single.first()),
+            };
+        }
+        // Moves say more than a board, so they are preferred where both are of the same positions.
+        candidates.sort_by_key(|it| {
+            self.is_board(it) || self.header.key(it.columns()[0]) == SINGLE_MOVE_NAME
+        });
+        let (first, others) = (&candidates[0], &candidates[1..]);
+        let differs = |other: &&Field| {
+            self.boards(first)
+                .zip(self.boards(other))
+                .any(|(a, b)| a.zip(b).is_some_and(|(a, b)| a != b))
+        };
+        match others.iter().find(differs) {
+            None => Ok(first.clone()),
+            Some(other) => Err(format!(
+                "{} and {} hold different positions; choose one with --column",
+                self.label(first.columns()),
+                self.label(other.columns())
+            )),
+        }
+    }
+
+    /// The first column, if it can hardly be anything but positions.
+    fn without_known_name(&self, single_move: Option<&Field>) -> Result<Field, String> {
+        let first = Field::Cell(0);
+        let is_long = |board: Option<Board>| board.is_some_and(|it| it.plies() > 2);
+        let has_long = |column| self.boards(&Field::Cell(column)).any(is_long);
+        match single_move {
+            Some(column) => Err(format!(
+                "{} holds one move in each row, as the log of a game does; give each row its whole \
+                 position, or name the column of positions with --column",
+                self.label(column.columns())
+            )),
+            None if self.rows.iter().all(|row| is_position(&row[0]))
+                && has_long(0)
+                && !(1..self.header.len()).any(has_long) =>
+            {
+                Ok(first)
+            }
+            None => Err(format!(
+                "no column is known to hold positions; name one of {} with --column",
+                self.labels(0..self.header.len())
+            )),
+        }
+    }
+
+    /// The positions that the header spreads over several columns.
+    fn spread(&self) -> Vec<Field> {
+        let series = self.header.series().into_iter().filter_map(|series| match series {
+            _ if series.is_of_cells() => Some(self.grid(series.columns)),
+            _ => series.is_of_moves().then_some(Field::MovePerCell(series.columns)),
+        });
+        series
+            .chain(self.header.squares().map(|(cells, order)| Field::Grid(cells, order)))
+            .collect()
+    }
+
+    /// The 42 cells in a row that make boards, where other numbers may stand before or after them.
+    fn unnamed_grid(&self) -> Result<Option<Field>, String> {
+        let grids = (0..self.rows[0].len()).filter_map(|start| self.grid_from(start));
+        let grids = grids.max_set_by_key(|grid| self.boards(grid).flatten().count());
+        grids.into_iter().at_most_one().map_err(|grids| {
+            let starts = grids
+                .take(MOST_NAMES_SHOWN)
+                .map(|it| self.header.label(it.columns()[0]))
+                .join(" or ");
+            format!("the {CELLS} cells of a board could start at {starts}; say which with --column")
+        })
+    }
+
+    fn grid_from(&self, start: usize) -> Option<Field> {
+        let columns = start..start + CELLS;
+        let has_symbols = |row: &&&Row| {
+            row.get(columns.clone()).is_some_and(|cells| cells.iter().all(|it| grid::is_symbol(it)))
+        };
+        let is_grid = 2 * self.rows.iter().filter(has_symbols).count() >= self.rows.len();
+        is_grid.then(|| self.grid(columns.collect()))
+    }
+
+    fn grid(&self, columns: Vec<usize>) -> Field {
+        let cells = self.rows.iter().flat_map(|row| columns.iter().filter_map(|&it| cell(row, it)));
+        let order = Order::of(cells);
+        Field::Grid(columns, order)
+    }
+
+    /// Seven such cells after the first are not its scores: no first move loses to every reply.
+    fn move_per_cell(&self, start: usize) -> Option<Field> {
+        let rests = || self.rows.iter().map(|row| row.get(start..).unwrap_or_default());
+        let fits = |rest: &[String]| rest.len() == 1 || rest.iter().all(|it| it.len() <= 1);
+        let columns = (start..=start + CELLS).collect();
+        (rests().any(is_spaced) && rests().all(fits)).then_some(Field::MovePerCell(columns))
+    }
+
+    fn boards(&self, field: &Field) -> impl Iterator<Item = Option<Board>> {
+        self.rows.iter().map(|row| Some(*field.read(row, self.from_zero).ok()?.state.board()))
+    }
+
+    fn is_board(&self, field: &Field) -> bool {
+        matches!(field, Field::Grid(..)) || self.header.key(field.columns()[0]) == "board"
+    }
+
+    fn is_single_move(&self, field: &Field) -> bool {
+        let &Field::Cell(column) = field else { return false };
+        let is_move = |text: &str| text.trim_end_matches(".0").trim_start_matches('-').len() <= 1;
+        (self.header.key(column) == SINGLE_MOVE_NAME || self.header.has_any(&PLY_NAMES))
+            && self.rows.iter().all(|row| cell(row, column).is_none_or(is_move))
+            && self.rows.iter().any(|row| cell(row, column) != Some("-"))
+    }
+
+    fn counts_rows(&self, field: &Field) -> bool {
+        let numbers = || self.rows.iter().map(|row| cell(row, field.columns()[0])?.parse().ok());
+        let counts_from = |first: usize| numbers().zip(first..).all(|(it, due)| it == Some(due));
+        matches!(field, Field::Cell(_)) && self.rows.len() > 1 && (counts_from(0) || counts_from(1))
+    }
+
+    fn answers(&self, field: &Field) -> Result<Answers, String> {
+        let next = field.columns().iter().max().map_or(0, |last| last + 1);
+        Ok(match field {
+            Field::Grid(_, order) => {
+                let answers = Answers::named(self.header, self.rows[0])?;
+                answers.after_board(next, self.rows[0], *order == Order::Uci)
+            }
+            _ if self.header.len() > 1 => Answers::named(self.header, self.rows[0])?,
+            Field::MovePerCell(_) => Answers::default(),
+            _ => Answers::unnamed(next),
+        })
+    }
+
+    fn describe(&self, field: &Field, answers: &Answers, purpose: Purpose) -> Option<String> {
+        let mut roles = answers.roles(self.rows);
+        let is_unchecked = roles.is_empty() && purpose != Purpose::Openings;
+        let role = match field {
+            Field::Grid(_, Order::Kaggle) => "the board, row by row from the top",
+            Field::Grid(_, Order::Uci) => "the board, column by column from the bottom",
+            Field::MovePerCell(_) => "the moves of one position",
+            _ => "the position",
+        };
+        let width =
+            self.rows.iter().filter_map(|row| row.iter().rposition(|it| !it.is_empty())).max()? + 1;
+        let columns = field.columns().iter().copied().filter(|&it| it < width).collect();
+        roles.insert(0, (columns, role));
+        let unused =
+            (0..width).filter(|it| !roles.iter().any(|role| role.0.contains(it))).collect_vec();
+
+        let taken =
+            roles.iter().map(|(columns, role)| format!("{} for {role}", self.label(columns)));
+        let mut note = format!("taking {}", taken.format(", "));
+        if !unused.is_empty() {
+            note += &format!("; leaving out {}", self.labels(unused.iter().copied()));
+            note += if is_unchecked { "; no score is checked" } else { "" };
+        }
+        (width > 1).then_some(note)
+    }
+
+    fn label(&self, columns: &[usize]) -> String {
+        match *columns {
+            [first, .., last] => {
+                format!("{} to {}", self.header.label(first), self.header.label(last))
+            }
+            _ => self.labels(columns.iter().copied()),
+        }
+    }
+
+    fn labels(&self, columns: impl ExactSizeIterator<Item = usize>) -> String {
+        let more = match columns.len().saturating_sub(MOST_NAMES_SHOWN) {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        columns.take(MOST_NAMES_SHOWN).map(|it| self.header.label(it)).join(", ") + &more
+    }
+}

@@ -1,0 +1,33 @@
+//! One position put to a player, as a game that ends after one move.
+
+use crate::game::ForfeitReason;
+use crate::game_match::Match;
+use crate::games::connect4::{Column, Connect4};
+use crate::player::{Player, Stop};
+
+/// What a player did with a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Reply {
+    Move(Column),
+    /// What would have lost it a game, and the details.
+    Forfeit(ForfeitReason, String),
+}
+
+/// Has `player` make the next move of `game`, which must not be over.
+pub(super) fn ask(
+    mut game: Match<Connect4>,
+    player: &mut impl Player<Connect4>,
+) -> Result<Reply, Stop> {
+    let seat = game.state().board().to_move();
+    game.begin(seat, player)?;
+    let played = game.ask(player)?;
+    game.end(seat, player);
+    Ok(played.map_or_else(
+        || {
+            let forfeit = game.outcome().and_then(|outcome| outcome.forfeit());
+            let (_, reason) = forfeit.expect("a player that does not move forfeits");
+            Reply::Forfeit(reason, game.fault().unwrap_or_default().to_owned())
+        },
+        Reply::Move,
+    ))
+}
