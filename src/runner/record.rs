@@ -108,6 +108,9 @@ impl<'a, G: Game> Recorder<'a, G> {
 
     /// Plays the `moves` of a listed opening, which no player makes.
     pub(super) fn open(&mut self, state: &mut G::State, moves: &str) -> Result<()> {
+        if moves.is_empty() {
+            return Ok(());
+        }
         let actions = notation::play(self.game, state, moves);
         for action in actions.map_err(|fault| Error::failed(fault).within("an opening"))? {
             self.write(action);

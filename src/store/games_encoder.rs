@@ -79,7 +79,7 @@ impl GamesEncoder {
         }
         if self.has_moves {
             match record.moves() {
-                plain if plain.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ') => {
+                plain if is_plain(plain) => {
                     push_cell(row, plain);
                 }
                 other => row.extend(trailing_cell(other)),
@@ -87,6 +87,14 @@ impl GamesEncoder {
         }
         row.push(b'\n');
     }
+}
+
+/// Whether `text` needs no escaping. It reads to the end, which lets it take many bytes at a time.
+#[inline]
+fn is_plain(text: &str) -> bool {
+    let is_letter = |byte: u8| (byte | 0x20).wrapping_sub(b'a') < 26;
+    text.bytes()
+        .fold(true, |all, byte| all & (is_letter(byte) | byte.is_ascii_digit() | (byte == b' ')))
 }
 
 /// `text` escaped as a cell, with the comma before it.

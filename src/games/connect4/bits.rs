@@ -64,20 +64,30 @@ pub(crate) const fn has_four(discs: u64) -> bool {
         != 0
 }
 
+/// The cells that would complete a four for `discs` in one direction, on the board or off it.
+#[inline(always)]
+const fn completing(discs: u64, step: usize) -> u64 {
+    let two_before = (discs << step) & (discs << (2 * step));
+    let two_after = (discs >> step) & (discs >> (2 * step));
+    two_before & ((discs << (3 * step)) | (discs >> step))
+        | two_after & ((discs >> (3 * step)) | (discs << step))
+}
+
+/// Whether any of the free `cells` would complete a four for `discs`. The directions are treated
+/// alike, so that one vector takes all four.
+#[inline(always)]
+pub(crate) fn completes_four(discs: u64, cells: u64) -> bool {
+    DIRECTIONS.iter().fold(0, |found, &step| found | completing(discs, step) & cells) != 0
+}
+
 /// The free cells, playable or not, that would complete a four for `discs`.
 #[inline(always)]
 pub(crate) const fn winning_cells(discs: u64, occupied: u64) -> u64 {
-    #[inline(always)]
-    const fn along(discs: u64, step: usize) -> u64 {
-        let two_before = (discs << step) & (discs << (2 * step));
-        let two_after = (discs >> step) & (discs >> (2 * step));
-        two_before & ((discs << (3 * step)) | (discs >> step))
-            | two_after & ((discs >> (3 * step)) | (discs << step))
-    }
     let [_, across, falling, rising] = DIRECTIONS;
     let on_top = (discs << 1) & (discs << 2) & (discs << 3);
-    let completing = on_top | along(discs, across) | along(discs, falling) | along(discs, rising);
-    completing & ALL_CELLS & !occupied
+    let cells =
+        on_top | completing(discs, across) | completing(discs, falling) | completing(discs, rising);
+    cells & ALL_CELLS & !occupied
 }
 
 /// Each cell of `cells` as a set of its own, from the left.

@@ -69,9 +69,12 @@ impl Heuristic {
             let sum = own + self.deny * denied + self.centre * STEPS_FROM_EDGE[lane];
             *worth = if cell == 0 { f64::NEG_INFINITY } else { sum };
         }
-        let best = worths.into_iter().fold(f64::NEG_INFINITY, f64::max);
-        let cells_if_best = |lane: usize| if worths[lane] == best { COLUMNS[lane] } else { 0 };
-        moves & (0..LANES).fold(0, |cells, lane| cells | cells_if_best(lane))
+        let best = greatest(worths);
+        let mut best_columns = 0;
+        for (worth, column) in worths.into_iter().zip(COLUMNS) {
+            best_columns |= column & u64::from(worth >= best).wrapping_neg();
+        }
+        moves & best_columns
     }
 
     /// What the winning cells of `discs` are worth, with the other side to move.
@@ -88,6 +91,14 @@ impl Heuristic {
             + self.threat * f64::from(threats.count_ones())
             + self.parity * f64::from(well_placed.count_ones())
     }
+}
+
+/// By halves, which takes three steps in place of seven.
+#[inline(always)]
+fn greatest(worths: [f64; LANES]) -> f64 {
+    let greater = |a: f64, b: f64| if a > b { a } else { b };
+    let [a, b, c, d] = std::array::from_fn(|lane| greater(worths[lane], worths[lane + 4]));
+    greater(greater(a, c), greater(b, d))
 }
 
 impl Player<Connect4> for Heuristic {
