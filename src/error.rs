@@ -43,6 +43,12 @@ impl Error {
         Error::failed(format!("cannot {verb} {}: {}", path.display(), explain(cause)))
     }
 
+    /// A failure to make a temporary file or folder.
+    pub(crate) fn temporary_file(cause: io::Error) -> Error {
+        Error::file("write in", &std::env::temp_dir(), &cause)
+            .advise("TMPDIR chooses the folder for temporary files.")
+    }
+
     /// A failure to write to standard output.
     pub(crate) fn output(cause: io::Error) -> Error {
         let closed = cause.kind() == io::ErrorKind::BrokenPipe;

@@ -1,6 +1,7 @@
 use crate::error::Error;
 use crate::games::connect4::players::{AlphaBeta, Heuristic, Perfect, Tactical};
 use crate::games::connect4::{Connect4, Solver, kaggle, rollouts};
+use crate::lab::try_joining;
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
@@ -13,7 +14,7 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .params(Connect4::params())
             .variety("opening=4", &["opening", "from"])
             .ladder(ladder!("connect4"))
-            .adapters(&[kaggle::ADAPTER])
+            .adapters(&[kaggle::ADAPTER], try_joining)
             .seating::<Inlined<Random, Inlined<Tactical, Guarded<Connect4>>>>();
 
     let about = "Wins if it can, else blocks, else moves at random";

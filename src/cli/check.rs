@@ -4,7 +4,7 @@ use super::console::Console;
 use super::flags::{self, MoveTime};
 use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lab::{Check, Findings, Forfeit, Monitor, Verdict};
+use crate::lab::{Check, Diagnosis, Findings, Forfeit, Monitor};
 use crate::registry::Registry;
 use crate::report::figures;
 use crate::runner::Crew;
@@ -18,6 +18,7 @@ const MAX_GAMES: u64 = 100_000;
 #[command(after_help = "\
 Examples:
   parlour check connect4 'cmd:python3 strategies/connect4/starter_connect4.py'
+  parlour check connect4 kaggle:submission.tar.gz --strict
   parlour check racko:rules=official,bonus=true strategies/racko/starter.toml --table 4")]
 pub(super) struct Args {
     /// The game, as NAME or NAME:key=value,key=value; see 'parlour list'
@@ -37,6 +38,10 @@ pub(super) struct Args {
     /// Seed for all deals and dice [default: chosen and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+
+    /// Exit with 1 for a warning too, such as that Kaggle would refuse the agent
+    #[arg(long)]
+    strict: bool,
 
     #[command(flatten)]
     move_time: MoveTime,
@@ -58,30 +63,36 @@ impl Args {
             move_time: self.move_time.move_time,
         };
         console.note(&format!("playing against random with --seed {}", check.seed));
-        let findings = check.run(registry, &Crew::new(Some(1), flags::interrupt())?)?;
-        let printed = console.print(printable(&describe(&findings)));
-        match (findings.verdict, printed) {
-            (Verdict::Repeats | Verdict::Varies { .. }, printed) => printed,
-            (_, Err(error)) if error.kind() != ErrorKind::ClosedPipe => Err(error),
+        let findings = check.run(registry, &Crew::new(Some(1), flags::interrupt())?, console)?;
+        console.end_progress();
+        match console.print(printable(&describe(&findings))) {
+            printed if findings.is_pass(self.strict) => printed,
+            Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
             _ => Err(Error::failed(format!("{} did not pass the check", findings.label))),
         }
     }
 }
 
 fn describe(findings: &Findings) -> String {
+    let notes = findings.notes.iter().map(|note| format!("{note}\n"));
+    let warnings = findings.warnings.iter().map(|warning| format!("warning: {warning}\n"));
+    [describe_games(findings)].into_iter().chain(notes).chain(warnings).collect()
+}
+
+fn describe_games(findings: &Findings) -> String {
     let (label, games) = (&findings.label, counted(findings.games, "game"));
     let pace = findings.thinking.seconds_per_turn().map(figures::duration);
     let pace = pace.map(|time| format!(", taking {time} a turn")).unwrap_or_default();
     let sound = format!("{label} played {games} with no fault{pace}.");
-    match &findings.verdict {
-        Verdict::Repeats => format!("{sound}\nIt repeats its moves under one seed.\n"),
-        Verdict::Varies { game } => format!(
+    match &findings.diagnosis {
+        Diagnosis::Repeats => format!("{sound}\nIt repeats its moves under one seed.\n"),
+        Diagnosis::Varies { game } => format!(
             "{sound}\nIt does not repeat its moves under one seed: game {game} went another way \
              the second time.\nFor runs that repeat, seed its dice from the seed of each game, \
              look at no clock,\nand carry nothing over from game to game.\n"
         ),
-        Verdict::Forfeits(forfeits) => describe_forfeits(forfeits),
-        Verdict::Broken(reason) => format!("{label} {reason}\n"),
+        Diagnosis::Forfeits(forfeits) => describe_forfeits(forfeits),
+        Diagnosis::Broken(reason) => format!("{label} {reason}\n"),
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn start(
     console: &Console,
 ) -> Result<()> {
     let crew = flags.threads.crew()?;
-    play(request.prepare(registry, &crew.interrupt, console)?, &crew, &flags.output, console)
+    play(request.prepare(registry, &crew, console)?, &crew, &flags.output, console)
 }
 
 /// Prints the results so far even when the run ends early.

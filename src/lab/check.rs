@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::midway::Misfits;
+use super::monitor::Monitor;
 use crate::error::{Error, Result};
 use crate::game::ForfeitReason;
+use crate::players::adapter::{Remark, RemarksFile};
 use crate::registry::{Contest, Context, Named, Registry};
 use crate::runner::{
     Crew, Finish, Fixture, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally, Thinking,
@@ -29,10 +32,21 @@ pub(crate) struct Findings {
     pub(crate) label: String,
     pub(crate) games: u64,
     pub(crate) thinking: Thinking,
-    pub(crate) verdict: Verdict,
+    pub(crate) diagnosis: Diagnosis,
+    /// Sentences on what would go wrong elsewhere, although it may play well here.
+    pub(crate) warnings: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
-pub(crate) enum Verdict {
+impl Findings {
+    /// A `strict` check also fails for a warning.
+    pub(crate) fn is_pass(&self, strict: bool) -> bool {
+        matches!(self.diagnosis, Diagnosis::Repeats | Diagnosis::Varies { .. })
+            && (!strict || self.warnings.is_empty())
+    }
+}
+
+pub(crate) enum Diagnosis {
     /// It made no fault, and the same moves when the games were played again.
     Repeats,
     /// It made no fault, but other moves when this game was played again.
@@ -44,6 +58,17 @@ pub(crate) enum Verdict {
     Broken(String),
 }
 
+impl Diagnosis {
+    /// Whether more games would end at once, or each cost the author a long wait.
+    fn rules_out_more_games(&self) -> bool {
+        match self {
+            Diagnosis::Repeats | Diagnosis::Varies { .. } => false,
+            Diagnosis::Forfeits(all) => all.iter().any(|it| it.reason == ForfeitReason::Timeout),
+            Diagnosis::Broken(_) => true,
+        }
+    }
+}
+
 pub(crate) struct Forfeit {
     pub(crate) game: u64,
     pub(crate) reason: ForfeitReason,
@@ -51,26 +76,47 @@ pub(crate) struct Forfeit {
 }
 
 impl Check {
-    pub(crate) fn run(&self, registry: &Registry, crew: &Crew) -> Result<Findings> {
+    pub(crate) fn run(
+        &self,
+        registry: &Registry,
+        crew: &Crew,
+        monitor: &dyn Monitor,
+    ) -> Result<Findings> {
         let game = registry.find(&self.game)?;
         let opponents = (1..self.table).map(|_| "random");
         let named = Named::all(&Vec::from_iter([&*self.player].into_iter().chain(opponents)))?;
-        let context =
-            Context { move_time: self.move_time, explains_faults: true, ..Context::default() };
+        let remarks = RemarksFile::new()?;
+        let context = Context {
+            move_time: self.move_time,
+            explains_faults: true,
+            remarks: Some(remarks.path()),
+            ..Context::default()
+        };
         let contest = game.contest(&self.game, self.table, &named, &context)?;
 
         let first = self.play(&contest, crew, Shard::WHOLE)?;
         let (games, thinking) = (first.records.len() as u64, first.thinking);
-        let verdict = match first.failure() {
+        let diagnosis = match first.failure() {
             Some(failure) => failure,
             None => self.play_again(&contest, crew, &first)?,
         };
-        Ok(Findings { label: named[0].label.clone(), games, thinking, verdict })
+        let (mut warnings, mut notes) = (Vec::new(), Vec::new());
+        for Remark { text, is_warning, .. } in remarks.read()? {
+            if is_warning { warnings.push(text) } else { notes.push(text) }
+        }
+        if !diagnosis.rules_out_more_games() {
+            let misfits = Misfits::among(&contest.players, game, self.move_time, crew, monitor)?;
+            warnings.extend(misfits.sentences(
+                "compare and tournament will deal it no openings, and its grade will be unfair. \
+                 Have it work from the position that it is shown, from its first call on.",
+            ));
+        }
+        Ok(Findings { label: named[0].label.clone(), games, thinking, diagnosis, warnings, notes })
     }
 
     /// Shares the games between two fresh instances, as two threads would, so that a player that
     /// carries something over from game to game is found out too.
-    fn play_again(&self, contest: &Contest, crew: &Crew, first: &Sitting) -> Result<Verdict> {
+    fn play_again(&self, contest: &Contest, crew: &Crew, first: &Sitting) -> Result<Diagnosis> {
         let mut again = BTreeMap::new();
         for index in 1..=2 {
             let sitting = self.play(contest, crew, Shard { index, count: 2 })?;
@@ -81,7 +127,7 @@ impl Check {
         }
         let mut games = first.records.iter().zip(again.values());
         let differing = games.find(|((_, before), after)| before.moves() != after.moves());
-        Ok(differing.map_or(Verdict::Repeats, |((&game, _), _)| Verdict::Varies { game }))
+        Ok(differing.map_or(Diagnosis::Repeats, |((&game, _), _)| Diagnosis::Varies { game }))
     }
 
     fn play(&self, contest: &Contest, crew: &Crew, shard: Shard) -> Result<Sitting> {
@@ -116,15 +162,15 @@ struct Sitting {
 }
 
 impl Sitting {
-    fn failure(&self) -> Option<Verdict> {
+    fn failure(&self) -> Option<Diagnosis> {
         let explain = |&(game, reason): &(u64, ForfeitReason)| Forfeit {
             game,
             reason,
             explanation: self.records[&game].fault().to_owned(),
         };
         let forfeits: Vec<Forfeit> = self.forfeited.iter().map(explain).collect();
-        let broken = self.broken.clone().map(Verdict::Broken);
-        broken.or((!forfeits.is_empty()).then_some(Verdict::Forfeits(forfeits)))
+        let broken = self.broken.clone().map(Diagnosis::Broken);
+        broken.or((!forfeits.is_empty()).then_some(Diagnosis::Forfeits(forfeits)))
     }
 }
 

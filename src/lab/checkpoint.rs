@@ -74,6 +74,9 @@ pub(super) struct Checkpoints<'a> {
 
 impl<'a> Checkpoints<'a> {
     pub(super) fn new(manifest: &'a mut Manifest, folder: Option<&'a mut RunFolder>) -> Self {
+        if folder.is_some() {
+            manifest.plan.update_dependencies();
+        }
         Checkpoints { manifest, folder, saved_at: Instant::now(), interval: Duration::ZERO }
     }
 
@@ -110,6 +113,9 @@ impl<'a> Checkpoints<'a> {
         let since = std::mem::replace(&mut self.saved_at, Instant::now());
         self.manifest.timings.seconds += (self.saved_at - since).as_secs_f64();
         self.manifest.set_progress(progress);
+        if self.folder.is_some() {
+            self.manifest.plan.update_dependencies();
+        }
         self.manifest.llr_path = llr_path;
         checksums.map(|checksums| self.manifest.set_checksums(checksums))
     }

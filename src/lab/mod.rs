@@ -6,6 +6,7 @@ mod check;
 mod checkpoint;
 mod export;
 pub(crate) mod grade;
+mod midway;
 mod monitor;
 mod replay;
 mod request;
@@ -17,7 +18,8 @@ mod solver_pool;
 mod tune;
 
 pub(crate) use analysis::turning_points;
-pub(crate) use check::{Check, Findings, Forfeit, Verdict};
+pub(crate) use check::{Check, Diagnosis, Findings, Forfeit};
+pub(crate) use midway::try_joining;
 pub(crate) use monitor::Monitor;
 pub(crate) use replay::{Archive, Replayed};
 pub(crate) use request::{IfTaken, Request};

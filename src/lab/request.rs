@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::midway::Misfits;
 use super::monitor::Monitor;
 use super::run::Run;
-use crate::cancel::Cancel;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::registry::{AnyGame, Contest, Context, Named, Registry};
-use crate::runner::{Seats, Shard};
+use crate::registry::{AnyGame, Contest, Context, Named, PlayerInfo, Registry};
+use crate::runner::{Crew, Seats, Shard};
 use crate::spec::{Spec, is_file, is_like_path, names};
 use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, Tournament};
 use crate::text::{counted, grouped, quoted};
@@ -70,10 +70,11 @@ impl Request {
     pub(crate) fn prepare(
         &self,
         registry: &Registry,
-        cancel: &Cancel,
+        crew: &Crew,
         monitor: &dyn Monitor,
     ) -> Result<Run> {
-        let (contest, plan) = self.resolve(registry, monitor)?;
+        let (mut contest, mut plan) = self.resolve(registry, monitor)?;
+        let cancel = &crew.interrupt;
         let folder = match &self.out {
             Some(out) if self.if_taken == IfTaken::Resume && Manifest::exists_in(out) => {
                 self.check_is_in(out, &plan)?;
@@ -82,10 +83,49 @@ impl Request {
             Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace, cancel)?),
             None => None,
         };
+        self.settle_start(registry.find(&self.game)?, &mut contest, &mut plan, crew, monitor)?;
         if self.seed.is_none() {
             monitor.note(&format!("no seed was given; --seed {} repeats this run", plan.seed));
         }
         Ok(Run { arena: contest.arena, manifest: Manifest::new(plan), folder })
+    }
+
+    /// Where an agent cannot join a game midway, a default opening gives way, and a chosen one
+    /// gets a caveat.
+    fn settle_start(
+        &self,
+        game: &dyn AnyGame,
+        contest: &mut Contest,
+        plan: &mut Plan,
+        crew: &Crew,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        if plan.openings.iter().all(String::is_empty) && !contest.rules.deals_openings() {
+            return Ok(());
+        }
+        let misfits = Misfits::among(&plan.players, game, self.move_time, crew, monitor)?;
+        let is_default = plan.game.spec != self.game.trim();
+        let named: Vec<Named> = plan.players.iter().map(PlayerInfo::named).collect();
+        // This fails for a spec that only makes sense with an opening.
+        let as_typed = || game.contest(&self.game, plan.game.sides, &named, &self.context()).ok();
+        if let Some(as_typed) = (is_default && !misfits.is_empty()).then(as_typed).flatten() {
+            *contest = as_typed;
+            (plan.game, plan.players) = (contest.game.clone(), contest.players.clone());
+            plan.game.remedies.varied_spec = None;
+            let notes = misfits.sentences("every game starts from the beginning, with no opening");
+            notes.iter().for_each(|note| monitor.note(note));
+        } else {
+            if is_default {
+                note_variety(&plan.game.spec, game, monitor);
+            }
+            plan.caveats.extend(misfits.caveats());
+        }
+        Ok(())
+    }
+
+    fn context(&self) -> Context {
+        let logs = self.out.as_deref().map(RunFolder::logs_in);
+        Context { move_time: self.move_time, logs, ..Context::default() }
     }
 
     /// The run in `folder`, if it is the one that this request resolved to as `plan`.
@@ -94,6 +134,10 @@ impl Request {
         let mut plan = plan.clone().without(manifest.plan.disqualified());
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
         plan.backdate_to(&manifest.plan);
+        if manifest.plan.game.spec == self.game.trim() && plan.game.spec != self.game.trim() {
+            // The default opening gave way when that run began.
+            plan.game.clone_from(&manifest.plan.game);
+        }
         let Some(difference) = plan.difference_from(&manifest.plan) else { return Ok(manifest) };
         let (resume, folder) = (RunFolder::resume_command(folder), folder.display());
         let can_extend =
@@ -137,17 +181,16 @@ impl Request {
         let spec = match self.kind {
             Kind::Simulate => self.game.clone(),
             _ if !self.openings.is_empty() => self.game.clone(),
-            _ => varied(&self.game, game, monitor)?,
+            _ => varied(&self.game, game)?.unwrap_or_else(|| self.game.clone()),
         };
-        let logs = self.out.as_deref().map(RunFolder::logs_in);
-        let context = Context { move_time: self.move_time, logs, ..Context::default() };
+        let context = self.context();
         let (mut kind, mut named) = (self.kind.clone(), Named::all(&self.players)?);
         let sides = self.table.unwrap_or(named.len());
         let resolve = |players: &[Named]| game.contest(&spec, sides, players, &context);
         match &mut kind {
             Kind::Simulate => {}
             Kind::Compare(test) => test.check()?,
-            Kind::Tournament(tournament) => admit(tournament, &mut named, resolve, monitor)?,
+            Kind::Tournament(tournament) => admit(tournament, &mut named, game, resolve, monitor)?,
         }
         let contest = resolve(&named)?;
         let plan = self.plan(kind, &contest, monitor)?;
@@ -205,20 +248,22 @@ impl Request {
     }
 }
 
-/// The spec to judge strength on: with varied deals, unless it says itself how games begin.
-pub(super) fn varied(spec: &str, game: &dyn AnyGame, monitor: &dyn Monitor) -> Result<String> {
+/// The spec with varied deals to judge strength on, unless `spec` says itself how games begin.
+pub(super) fn varied(spec: &str, game: &dyn AnyGame) -> Result<Option<String>> {
     let (Spec { name, rest }, options) = (Spec::new(spec), Spec::new(spec).options()?);
     let is_set = |key: &&str| options.iter().any(|(given, _)| names::same(given, key));
-    let Some(variety) = game.variety().filter(|variety| !variety.unless.iter().any(is_set)) else {
-        return Ok(spec.to_owned());
-    };
-    let varied =
-        format!("{name}:{}{}{rest}", variety.option, if rest.is_empty() { "" } else { "," });
-    monitor.note(&format!(
-        "playing {varied}, so that the deals differ; set {} to choose otherwise",
-        variety.unless[0]
-    ));
-    Ok(varied)
+    let variety = game.variety().filter(|variety| !variety.unless.iter().any(is_set));
+    let comma = if rest.is_empty() { "" } else { "," };
+    Ok(variety.map(|variety| format!("{name}:{}{comma}{rest}", variety.option)))
+}
+
+pub(super) fn note_variety(varied: &str, game: &dyn AnyGame, monitor: &dyn Monitor) {
+    if let Some(variety) = game.variety() {
+        let option = variety.unless[0];
+        monitor.note(&format!(
+            "playing {varied}, so that the deals differ; set {option} to choose otherwise"
+        ));
+    }
 }
 
 /// Disqualifies the entrants whose own file or program cannot be loaded. A mistake in a
@@ -226,6 +271,7 @@ pub(super) fn varied(spec: &str, game: &dyn AnyGame, monitor: &dyn Monitor) -> R
 fn admit(
     tournament: &mut Tournament,
     players: &mut Vec<Named>,
+    game: &dyn AnyGame,
     resolve: impl Fn(&[Named]) -> Result<Contest>,
     monitor: &dyn Monitor,
 ) -> Result<()> {
@@ -242,7 +288,7 @@ fn admit(
     for (index, player) in std::mem::take(players).into_iter().enumerate() {
         match resolve(std::slice::from_ref(&player)) {
             Ok(_) => players.push(player),
-            Err(error) if tournament.strict || !is_brought(&player) => return Err(error),
+            Err(error) if tournament.strict || !is_brought(&player, game) => return Err(error),
             Err(error) => {
                 let reason = format!("cannot be loaded: {error}");
                 monitor.alert(&format!("{} is disqualified: it {reason}", player.label));
@@ -259,11 +305,11 @@ fn admit(
     Ok(())
 }
 
-fn is_brought(player: &Named) -> bool {
+fn is_brought(player: &Named, game: &dyn AnyGame) -> bool {
     player.label != player.spec
         || is_file(&player.spec)
         || is_like_path(&player.spec)
-        || ["cmd", "kaggle"].iter().any(|it| names::same(it, Spec::new(&player.spec).name))
+        || game.is_program(Spec::new(&player.spec).name)
 }
 
 /// The whole deals that give each pairing at least `games` games.

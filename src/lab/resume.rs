@@ -30,6 +30,7 @@ impl Run {
         let mut manifest = Manifest::load(path)?;
         let contest = reassemble(&manifest.plan, &manifest.plan.players, Some(path), registry)
             .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;
+        manifest.plan.absorb_dependencies(&contest.players);
         if let Some(games) = games {
             extend(&mut manifest, games, monitor)?;
         }
@@ -86,11 +87,10 @@ pub(super) fn reassemble(
         move_time: plan.move_time_ms.map(Duration::from_millis),
         logs: folder.map(RunFolder::logs_in),
         explains_faults: false,
+        remarks: None,
         revisions: players.iter().map(|player| (player.label.clone(), player.revision)).collect(),
     };
-    let name =
-        |player: &PlayerInfo| Named { label: player.label.clone(), spec: player.spec.clone() };
-    let named: Vec<Named> = players.iter().map(name).collect();
+    let named: Vec<Named> = players.iter().map(PlayerInfo::named).collect();
     let resolve = || {
         registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, &context)
     };

@@ -69,7 +69,7 @@ impl Simulation {
     /// If a spec or a number is wrong, a player cannot play, or the folder cannot be written.
     pub fn run(&self, registry: &Registry) -> Result<Summary> {
         let crew = Crew::new(self.threads, Cancel::default())?;
-        let mut run = self.request.prepare(registry, &crew.interrupt, &())?;
+        let mut run = self.request.prepare(registry, &crew, &())?;
         run.play(&crew, &())?;
         Ok(run.summary())
     }

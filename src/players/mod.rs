@@ -1,5 +1,6 @@
 //! Players that serve any game.
 
+pub(crate) mod adapter;
 pub(crate) mod external;
 mod mcts;
 pub(crate) mod memory;

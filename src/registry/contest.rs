@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::entrant::{Context, PlayerInfo};
 use super::game_kind::{GameKind, Neighbour, Variety};
 use super::named::Named;
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Game;
-use crate::runner::{Arena, Rules};
+use crate::runner::{Arena, Guarded, Rules};
 use crate::spec::{Options, Param, names};
 
 /// A game with every option resolved, as `run.json` records it.
@@ -63,6 +64,20 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     /// Takes every game's players, so that naming one of another game can be explained.
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>);
 
+    /// Whether specs that begin with `name` bring a program from outside.
+    fn is_program(&self, name: &str) -> bool;
+
+    /// Whether `player` is somebody's agent for a site where no game is joined midway.
+    fn may_rely_on_start(&self, player: &PlayerInfo) -> bool;
+
+    /// What goes wrong when `player` joins a game midway, in words that follow its name.
+    fn try_joining(
+        &self,
+        player: &Named,
+        context: &Context,
+        cancel: &Cancel,
+    ) -> Result<Option<String>>;
+
     /// Resolves the game for tables of `sides` players, and all the `players` that will meet.
     fn contest(
         &self,
@@ -102,6 +117,26 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>) {
         self.neighbours = neighbours;
+    }
+
+    fn is_program(&self, name: &str) -> bool {
+        names::same(name, "cmd") || self.adapter(name).is_some()
+    }
+
+    fn may_rely_on_start(&self, player: &PlayerInfo) -> bool {
+        // A baseline has no file.
+        self.adapter(&player.name).is_some() && !player.files.is_empty()
+    }
+
+    fn try_joining(
+        &self,
+        player: &Named,
+        context: &Context,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let (game, _) = self.build(self.name, 2)?;
+        let entrant = self.entrant(&game, player, context)?;
+        (self.midway_trial)(&game, &mut Guarded::from(&entrant.factory), cancel)
     }
 
     fn contest(

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::contest::Listing;
+use super::dependencies::Dependencies;
 use super::game_kind::GameKind;
 use super::named::Named;
 use super::player_kind::PlayerKind;
@@ -29,6 +30,8 @@ pub(crate) struct Context {
     pub(crate) logs: Option<PathBuf>,
     /// Whether a program's fault is told at length, with the exchange that led to it.
     pub(crate) explains_faults: bool,
+    /// The file to which adapters append their remarks on an agent, if anyone will read them.
+    pub(crate) remarks: Option<PathBuf>,
     /// The revision that each label had in a stored run. Without one, a player is its latest.
     pub(crate) revisions: BTreeMap<String, u32>,
 }
@@ -46,8 +49,16 @@ pub(crate) struct PlayerInfo {
     pub(crate) repeatable: bool,
     /// The SHA-256 of each file that it names, by its path from the context's folder.
     pub(crate) files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Dependencies::is_empty")]
+    pub(crate) dependencies: Dependencies,
     /// What its strategy file said.
     pub(crate) strategy: Option<String>,
+}
+
+impl PlayerInfo {
+    pub(crate) fn named(&self) -> Named {
+        Named { label: self.label.clone(), spec: self.spec.clone() }
+    }
 }
 
 pub(crate) struct Entrant<G> {
@@ -62,6 +73,7 @@ pub(super) struct Recipe<G> {
     pub(super) options: Options,
     pub(super) repeatable: bool,
     pub(super) files: BTreeMap<String, String>,
+    pub(super) dependencies: Dependencies,
     pub(super) strategy: Option<String>,
     pub(super) factory: Factory<G>,
 }
@@ -69,10 +81,20 @@ pub(super) struct Recipe<G> {
 impl<G: Game> GameKind<G> {
     /// Resolves one player for `game`. This starts no process, and writes no file.
     pub(crate) fn entrant(&self, game: &G, named: &Named, context: &Context) -> Result<Entrant<G>> {
-        let Recipe { name, revision, options, repeatable, files, strategy, factory } =
+        let Recipe { name, revision, options, repeatable, files, dependencies, strategy, factory } =
             self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
         let (Named { label, spec }, name) = (named.clone(), name.to_owned());
-        let info = PlayerInfo { label, spec, name, revision, options, repeatable, files, strategy };
+        let info = PlayerInfo {
+            label,
+            spec,
+            name,
+            revision,
+            options,
+            repeatable,
+            files,
+            dependencies,
+            strategy,
+        };
         Ok(Entrant { info, factory })
     }
 

@@ -4,16 +4,20 @@ use std::path::Path;
 use super::contest::{GameInfo, Remedies};
 use super::player_kind::PlayerKind;
 use super::strategy_file::Rung;
+use crate::cancel::Cancel;
 use crate::dice::Dealer;
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS};
 use crate::player::Player;
 use crate::players::Random;
-use crate::players::external::Adapter;
+use crate::players::adapter::Adapter;
 use crate::runner::{ArenaMaker, Factory, Guarded, arena};
 use crate::spec::{Param, Settings, Spec, names};
 
 type Build<G> = Box<dyn Fn(&Settings, usize) -> Result<G> + Send + Sync>;
+
+/// Finds what goes wrong when a player joins a game midway, in words that follow its name.
+pub(crate) type MidwayTrial<G> = fn(&G, &mut dyn Player<G>, &Cancel) -> Result<Option<String>>;
 
 /// How to make a game's deals differ, where by default they do not.
 #[derive(Clone, Copy)]
@@ -44,6 +48,7 @@ pub struct GameKind<G> {
     pub(super) variety: Option<Variety>,
     pub(super) ladder: &'static [Rung],
     pub(super) adapters: &'static [Adapter],
+    pub(super) midway_trial: MidwayTrial<G>,
     pub(super) neighbours: Vec<Neighbour>,
     build: Build<G>,
 }
@@ -69,6 +74,7 @@ impl<G: Game> GameKind<G> {
             variety: None,
             ladder: &[],
             adapters: &[],
+            midway_trial: |_, _, _| Ok(None),
             neighbours: Vec::new(),
             build: Box::new(build),
         }

@@ -1,6 +1,9 @@
 //! From names to games and players.
 
+mod agent;
+mod archive;
 mod contest;
+mod dependencies;
 mod entrant;
 mod game_kind;
 mod named;

@@ -106,6 +106,7 @@ impl<G: Game> PlayerKind<G> {
             options: to_record.to_json(),
             repeatable: !to_use.values().any(|(param, _)| param.is_clock()),
             files: files.collect::<Result<_>>()?,
+            dependencies: Default::default(),
             strategy: None,
             factory: prepare(game, to_use)?,
         })

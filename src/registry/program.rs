@@ -1,24 +1,24 @@
-//! From a command, or an agent's file, to a player. Nothing here starts a process.
+//! From a command, or an agent, to a player. Nothing here starts a process.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
+use tempfile::TempDir;
 
+use super::agent::Agent;
+use super::dependencies::{Dependencies, Home};
 use super::entrant::Recipe;
-use super::game_kind::GameKind;
+use super::game_kind::{GameKind, MidwayTrial};
 use super::site::Site;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::players::external::{Adapter, Bot, Launch, Log, PROTOCOL_VERSION, Program, TimeLimits};
+use crate::players::adapter::Adapter;
+use crate::players::external::{Bot, Launch, Log, PROTOCOL_VERSION, Program, TimeLimits};
 use crate::runner::Factory;
 use crate::spec::{Options, names};
 use crate::text::quoted;
-
-/// Runs its first argument, where no file in the current folder can hide a standard module.
-const RUN_ADAPTER: &str = "import sys; sys.path = [*filter(None, sys.path)]; exec(sys.argv.pop(1))";
 
 /// An outside program, as a spec or a strategy file asks for it.
 pub(super) struct ProgramSpec {
@@ -30,7 +30,7 @@ pub(super) struct ProgramSpec {
 
 enum Subject {
     Command(Vec<String>),
-    Agent(&'static Adapter, PathBuf),
+    Agent(&'static Adapter, String),
 }
 
 /// A program that has been found, with what a run records of it.
@@ -39,11 +39,20 @@ struct Found {
     launch: Launch,
     options: Options,
     files: BTreeMap<String, String>,
+    /// Where to look for other files that it loads, unless there can be none.
+    home: Option<Home>,
+    /// The folder that it was unpacked in.
+    unpacked: Option<TempDir>,
 }
 
 impl<G: Game> GameKind<G> {
-    pub(crate) fn adapters(mut self, adapters: &'static [Adapter]) -> GameKind<G> {
-        self.adapters = adapters;
+    /// Takes agents from other sites, and the way to learn whether they can be dealt openings.
+    pub(crate) fn adapters(
+        mut self,
+        adapters: &'static [Adapter],
+        trial: MidwayTrial<G>,
+    ) -> GameKind<G> {
+        (self.adapters, self.midway_trial) = (adapters, trial);
         self
     }
 
@@ -58,16 +67,16 @@ impl ProgramSpec {
         ProgramSpec { subject, folder: PathBuf::new(), limits: TimeLimits::DEFAULT }
     }
 
-    pub(super) fn agent(adapter: &'static Adapter, path: &str) -> ProgramSpec {
-        let subject = Subject::Agent(adapter, path.into());
+    pub(super) fn agent(adapter: &'static Adapter, text: &str) -> ProgramSpec {
+        let subject = Subject::Agent(adapter, text.to_owned());
         ProgramSpec { subject, folder: PathBuf::new(), limits: adapter.limits }
     }
 
     pub(super) fn recipe<G: Game>(self, game: &'static str, site: &Site) -> Result<Recipe<G>> {
         let workplace = site.inside(&self.folder);
-        let Found { name, launch, mut options, files } = match &self.subject {
+        let Found { name, mut launch, mut options, files, home, unpacked } = match &self.subject {
             Subject::Command(words) => find_command(words, &workplace),
-            Subject::Agent(adapter, path) => find_agent(adapter, path, site, &workplace),
+            Subject::Agent(adapter, text) => find_agent(adapter, text, site, &workplace),
         }?;
         let decision = site.context.move_time.unwrap_or(self.limits.decision);
         let limits = TimeLimits { decision, ..self.limits };
@@ -76,6 +85,9 @@ impl ProgramSpec {
             ("move_time_ms".to_owned(), json!(limits.decision.as_millis())),
             ("start_time_ms".to_owned(), json!(limits.start.as_millis())),
         ]);
+        // Only a run with a folder can be resumed or merged.
+        let traced = site.context.logs.is_some().then_some(&mut launch.environment);
+        let dependencies = home.map(|home| Dependencies::of(home, traced)).transpose()?;
         let log = Log::new(site.context.logs.as_deref(), site.label);
         let explains_faults = site.context.explains_faults;
         let program = Arc::new(Program { game, launch, limits, log, explains_faults });
@@ -85,8 +97,12 @@ impl ProgramSpec {
             options,
             repeatable: false,
             files,
+            dependencies: dependencies.unwrap_or_default(),
             strategy: None,
-            factory: Factory::new(move || Bot::new(program.clone())),
+            factory: Factory::new(move || {
+                let _kept_as_long_as_the_factory = &unpacked;
+                Bot::new(program.clone())
+            }),
         })
     }
 }
@@ -124,50 +140,42 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
             ("program".to_owned(), json!(workplace.name_of(&program))),
         ]),
         files,
+        home: Some(Home::of_command(&program, words, workplace)?),
+        unpacked: None,
     })
 }
 
-fn find_agent(adapter: &Adapter, agent: &Path, site: &Site, workplace: &Site) -> Result<Found> {
-    if agent.as_os_str().is_empty() {
-        return Err(Error::usage(format!(
-            "name the agent's file, as in {}:agent.py",
-            adapter.name
-        )));
-    }
-    let files = BTreeMap::from([site.fingerprint(agent)?]);
+fn find_agent(adapter: &Adapter, text: &str, site: &Site, workplace: &Site) -> Result<Found> {
+    let Agent { name, file, function, hashes, unpacked } = Agent::find(adapter, text, site)?;
     let python = find_executable("python3", workplace)?;
-    let script = site.absolute(agent)?.to_string_lossy().into_owned();
+    let remarks = site.context.remarks.as_deref();
     Ok(Found {
         name: adapter.name,
         launch: Launch {
             executable: workplace.absolute(&python)?,
-            arguments: ["-c", RUN_ADAPTER, adapter.source, &script].map(str::to_owned).into(),
+            arguments: adapter.arguments(file.as_deref(), function.as_deref(), remarks),
             // Otherwise the order of a set of strings would differ from run to run.
             environment: vec![("PYTHONHASHSEED".to_owned(), "0".to_owned())],
             folder: workplace.absolute(Path::new(""))?,
         },
         options: Options::from_iter([
-            ("agent".to_owned(), json!(site.name_of(agent))),
+            ("agent".to_owned(), json!(name)),
             ("program".to_owned(), json!(workplace.name_of(&python))),
         ]),
-        files,
+        files: hashes,
+        home: file.map(|file| Home::at(Some(&file), workplace)).transpose()?,
+        unpacked,
     })
 }
 
-/// Finds `program` as a shell in the site's folder would.
+/// Finds `program` as a shell in the site's folder would. A path stays as it was written.
 fn find_executable(program: &str, site: &Site) -> Result<PathBuf> {
-    let can_run = |path: &Path| {
-        let metadata = site.folder().join(path).metadata();
-        metadata.is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    let found = if program.contains('/') {
-        Some(PathBuf::from(program)).filter(|path| can_run(path))
-    } else {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|it| can_run(it))
-    };
+    let folder = site.absolute(Path::new(""))?;
+    let find = |program: &Path| which::which_in(program, std::env::var_os("PATH"), &folder).ok();
+    let found = find(program.as_ref());
+    let found = if program.contains('/') { found.map(|_| program.into()) } else { found };
     found.ok_or_else(|| {
-        let why = if can_run(Path::new(program)) {
+        let why = if find(&Path::new(".").join(program)).is_some() {
             format!("it is not on the PATH; write ./{program} for the file of that name")
         } else if site.regular_file(Path::new(program)).is_ok() {
             "it is not executable; put its interpreter first, as in 'python3 bot.py'".to_owned()

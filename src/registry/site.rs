@@ -71,7 +71,7 @@ impl<'a> Site<'a> {
     }
 }
 
-fn sha256(path: &Path) -> io::Result<String> {
+pub(super) fn sha256(path: &Path) -> io::Result<String> {
     let (mut file, mut hash) = (File::open(path)?, Sha256::new());
     let mut buffer = vec![0; 1 << 16];
     while let length @ 1.. = file.read(&mut buffer)? {

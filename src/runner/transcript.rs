@@ -55,6 +55,9 @@ pub(crate) trait Rules: Send + Sync {
         tell: &mut dyn FnMut(Step) -> ControlFlow<()>,
     ) -> Result<FinalPosition, String>;
 
+    /// Whether the deal makes the first moves of a game for the players.
+    fn deals_openings(&self) -> bool;
+
     /// The `moves` of a listed opening as a run records them, or why no game can start from them.
     fn check_opening(&self, moves: &str) -> Result<String, String>;
 }
@@ -108,6 +111,10 @@ impl<G: Game> Rules for G {
             scoreboard: self.scoreboard(&state),
             decisions: chosen.len(),
         })
+    }
+
+    fn deals_openings(&self) -> bool {
+        !self.opening(&self.deal(Dealer::new(0, 0))).is_empty()
     }
 
     fn check_opening(&self, moves: &str) -> Result<String, String> {

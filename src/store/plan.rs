@@ -190,6 +190,30 @@ impl Plan {
         }
     }
 
+    /// Adds what is known of the same `players` elsewhere: in another shard, or as they are now.
+    pub(crate) fn absorb_dependencies(&mut self, players: &[PlayerInfo]) {
+        for other in players {
+            if let Some(index) = self.position_of(&other.label) {
+                self.players[index].dependencies.absorb(&other.dependencies);
+            }
+        }
+    }
+
+    /// Records the files that the players have loaded by now, and any that changed under them.
+    pub(crate) fn update_dependencies(&mut self) {
+        for PlayerInfo { label, dependencies, .. } in &mut self.players {
+            for file in dependencies.update() {
+                let caveat = format!(
+                    "{label} may have played as two versions, since its file {file} was changed \
+                     during the run"
+                );
+                if !self.caveats.contains(&caveat) {
+                    self.caveats.push(caveat);
+                }
+            }
+        }
+    }
+
     pub(super) fn position_of(&self, label: &str) -> Option<usize> {
         self.players.iter().position(|player| player.label == label)
     }
@@ -256,6 +280,8 @@ pub(crate) fn player_difference(now: &PlayerInfo, before: &PlayerInfo) -> Option
         format!("the file {path} has changed")
     } else if now.files.len() != before.files.len() {
         format!("one of its files is missing: {}", before.files.keys().join(", "))
+    } else if let Some(change) = now.dependencies.difference_from(&before.dependencies) {
+        change
     } else if (&now.name, now.revision) != (&before.name, before.revision) {
         format!(
             "it is {} revision {}, not {} revision {}",

@@ -177,6 +177,9 @@ impl<'a> Shards<'a> {
         }
         plan.check_tables()
             .map_err(|_| format!("{folder} has too few players that no shard disqualified"))?;
-        Ok(Plan { shard: None, ..expected })
+        let mut whole = Plan { shard: None, ..expected };
+        whole.absorb_dependencies(&plan.players);
+        whole.caveats = whole.caveats.into_iter().chain(plan.caveats).unique().collect();
+        Ok(whole)
     }
 }

@@ -58,7 +58,6 @@ fn anything_but_a_free_column_forfeits_and_is_named() {
         ("return 3.0", "protocol", "returned 3.0 (float), not a Python int"),
         ("return '3'", "protocol", "returned '3' (str)"),
         ("return True", "protocol", "returned True (bool)"),
-        ("pass", "protocol", "returned None"),
         ("return -1", "illegal", "returned -1, but the free columns were [0, 1, 2, 3, 4, 5, 6]"),
         ("return obs.bored", "crash", "raised AttributeError: bored"),
     ] {
@@ -66,6 +65,89 @@ fn anything_but_a_free_column_forfeits_and_is_named() {
         ran.exits(0).complains(detail);
         assert_eq!(sandbox.column("forfeit_reason"), [reason]);
     }
+}
+
+#[test]
+fn none_is_column_0_and_vars_has_the_keys() {
+    for body in ["pass", "return vars(obs)['mark'] + vars(config)['rows'] - 7"] {
+        let (sandbox, ran) = play(&format!("def agent(obs, config): {body}"), ONE_MOVE);
+        ran.exits(0);
+        assert_eq!(sandbox.column("moves"), ["ababaca"], "{body}");
+    }
+    let ran = play("def agent(): pass", "connect4:from=111111 --games 1 --seats fixed").1;
+    ran.exits(0).complains("returned None, which counts as 0, but");
+}
+
+#[test]
+fn a_helper_that_comes_last_is_named_and_another_function_can_be_chosen() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.py", "def agent(obs): return free(obs.board)\ndef free(b): return b.index(0)");
+    let ran = sandbox.simulate(ONE_MOVE, &["kaggle:a.py", "random"]).exits(0);
+    ran.complains("(in free, the last callable in the file)");
+    let advice = "Kaggle calls free, the last callable in the file, and not agent";
+    sandbox.run("check connect4 kaggle:a.py", &[]).exits(1).prints(advice);
+
+    sandbox.simulate(ONE_MOVE, &["kaggle:a.py:agent", "random"]).exits(0);
+    assert_eq!(sandbox.column("moves"), ["ababaca"]);
+    sandbox.run("check connect4 kaggle:a.py:agent", &[]).exits(0).prints(advice);
+    let ran = sandbox.simulate(ONE_MOVE, &["kaggle:a.py:act", "random"]);
+    ran.exits(1).complains("defines no function act; it has agent, free");
+}
+
+#[test]
+fn check_warns_of_what_kaggle_would_refuse_and_fails_for_it_only_if_strict() {
+    let plain = format!("def agent(obs, config): {FIRST_FREE}");
+    let slow = "import time\ntime.perf_counter = lambda f=time.perf_counter: f() + ";
+    let sandbox = Sandbox::new();
+    sandbox.write("helper.py", "");
+    let check = |source: &str, flags: &str| {
+        let sandbox = sandbox.write("a.py", source);
+        sandbox.run(&format!("check connect4 kaggle:a.py --games 2 --seed 1 {flags}"), &[])
+    };
+    for (source, why) in [
+        (format!("HERE = __file__\n{plain}"), "it uses __file__"),
+        (format!("def agent(obs): __file__; {FIRST_FREE}"), "it uses __file__"),
+        (format!("def agent(obs): import helper; {FIRST_FREE}"), "it imports helper inside"),
+        ("def agent(*args): return args[0].board.index(0)".into(), "agent takes *args"),
+        (format!("@lambda f: lambda *a: f(*a)\n{plain}"), "agent takes *args"),
+        (format!("class A:\n def __call__(self, obs): {FIRST_FREE}\na = A()"), "a is a callable"),
+        (format!("\u{feff}{plain}"), "a.py begins with a byte order mark"),
+        (format!("{slow}63\n{plain}"), "it took 63 s to load"),
+    ] {
+        let ran = check(&source, "--strict").exits(1).prints("played 2 games with no fault");
+        let ran = ran.prints(&format!("warning: Kaggle would refuse it: {why}"));
+        assert_eq!(ran.stdout.matches("warning").count(), 1, "{}", ran.stdout);
+    }
+    check(&format!("\u{feff}{plain}"), "").exits(0).prints("warning");
+    check(&format!("{slow}9\n{plain}"), "--strict").exits(0).prints("It took 9 s to load");
+    let guarded = format!("import helper\nHERE = globals().get('__file__')\n{plain}");
+    check(&guarded, "--strict").exits(0).prints("The function that was called is agent.");
+}
+
+#[test]
+fn sibling_modules_carry_nothing_from_game_to_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("loader.py", "calls = []").write("pack/inner.py", "calls = []");
+    let source = "import loader\ndef agent():
+    from pack import inner
+    for module in (loader, inner): module.calls.append(1)
+    return len(loader.calls) + len(inner.calls) - 2";
+    let words = "connect4:from=121213 --games 3 --seats fixed";
+    sandbox.write("a.py", source).simulate(words, &["kaggle:a.py", "random"]).exits(0);
+    assert_eq!(sandbox.column("moves"), ["ababaca"; 3]);
+}
+
+#[test]
+fn a_baseline_comes_from_the_users_package() {
+    let sandbox = Sandbox::new();
+    let package = "site/kaggle_environments";
+    sandbox.write(&format!("{package}/__init__.py"), "import every_other_game");
+    let source = "agents = {'random': lambda: 9, 'negamax': lambda obs, config: 0}";
+    sandbox.write(&format!("{package}/envs/connectx/connectx.py"), source);
+    let words = format!("simulate {ONE_MOVE} --out run kaggle:negamax random");
+    let mut command = sandbox.command(&words, &[]);
+    assert!(command.env("PYTHONPATH", sandbox.path("site")).output().unwrap().status.success());
+    assert_eq!(sandbox.column("moves"), ["ababaca"]);
 }
 
 #[test]

@@ -11,8 +11,9 @@ use itertools::Itertools;
 
 use self::bench::Bench;
 use self::space::Space;
+use super::midway::Misfits;
 use super::monitor::Monitor;
-use super::request::varied;
+use super::request::{note_variety, varied};
 use crate::dice::Dice;
 use crate::error::{Error, ErrorKind, Result};
 use crate::registry::{Context, GameInfo, Named, PlayerInfo, Registry};
@@ -74,7 +75,8 @@ impl Tuning {
         monitor: &dyn Monitor,
     ) -> Result<Tuned> {
         let game = registry.find(&self.game)?;
-        let spec = varied(&self.game, game, monitor)?;
+        let varied = varied(&self.game, game)?.inspect(|spec| note_variety(spec, game, monitor));
+        let spec = varied.unwrap_or_else(|| self.game.clone());
         let context = Context { move_time: self.move_time, ..Context::default() };
         let mut contest =
             game.contest(&spec, self.table, &[Named::new(&self.player)?], &context)?;
@@ -83,6 +85,13 @@ impl Tuning {
         let params =
             listings[1..].iter().find(|it| it.name == before.name).map_or(&[][..], |it| it.params);
         let space = Space::new(&before, params, &self.only)?;
+
+        if contest.rules.deals_openings() {
+            let opponents =
+                game.contest(&spec, self.table, &Named::all(&self.against)?, &context)?;
+            let misfits = Misfits::among(&opponents.players, game, self.move_time, crew, monitor)?;
+            misfits.caveats().iter().for_each(|caveat| monitor.alert(caveat));
+        }
 
         // Each seat needs an instance of its own, so an opponent is entered once for each.
         let opponents = self.against.iter().flat_map(|it| std::iter::repeat_n(it, self.table - 1));

@@ -38,13 +38,3 @@ impl TimeLimits {
     pub(crate) const DEFAULT: TimeLimits =
         TimeLimits { start: Duration::from_secs(15), decision: Duration::from_secs(10) };
 }
-
-/// A Python script that speaks the protocol for agents that were written to another interface.
-pub(crate) struct Adapter {
-    /// What such an agent's spec begins with, and its key in a strategy file.
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-    /// The script, whose one argument is the agent's file.
-    pub(crate) source: &'static str,
-    pub(crate) limits: TimeLimits,
-}

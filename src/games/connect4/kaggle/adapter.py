@@ -1,10 +1,8 @@
-"""Plays the Kaggle ConnectX agent in the file that is its argument, over the bot protocol."""
+"""Plays a Kaggle ConnectX agent over the bot protocol."""
 
 from __future__ import annotations
 
-import contextlib
 import importlib
-import inspect
 import json
 import os
 import random
@@ -13,8 +11,10 @@ import sys
 import time
 import traceback
 from pathlib import Path
-from types import CodeType
 from typing import Any, Callable, TextIO
+
+from loader import AgentFile, Baseline
+from remarks import Remarks
 
 ACT_TIMEOUT = 2
 BANK = 60
@@ -23,7 +23,11 @@ Json = dict[str, Any]
 
 
 class Record(dict[str, Any]):
-    """A dictionary whose keys are also its attributes."""
+    """A dictionary whose keys are also its attributes, and are in its `vars()`."""
+
+    def __init__(self, *pairs: Any, **entries: Any) -> None:
+        super().__init__(*pairs, **entries)
+        vars(self).update(self)
 
     def __getattr__(self, key: str) -> Any:
         if key not in self:
@@ -33,29 +37,63 @@ class Record(dict[str, Any]):
     def __setattr__(self, key: str, value: Any) -> None:
         self[key] = value
 
+    def __setitem__(self, key: str, value: Any) -> None:
+        super().__setitem__(key, value)
+        vars(self)[key] = value
+
+
+class Clock:
+    """Kaggle's bank of time. Loading is free here, so what it would cost there is only remarked."""
+
+    def __init__(self, remarks: Remarks) -> None:
+        self.remarks = remarks
+        self.bank: float = BANK
+        # Kaggle starts a process for each game, so every load there is as slow as the first here.
+        self.slowest_load = 0.0
+        self.cost_of_load: float | None = None
+
+    def start_game(self, load: float) -> None:
+        self.bank, self.cost_of_load = BANK, None
+        self.slowest_load = max(self.slowest_load, load)
+
+    def charge(self, move: float) -> None:
+        overage = max(0, move - ACT_TIMEOUT)
+        self.bank -= overage
+        if self.cost_of_load is None:
+            self.cost_of_load = max(0, self.slowest_load + move - ACT_TIMEOUT) - overage
+        if self.slowest_load <= ACT_TIMEOUT:
+            return
+        fact = (
+            f"took {self.slowest_load:.0f} s to load, which Kaggle counts in the first move, "
+            f"and takes from the bank of {BANK} s"
+        )
+        if self.cost_of_load > self.bank >= 0:
+            self.remarks.refuse("drained", f"it {fact}. With its moves, that would drain the bank.")
+        elif self.cost_of_load > BANK / 2:
+            self.remarks.warn(
+                "slow", f"Kaggle would refuse it on a machine half as fast: it {fact}."
+            )
+        else:
+            self.remarks.note("load", f"It {fact}.")
+
 
 class Episode:
     """One game. As on Kaggle, the agent's file is run afresh for it."""
 
-    def __init__(self, code: CodeType, start: Json) -> None:
+    def __init__(self, source: AgentFile | Baseline, clock: Clock, start: Json) -> None:
+        self.source, self.clock = source, clock
         self.mark: int = start["seat"]
         self.act_timeout: float = min(ACT_TIMEOUT, start["move_time_ms"] / 1000)
-        self.bank: float = BANK
-        self.path = code.co_filename
-        namespace: Json = {"__file__": self.path}
-        exec(code, namespace)
-        callables = [value for value in namespace.values() if callable(value)]
-        if not callables:
-            sys.exit(f"{self.path} defines no function; its last one would be the agent")
-        self.agent = callables[-1]
-        self.arity = arity(self.agent)
+        started = own_time()
+        self.agent = source.load()
+        clock.start_game(own_time() - started)
 
     def observation(self, view: Json) -> Record:
         return Record(
             board=[cell for row in view["board"] for cell in row],
             mark=self.mark,
             step=len(view["moves"]),
-            remainingOverageTime=self.bank,
+            remainingOverageTime=self.clock.bank,
         )
 
     def configuration(self) -> Record:
@@ -68,50 +106,46 @@ class Episode:
             agentTimeout=BANK,
             episodeSteps=1000,
             runTimeout=1200,
-            __raw_path__=self.path,
+            __raw_path__=self.source.path,
         )
 
     def answer(self, turn: Json) -> Json:
-        arguments = [self.observation(turn["view"]), self.configuration()][: self.arity]
+        observation, configuration = self.observation(turn["view"]), self.configuration()
         started = own_time()
         try:
-            column = self.agent(*arguments)
+            returned = self.source.attempt(lambda: self.agent(observation, configuration))
         except Exception as error:
             print_traceback(error)
-            return forfeit("crash", f"raised {type(error).__name__}: {error}")
-        self.bank -= max(0, own_time() - started - ACT_TIMEOUT)
-        if self.bank < 0:
-            return forfeit("timeout", f"used up its {BANK} s of time beyond {ACT_TIMEOUT} s a move")
+            return self.forfeit("crash", f"raised {type(error).__name__}: {error}")
+        self.clock.charge(own_time() - started)
+        if self.clock.bank < 0:
+            spent = f"used up its {BANK} s of time beyond {ACT_TIMEOUT} s a move"
+            return self.forfeit("timeout", spent)
+        # Kaggle puts the default action in the place of None.
+        column = 0 if returned is None else returned
         if isinstance(column, bool) or not isinstance(column, int):
             kind = f"{type(column).__module__}.{type(column).__name__}".removeprefix("builtins.")
-            return forfeit(
-                "protocol", f"returned {reprlib.repr(column)} ({kind}), not a Python int"
-            )
+            shown = f"{reprlib.repr(column)} ({kind})"
+            return self.forfeit("protocol", f"returned {shown}, not a Python int")
+        if returned is None:
+            self.clock.remarks.note("none", "It returned None, which counts as column 0.")
         free = [number - 1 for number in turn["legal"]]
         if column not in free:
-            return forfeit("illegal", f"returned {column}, but the free columns were {free}")
+            shown = "None, which counts as 0" if returned is None else str(column)
+            return self.forfeit("illegal", f"returned {shown}, but the free columns were {free}")
         return {"action": column + 1}
 
-
-def forfeit(reason: str, detail: str) -> Json:
-    return {"forfeit": reason, "detail": detail[:1000].encode(errors="replace").decode()}
+    def forfeit(self, reason: str, detail: str) -> Json:
+        detail = detail[:200] + self.agent.hint if self.agent.hint else detail[:1000]
+        return {"forfeit": reason, "detail": detail.encode(errors="replace").decode()}
 
 
 def print_traceback(error: Exception) -> None:
     """Prints the frames that are the agent's, and not those of this adapter."""
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals is globals():
+    while frames and frames.tb_frame.f_code.co_filename.startswith("<"):
         frames = frames.tb_next
     traceback.print_exception(type(error), error, frames)
-
-
-def arity(agent: Callable[..., object]) -> int:
-    """How many of the observation and the configuration `agent` takes."""
-    for count in (2, 1, 0):
-        with contextlib.suppress(TypeError, ValueError):
-            inspect.signature(agent).bind(*[None] * count)
-            return count
-    return 2
 
 
 def own_time() -> float:
@@ -140,16 +174,24 @@ def take_over_standard_streams() -> tuple[TextIO, TextIO]:
     return messages, answers
 
 
-def serve(path: Path) -> None:
+def serve(settings: Json) -> None:
     messages, answers = take_over_standard_streams()
-    sys.path.append(str(path.parent))
+    remarks = Remarks(settings["remarks"])
+    clock = Clock(remarks)
+    # The agent may bring its own NumPy.
+    sys.path.append(os.path.dirname(settings["file"] or os.__file__))
     seed_functions = seeders()
-    code = compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
+    sys.path.pop()
+    source: AgentFile | Baseline
+    if settings["file"] is None:
+        source = Baseline(settings["function"])
+    else:
+        source = AgentFile(Path(settings["file"]), settings["function"], remarks)
     for message in map(json.loads, messages):
         if message["type"] == "start":
             for seed in seed_functions:
                 seed(message["seed"])
-            episode = Episode(code, message)
+            episode = Episode(source, clock, message)
             answer: Json = {"ready": True}
         elif message["type"] == "turn":
             answer = episode.answer(message)
@@ -159,9 +201,9 @@ def serve(path: Path) -> None:
         print(json.dumps(answer), file=answers, flush=True)
 
 
-if __name__ == "__main__":
+def main(settings: Json) -> None:
     try:
-        serve(Path(sys.argv.pop()))
+        serve(settings)
     except Exception as failure:
         print_traceback(failure)
         sys.exit(1)

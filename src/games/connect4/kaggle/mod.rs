@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::players::external::{Adapter, TimeLimits};
+use crate::players::adapter::Adapter;
+use crate::players::external::TimeLimits;
 
 /// The adapter keeps Kaggle's clock, of 2 s a move and a bank of 60 s. These limits are the most
 /// that the clock could allow, for an agent that never returns.
@@ -11,7 +12,16 @@ const LIMITS: TimeLimits =
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "kaggle",
-    about: "A Kaggle ConnectX agent, as kaggle:agent.py",
-    source: include_str!("adapter.py"),
+    about: "A Kaggle ConnectX agent, as kaggle:agent.py, a folder, a .tar.gz, or kaggle:negamax",
+    modules: &[
+        ("remarks", include_str!("remarks.py")),
+        ("calling", include_str!("calling.py")),
+        ("mount", include_str!("mount.py")),
+        ("siblings", include_str!("siblings.py")),
+        ("loader", include_str!("loader.py")),
+        ("adapter", include_str!("adapter.py")),
+    ],
+    main_file: "main.py",
+    baselines: &["negamax", "random"],
     limits: LIMITS,
 };

@@ -1,0 +1,69 @@
+//! Agents from a site where every game starts from the beginning may rely on that. This finds out
+//! which do, before they are dealt an opening.
+
+mod evidence;
+mod judge;
+mod trial;
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+pub(crate) use self::trial::try_joining;
+use super::monitor::Monitor;
+use crate::error::Result;
+use crate::parallel::map_in_order;
+use crate::registry::{AnyGame, Context, PlayerInfo};
+use crate::runner::Crew;
+
+/// The agents that cannot join a game midway, each as its label and what goes wrong.
+pub(super) struct Misfits(Vec<String>);
+
+impl Misfits {
+    /// Tries those of `players` that are agents, in processes that leave no log.
+    pub(super) fn among(
+        players: &[PlayerInfo],
+        game: &dyn AnyGame,
+        move_time: Option<Duration>,
+        crew: &Crew,
+        monitor: &dyn Monitor,
+    ) -> Result<Misfits> {
+        let agents = players.iter().filter(|player| game.may_rely_on_start(player)).collect_vec();
+        let (context, stop) = (Context { move_time, ..Context::default() }, crew.interrupt.child());
+        let try_one = |(): &mut (), agent: &PlayerInfo| {
+            let fault = game.try_joining(&agent.named(), &context, &stop)?;
+            Ok(fault.map(|fault| format!("{} {fault}", agent.label)))
+        };
+        let (mut results, count) = (Vec::new(), agents.len());
+        if count > 0 {
+            map_in_order(
+                &crew.pool,
+                &stop,
+                (agents.into_iter(), count),
+                || (),
+                try_one,
+                |next| {
+                    results.extend(next);
+                    let status = "agents tried in games that they join midway";
+                    monitor.progress(results.len() as u64, count as u64, status);
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(Misfits(results.into_iter().flatten().collect()))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A sentence for each agent, which ends with the `consequence`.
+    pub(super) fn sentences(&self, consequence: &str) -> Vec<String> {
+        self.0.iter().map(|misfit| format!("{misfit}, so {consequence}")).collect()
+    }
+
+    /// The warnings for results in which they had to join games midway all the same.
+    pub(super) fn caveats(&self) -> Vec<String> {
+        self.sentences("these results understate how it plays from the beginning of a game")
+    }
+}

@@ -1,0 +1,22 @@
+"""Runs an adapter. The arguments are its settings, then the name and source of each module."""
+
+import sys
+
+# No file in the current folder may hide a standard module.
+sys.path = [*filter(None, sys.path)]
+
+
+def launch(settings: str, names: list[str], sources: list[str]) -> None:
+    import json
+    from types import ModuleType
+
+    del sys.argv[1:]
+    for name, source in zip(names, sources):
+        sys.modules[name] = ModuleType(name)
+        exec(compile(source, f"<{name}>", "exec"), vars(sys.modules[name]))
+    # The agent's own modules may have the same names.
+    modules = [sys.modules.pop(name) for name in names]
+    modules[-1].main(json.loads(settings))
+
+
+launch(sys.argv[1], sys.argv[2::2], sys.argv[3::2])

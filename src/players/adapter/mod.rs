@@ -1,0 +1,70 @@
+//! Agents that were written for another site, and the Python that seats them as bots.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::external::TimeLimits;
+use crate::error::{Error, Result};
+
+/// A Python program that speaks the bot protocol for agents that have another interface.
+pub(crate) struct Adapter {
+    /// What such an agent's spec begins with, and its key in a strategy file.
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    /// Names and sources. Each may import those before it, and the last has `main(settings)`.
+    pub(crate) modules: &'static [(&'static str, &'static str)],
+    /// The agent's file, in a folder or an archive.
+    pub(crate) main_file: &'static str,
+    /// The site's own agents, which need no file.
+    pub(crate) baselines: &'static [&'static str],
+    pub(crate) limits: TimeLimits,
+}
+
+impl Adapter {
+    /// Python's arguments, to play a `function` of a `file`, or else the baseline of that name.
+    pub(crate) fn arguments(
+        &self,
+        file: Option<&Path>,
+        function: Option<&str>,
+        remarks: Option<&Path>,
+    ) -> Vec<String> {
+        let [file, remarks] = [file, remarks].map(|path| path.map(Path::to_string_lossy));
+        let settings = json!({"file": file, "function": function, "remarks": remarks}).to_string();
+        let modules = self.modules.iter().flat_map(|&(name, source)| [name, source]);
+        let launch = ["-c", include_str!("launch.py"), &settings];
+        launch.into_iter().chain(modules).map(str::to_owned).collect()
+    }
+}
+
+/// Something that an adapter has to tell an agent's author.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Remark {
+    topic: String,
+    /// One or more sentences.
+    pub(crate) text: String,
+    pub(crate) is_warning: bool,
+}
+
+/// A temporary file to which adapters append their remarks.
+pub(crate) struct RemarksFile(tempfile::TempPath);
+
+impl RemarksFile {
+    pub(crate) fn new() -> Result<RemarksFile> {
+        let file = tempfile::NamedTempFile::new().map_err(Error::temporary_file)?;
+        Ok(RemarksFile(file.into_temp_path()))
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        self.0.to_path_buf()
+    }
+
+    /// The first remark on each topic. A process that was killed may have left half a line.
+    pub(crate) fn read(&self) -> Result<Vec<Remark>> {
+        let lines = std::fs::read(&self.0).map_err(|cause| Error::file("read", &self.0, &cause))?;
+        let remarks = lines.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Remark>);
+        Ok(remarks.unique_by(|remark| remark.topic.clone()).collect())
+    }
+}

@@ -1,0 +1,131 @@
+//! The files around a bot that it may load, as far as can be told without running it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Result};
+use crate::registry::site::Site;
+
+/// A folder with more than this is not taken for one bot's own.
+const MAX_FILES: usize = 2000;
+const MAX_BYTES: u64 = 1 << 30;
+/// How far down a folder is searched for the files that a bot's code names.
+const NAMED_DEPTH: usize = 3;
+const MAX_CODE_BYTES: u64 = 32 << 20;
+
+/// Where a bot lives. Its paths are canonical.
+#[derive(Debug)]
+pub(in crate::registry) struct Home {
+    /// The bot's script or program, if that is known.
+    pub(super) code: Option<PathBuf>,
+    pub(super) folder: PathBuf,
+    /// The folder in which the bot runs.
+    pub(super) workplace: PathBuf,
+    /// Whether everything in `folder` is taken to be the bot's.
+    owns_folder: bool,
+}
+
+impl Home {
+    /// A bot lives where its program does or, if that is an interpreter, where its script does.
+    pub(crate) fn of_command(program: &Path, words: &[String], workplace: &Site) -> Result<Home> {
+        let program = workplace.absolute(program)?;
+        let runs_python =
+            program.file_name().is_some_and(|it| it.to_string_lossy().starts_with("python"));
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let is_installed = |folder: &Path| std::env::split_paths(&folders).any(|it| it == folder);
+        let subject = match runs_python
+            || !words[0].contains('/')
+            || program.parent().is_some_and(is_installed)
+        {
+            true => words[1..]
+                .iter()
+                .flat_map(|it| workplace.absolute(it.as_ref()))
+                .find(|it| it.exists()),
+            false => Some(program),
+        };
+        let mut home = Home::at(subject.as_deref(), workplace)?;
+        // The folder in which Parlour is run, or one above it, holds much besides the bot.
+        let here = canonical(&Site::new(workplace.context, "").absolute(Path::new(""))?)?;
+        let is_traced = runs_python || home.code.as_deref().is_some_and(is_python);
+        home.owns_folder = !is_traced && !here.starts_with(&home.folder);
+        Ok(home)
+    }
+
+    /// The home of a bot whose file or folder is `subject`, if that is known.
+    pub(crate) fn at(subject: Option<&Path>, workplace: &Site) -> Result<Home> {
+        let workplace = canonical(&workplace.absolute(Path::new(""))?)?;
+        let code = subject.filter(|it| it.is_file());
+        let folder = code.and_then(Path::parent).or(subject.filter(|it| it.is_dir()));
+        let folder = canonical(folder.unwrap_or(&workplace))?;
+        let code = code.and_then(Path::file_name).map(|name| folder.join(name));
+        Ok(Home { code, folder, workplace, owns_folder: false })
+    }
+
+    /// Every file in the bot's folder, if it has one of its own.
+    pub(super) fn own_files(&self) -> Vec<PathBuf> {
+        if !self.owns_folder {
+            return Vec::new();
+        }
+        let files = files_in(&self.folder, usize::MAX).take(MAX_FILES + 1).collect_vec();
+        let bytes: u64 = files.iter().map(|file| length(file)).sum();
+        if files.len() <= MAX_FILES && bytes <= MAX_BYTES { files } else { Vec::new() }
+    }
+
+    /// The files near the bot that its code might name. Python's modules are traced instead.
+    pub(super) fn nearby_files(&self) -> Vec<PathBuf> {
+        let near = |folder| {
+            let at_depth = move |depth| files_in(folder, depth).take(MAX_FILES);
+            // The top of a large folder must not be crowded out by what lies below.
+            at_depth(1).chain(at_depth(NAMED_DEPTH))
+        };
+        let files = [&self.folder, &self.workplace].into_iter().dedup().flat_map(|it| near(it));
+        files.filter(|file| file.extension().is_some() && !is_python(file)).unique().collect()
+    }
+}
+
+/// Those of `files` whose names appear in the file `code`: in Python, at the end of a string.
+pub(super) fn named_in<'a>(code: &Path, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+    let bytes = (length(code) <= MAX_CODE_BYTES).then(|| fs::read(code).ok()).flatten();
+    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+    let is_in_a_string = |at: usize, name: &str| {
+        text[..at].ends_with(['"', '\'', '/']) && text[at + name.len()..].starts_with(['"', '\''])
+    };
+    let is_named = |file: &&PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        text.match_indices(&*name).any(|(at, name)| !is_python(code) || is_in_a_string(at, name))
+    };
+    files.iter().filter(is_named).collect()
+}
+
+pub(super) fn is_python(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it == "py")
+}
+
+/// Leaves out logs and empty files, since a shell makes one of those for output still to come.
+fn files_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_set_apart(entry));
+    let paths = entries.flatten().map(DirEntry::into_path);
+    paths.filter(|it| it.is_file() && length(it) > 0 && it.extension().is_none_or(|it| it != "log"))
+}
+
+/// Whether `entry` is hidden, or is a folder of caches, installed packages or a run's results.
+fn is_set_apart(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let holds = |marker: &&str| entry.path().join(marker).exists();
+    name.starts_with('.')
+        || entry.file_type().is_dir()
+            && (["__pycache__", "node_modules"].contains(&&*name)
+                || ["run.json", ".lock", "pyvenv.cfg", "CACHEDIR.TAG"].iter().any(holds))
+}
+
+fn length(file: &Path) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
+}
+
+fn canonical(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|cause| Error::file("find", path, &cause))
+}

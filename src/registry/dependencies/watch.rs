@@ -1,0 +1,143 @@
+//! Follows a bot's files while it plays.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::home::{Home, is_python, named_in};
+use super::tracer::{Access, Tracer};
+use crate::registry::site::sha256;
+
+/// The SHA-256 of each file, by its path from the bot's folder. One that the bot writes has none.
+pub(super) type Hashes = BTreeMap<String, Option<String>>;
+
+/// What changes when a file is written: its length and its time.
+type Stamp = Option<(u64, SystemTime)>;
+
+#[derive(Debug)]
+pub(super) struct Watch {
+    home: Home,
+    tracer: Option<Tracer>,
+    /// The files that the bot's code might name, once the run has begun.
+    nearby: Option<Vec<PathBuf>>,
+    stamps: BTreeMap<String, Stamp>,
+    /// The files that the bot was seen to read, and to write.
+    read: HashSet<String>,
+    written: HashSet<String>,
+}
+
+impl Watch {
+    pub(super) fn new(home: Home, tracer: Option<Tracer>) -> Watch {
+        let (stamps, read, written) = Default::default();
+        Watch { home, tracer, nearby: None, stamps, read, written }
+    }
+
+    pub(super) fn path_of(&self, name: &str) -> PathBuf {
+        self.home.folder.join(name)
+    }
+
+    /// Brings `hashes` up to date, and gives the files that were changed under the bot. Those keep
+    /// the hash that they had at first.
+    pub(super) fn update(&mut self, hashes: &mut Hashes) -> Vec<String> {
+        if self.nearby.is_none() {
+            self.begin(hashes);
+        }
+        // A bot reports a write before it makes it, so the stamps are looked at first.
+        let touched = self.restamp();
+        for access in self.tracer.as_mut().map(Tracer::accesses).unwrap_or_default() {
+            self.note(access, hashes);
+        }
+        let mut changed = Vec::new();
+        for name in touched {
+            let (Some(entry), now) = (hashes.get_mut(&name), sha256(&self.path_of(&name))) else {
+                continue;
+            };
+            match (&entry, now) {
+                (Some(before), Ok(now)) if self.read.contains(&name) => {
+                    changed.extend((*before != now).then_some(name));
+                }
+                // As far as anyone knows, it is the bot's own output.
+                _ => *entry = None,
+            }
+        }
+        self.stamps.retain(|name, _| hashes.get(name).is_some_and(Option::is_some));
+        changed
+    }
+
+    /// A run that is resumed takes in no more of the folder, which may now hold the bot's output.
+    fn begin(&mut self, hashes: &mut Hashes) {
+        self.nearby = Some(self.home.nearby_files());
+        self.stamps = hashes.keys().map(|it| (it.clone(), stamp(&self.path_of(it)))).collect();
+        if hashes.is_empty() {
+            self.home.own_files().iter().for_each(|file| self.add(file, hashes));
+            if let Some(code) = self.home.code.clone() {
+                self.add(&code, hashes);
+                self.add_those_named_in(&code, hashes);
+            }
+        }
+    }
+
+    fn restamp(&mut self) -> Vec<String> {
+        let is_touched = |(name, before): (&String, &mut Stamp)| {
+            let now = stamp(&self.home.folder.join(name));
+            (std::mem::replace(before, now) != now).then(|| name.clone())
+        };
+        self.stamps.iter_mut().filter_map(is_touched).collect()
+    }
+
+    fn note(&mut self, access: Access, hashes: &mut Hashes) {
+        match access {
+            Access::Write(file) => {
+                let name = self.name_of(&file);
+                hashes.entry(name.clone()).and_modify(|hash| *hash = None);
+                self.written.insert(name);
+            }
+            Access::Read(file) if self.read.insert(self.name_of(&file)) => {
+                self.add(&file, hashes);
+                if is_python(&file) {
+                    self.add_those_named_in(&file, hashes);
+                }
+            }
+            Access::Read(_) => {}
+        }
+    }
+
+    /// This finds what native code loads, which no tracer sees.
+    fn add_those_named_in(&mut self, code: &Path, hashes: &mut Hashes) {
+        let nearby = self.nearby.take().unwrap_or_default();
+        named_in(code, &nearby).into_iter().for_each(|file| self.add(file, hashes));
+        self.nearby = Some(nearby);
+    }
+
+    fn add(&mut self, file: &Path, hashes: &mut Hashes) {
+        let (name, stamp) = (self.name_of(file), stamp(file));
+        if !file.is_file() || hashes.contains_key(&name) || self.written.contains(&name) {
+            return;
+        }
+        if let Ok(hash) = sha256(file) {
+            self.stamps.insert(name.clone(), stamp);
+            hashes.insert(name, Some(hash));
+        }
+    }
+
+    /// A path from the bot's folder, so that a run and its bots can move together. A file that is
+    /// a link keeps its name, since `latest.bin` may come to point elsewhere.
+    fn name_of(&self, file: &Path) -> String {
+        let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
+        let file = folder.zip(file.file_name()).map_or(file.into(), |(it, name)| it.join(name));
+        let within = self
+            .home
+            .folder
+            .ancestors()
+            .take_while(|it| *it == self.home.folder || it.starts_with(&self.home.workplace));
+        let relative = within.enumerate().find_map(|(steps_up, folder)| {
+            Some(Path::new(&"../".repeat(steps_up)).join(file.strip_prefix(folder).ok()?))
+        });
+        relative.unwrap_or(file).to_string_lossy().into_owned()
+    }
+}
+
+fn stamp(file: &Path) -> Stamp {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
