@@ -1,9 +1,9 @@
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::games::connect4::players::{AlphaBeta, Heuristic, Perfect, Tactical};
-use crate::games::connect4::{Connect4, Solver, kaggle, rollouts};
+use crate::games::connect4::{Connect4, Solver, kaggle, positions, rollouts};
 use crate::lab::try_joining;
 use crate::players::Random;
-use crate::registry::{GameKind, PlayerKind, ladder};
+use crate::registry::{GameKind, OpeningsFile, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined};
 
 pub(super) fn kind() -> GameKind<Connect4> {
@@ -13,6 +13,7 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .aliases(&["connect_four"])
             .params(Connect4::params())
             .variety("opening=4", &["opening", "from"])
+            .openings(read_openings)
             .ladder(ladder!("connect4"))
             .adapters(&[kaggle::ADAPTER], try_joining)
             .seating::<Inlined<Random, Inlined<Tactical, Guarded<Connect4>>>>();
@@ -42,4 +43,14 @@ pub(super) fn kind() -> GameKind<Connect4> {
     });
     game.add_player(perfect.params(Perfect::params()));
     game.with_mcts(rollouts::BEST_BATCH)
+}
+
+fn read_openings(file: &OpeningsFile, most: usize, note: &dyn Fn(&str)) -> Result<Vec<String>> {
+    let OpeningsFile { path, column, from_zero } = file.clone();
+    positions::read_openings(
+        path,
+        positions::Options { column, from_zero, ..Default::default() },
+        most,
+        note,
+    )
 }

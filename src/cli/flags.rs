@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::positions::ListFlags;
 pub(super) use super::signals::interrupt;
 use crate::error::Result;
 use crate::lab::{IfTaken, Request};
+use crate::registry::OpeningsFile;
 use crate::runner::{Crew, Seats, Shard};
 use crate::spec::quantity;
 use crate::store::{Plan, Record};
@@ -75,6 +77,7 @@ pub(super) struct Output {
 
 /// The flags of every command that starts a run.
 #[derive(clap::Args)]
+#[command(group = ListFlags::only_with("openings"))]
 pub(super) struct RunFlags {
     /// Seed for all deals and dice [default: chosen and printed]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
@@ -100,6 +103,13 @@ pub(super) struct RunFlags {
     #[arg(long, value_enum, default_value = "rotate", ignore_case = true)]
     seats: Seats,
 
+    /// Start the deals from the positions in this file, in turn
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+
+    #[command(flatten)]
+    list: ListFlags,
+
     #[command(flatten)]
     move_time: MoveTime,
 
@@ -112,7 +122,9 @@ pub(super) struct RunFlags {
 
 impl RunFlags {
     pub(super) fn request(&self, game: String, players: Vec<String>) -> Request {
+        let ListFlags { column, from_zero } = self.list.clone();
         Request {
+            openings: self.openings.clone().map(|path| OpeningsFile { path, column, from_zero }),
             seed: self.seed,
             seats: self.seats,
             move_time: self.move_time.move_time,

@@ -15,6 +15,13 @@ pub(super) struct ListFlags {
     pub(super) from_zero: bool,
 }
 
+impl ListFlags {
+    /// Makes these flags an error without the flag that names the `file`.
+    pub(super) fn only_with(file: &'static str) -> clap::ArgGroup {
+        clap::ArgGroup::new("layout").args(["column", "from_zero"]).multiple(true).requires(file)
+    }
+}
+
 pub(super) fn teller(console: &Console) -> impl Fn(Message<'_>) {
     |message| match message {
         Message::Note(text) => console.note(text),

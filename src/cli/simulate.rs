@@ -10,7 +10,8 @@ use crate::registry::Registry;
 #[command(after_help = "\
 Examples:
   parlour simulate connect4 heuristic random --games 1M --seed 1 --out results/first
-  parlour simulate racko:rules=official heuristic slots slots --format json")]
+  parlour simulate racko:rules=official heuristic slots slots --format json
+  parlour simulate connect4 hard medium --openings suite.txt --games 200")]
 pub(super) struct Args {
     /// The game, as NAME or NAME:key=value,key=value; see 'parlour list'
     game: String,

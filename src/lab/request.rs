@@ -8,7 +8,7 @@ use super::monitor::Monitor;
 use super::run::Run;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::registry::{AnyGame, Contest, Context, Named, PlayerInfo, Registry};
+use crate::registry::{AnyGame, Contest, Context, Named, OpeningsFile, PlayerInfo, Registry};
 use crate::runner::{Crew, Seats, Shard};
 use crate::spec::{Spec, is_file, is_like_path, names};
 use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, Tournament};
@@ -25,8 +25,8 @@ pub(crate) struct Request {
     /// The games of each pairing.
     pub(crate) games: u64,
     pub(crate) seed: Option<u64>,
-    /// The moves that deals take in turn as their start.
-    pub(crate) openings: Vec<String>,
+    /// The positions that deals take in turn as their start.
+    pub(crate) openings: Option<OpeningsFile>,
     pub(crate) seats: Seats,
     pub(crate) shard: Option<Shard>,
     pub(crate) move_time: Option<Duration>,
@@ -56,7 +56,7 @@ impl Request {
             table: None,
             games: Request::DEFAULT_GAMES,
             seed: None,
-            openings: Vec::new(),
+            openings: None,
             seats: Seats::Rotate,
             shard: None,
             move_time: None,
@@ -172,15 +172,9 @@ impl Request {
             )));
         }
         let game = registry.find(&self.game)?;
-        if !self.openings.is_empty() && game.variety().is_none() {
-            return Err(Error::usage(format!(
-                "{} deals its own games, and takes no openings",
-                game.name()
-            )));
-        }
         let spec = match self.kind {
             Kind::Simulate => self.game.clone(),
-            _ if !self.openings.is_empty() => self.game.clone(),
+            _ if self.openings.is_some() => self.game.clone(),
             _ => varied(&self.game, game)?.unwrap_or_else(|| self.game.clone()),
         };
         let context = self.context();
@@ -193,11 +187,18 @@ impl Request {
             Kind::Tournament(tournament) => admit(tournament, &mut named, game, resolve, monitor)?,
         }
         let contest = resolve(&named)?;
-        let plan = self.plan(kind, &contest, monitor)?;
+        let openings = self.read_openings(game, &contest, monitor)?;
+        let plan = self.plan(kind, &contest, openings, monitor)?;
         Ok((contest, plan))
     }
 
-    fn plan(&self, kind: Kind, contest: &Contest, monitor: &dyn Monitor) -> Result<Plan> {
+    fn plan(
+        &self,
+        kind: Kind,
+        contest: &Contest,
+        openings: Vec<String>,
+        monitor: &dyn Monitor,
+    ) -> Result<Plan> {
         let players = &contest.players;
         let is_repeatable = players.iter().all(|player| player.repeatable);
         let uses_paths =
@@ -212,7 +213,7 @@ impl Request {
             record: self.out.as_ref().map_or(Record::None, |_| self.record.unwrap_or(usual_record)),
             deals: 0,
             caveats: Vec::new(),
-            openings: self.checked_openings(contest)?,
+            openings,
             shard: self.shard,
             move_time_ms: self.move_time.map(|time| time.as_millis() as u64),
             directory: std::env::current_dir()
@@ -233,18 +234,23 @@ impl Request {
         Ok(plan)
     }
 
-    fn checked_openings(&self, contest: &Contest) -> Result<Vec<String>> {
-        if self.openings.len() > Plan::MAX_OPENINGS {
-            let most = grouped(Plan::MAX_OPENINGS as u64);
-            return Err(Error::usage(format!("a run takes at most {most} openings; list fewer")));
+    fn read_openings(
+        &self,
+        game: &dyn AnyGame,
+        contest: &Contest,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<String>> {
+        let Some(file) = &self.openings else { return Ok(Vec::new()) };
+        let read = game.openings_reader().ok_or_else(|| {
+            Error::usage(format!("{} deals its own games, and takes no openings", game.name()))
+        })?;
+        if contest.rules.deals_openings() {
+            return Err(Error::usage(format!(
+                "the options of {} already say how games begin; leave out those or the list of openings",
+                quoted(&self.game)
+            )));
         }
-        let check = |moves: &String| {
-            let checked = contest.rules.check_opening(moves);
-            checked.map_err(|fault| {
-                Error::usage(fault).within(format!("the opening {}", quoted(moves)))
-            })
-        };
-        self.openings.iter().map(check).collect()
+        read(file, Plan::MAX_OPENINGS, &|note| monitor.note(note))
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entrant::{Context, PlayerInfo};
 use super::game_kind::{GameKind, Neighbour, Variety};
 use super::named::Named;
+use super::openings::OpeningsReader;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Game;
@@ -61,6 +62,9 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     fn variety(&self) -> Option<Variety>;
 
+    /// There is none for a game that takes no list of openings.
+    fn openings_reader(&self) -> Option<OpeningsReader>;
+
     /// Takes every game's players, so that naming one of another game can be explained.
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>);
 
@@ -113,6 +117,10 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn variety(&self) -> Option<Variety> {
         self.variety
+    }
+
+    fn openings_reader(&self) -> Option<OpeningsReader> {
+        self.openings_reader
     }
 
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>) {

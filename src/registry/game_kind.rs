@@ -2,6 +2,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::contest::{GameInfo, Remedies};
+use super::openings::OpeningsReader;
 use super::player_kind::PlayerKind;
 use super::strategy_file::Rung;
 use crate::cancel::Cancel;
@@ -46,6 +47,7 @@ pub struct GameKind<G> {
     pub(super) arena: ArenaMaker<G>,
     unfinished_advice: Option<fn(&G) -> String>,
     pub(super) variety: Option<Variety>,
+    pub(super) openings_reader: Option<OpeningsReader>,
     pub(super) ladder: &'static [Rung],
     pub(super) adapters: &'static [Adapter],
     pub(super) midway_trial: MidwayTrial<G>,
@@ -72,6 +74,7 @@ impl<G: Game> GameKind<G> {
             arena: arena::<G, Guarded<G>>,
             unfinished_advice: None,
             variety: None,
+            openings_reader: None,
             ladder: &[],
             adapters: &[],
             midway_trial: |_, _, _| Ok(None),
@@ -114,6 +117,10 @@ impl<G: Game> GameKind<G> {
         unless: &'static [&'static str],
     ) -> GameKind<G> {
         GameKind { variety: Some(Variety { option, unless }), ..self }
+    }
+
+    pub(crate) fn openings(self, reader: OpeningsReader) -> GameKind<G> {
+        GameKind { openings_reader: Some(reader), ..self }
     }
 
     /// Has workers hold each player as a `P`: see [`Inlined`](crate::runner::Inlined).

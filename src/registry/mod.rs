@@ -7,6 +7,7 @@ mod dependencies;
 mod entrant;
 mod game_kind;
 mod named;
+mod openings;
 mod player_kind;
 mod program;
 mod searchable;
@@ -20,6 +21,7 @@ pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
 pub(crate) use entrant::{Context, Entrant, PlayerInfo};
 pub use game_kind::GameKind;
 pub(crate) use named::Named;
+pub(crate) use openings::OpeningsFile;
 pub use player_kind::PlayerKind;
 pub(crate) use strategy_file::{Rung, ladder};
 

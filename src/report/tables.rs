@@ -156,3 +156,21 @@ pub(super) fn forfeits(summary: &Summary) -> Table {
     }
     columns.build()
 }
+
+/// The results of each opening that was played, for as many as `most`.
+pub(super) fn openings(summary: &Summary, most: usize) -> Option<Table> {
+    let played = summary.openings().filter(|(_, tally)| tally.games > 0).take(most).collect_vec();
+    let mut columns = Columns::of(&played);
+    columns
+        .add("Opening", |(moves, _)| (*moves).to_owned())
+        .add("Games", |(_, tally)| grouped(tally.games))
+        .add("Seat 1 wins", |(_, tally)| grouped(tally.seats[0]))
+        .add("Seat 2 wins", |(_, tally)| grouped(tally.seats[1]))
+        .add_if_any("Draws", |(_, tally)| tally.draws);
+    if let players @ [_, _] = summary.players() {
+        for (index, PlayerSummary { label, .. }) in players.iter().enumerate() {
+            columns.add(format!("{label} wins"), |(_, tally)| grouped(tally.players[index]));
+        }
+    }
+    (!played.is_empty()).then(|| columns.build())
+}

@@ -10,6 +10,8 @@ use super::words;
 use crate::store::Summary;
 use crate::text::printable;
 
+const MOST_OPENINGS: usize = 20;
+
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = comfy_table::Table::new();
@@ -37,6 +39,10 @@ impl fmt::Display for Summary {
             None => [tables::players(self), tables::seats(self)],
         };
         writeln!(f, "\n{}\n{}", tables[0], tables[1])?;
+        if let Some(table) = tables::openings(self, MOST_OPENINGS) {
+            let more = words::openings_left_out(self, MOST_OPENINGS).map(|it| it + "\n");
+            writeln!(f, "{table}{}", more.unwrap_or_default())?;
+        }
         let warnings = self.warnings().iter().map(|it| format!("Warning: {it}")).collect();
         let sentences = [verdict(self), words::disqualifications(self), warnings].concat();
         writeln!(f, "{}", printable(&sentences.join("\n")))

@@ -26,3 +26,9 @@ pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
     };
     plan.disqualified().iter().map(line).collect()
 }
+
+/// Where to find the openings that a table of at most `shown` has no room for.
+pub(super) fn openings_left_out(summary: &Summary, shown: usize) -> Option<String> {
+    let more = summary.manifest.tally.openings.len().checked_sub(shown).filter(|&it| it > 0)?;
+    Some(format!("The run's openings.csv and its JSON have {} more.", grouped(more as u64)))
+}

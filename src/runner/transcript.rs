@@ -57,9 +57,6 @@ pub(crate) trait Rules: Send + Sync {
 
     /// Whether the deal makes the first moves of a game for the players.
     fn deals_openings(&self) -> bool;
-
-    /// The `moves` of a listed opening as a run records them, or why no game can start from them.
-    fn check_opening(&self, moves: &str) -> Result<String, String>;
 }
 
 impl<G: Game> Rules for G {
@@ -115,21 +112,5 @@ impl<G: Game> Rules for G {
 
     fn deals_openings(&self) -> bool {
         !self.opening(&self.deal(Dealer::new(0, 0))).is_empty()
-    }
-
-    fn check_opening(&self, moves: &str) -> Result<String, String> {
-        let (mut state, mut text) = (self.deal(Dealer::new(0, 0)), String::new());
-        if !self.opening(&state).is_empty() {
-            return Err(
-                "the game's options already say how games begin; leave those out".to_owned()
-            );
-        }
-        for action in notation::play(self, &mut state, moves)? {
-            notation::append::<G>(&mut text, action);
-        }
-        match self.status(&state) {
-            Status::ToMove(_) => Ok(text),
-            Status::Over(_) => Err("that game is already over".to_owned()),
-        }
     }
 }

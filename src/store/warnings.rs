@@ -24,7 +24,8 @@ impl Summary {
 
     /// The warnings that put in question what the results say about strength.
     pub(crate) fn qualifications(&self) -> Vec<String> {
-        let of_games = [self.unfinished_games(), self.repeated_games(), self.fixed_seats()];
+        let repeats = self.reused_openings().or_else(|| self.repeated_games());
+        let of_games = [self.unfinished_games(), repeats, self.fixed_seats()];
         let caveats = self.manifest.plan.caveats.iter().cloned();
         let all = caveats.chain(of_games.into_iter().flatten()).chain(self.forfeits());
         all.map(|warning| printable(&warning)).collect()

@@ -9,6 +9,7 @@ mod docs;
 mod grid;
 mod library;
 mod limits;
+mod openings;
 mod replay;
 mod report;
 mod resume;

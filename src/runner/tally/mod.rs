@@ -142,7 +142,7 @@ impl Tally {
                 add_pairs(pairs, fixture, record, SIDES);
             }
             if let Some(opening) = schedule.opening_of(fixture.deal) {
-                self.openings.entry(opening).or_default().add(schedule, fixture.lineup, record);
+                self.openings.entry(opening).or_default().add(schedule, fixture, record);
             }
             if schedule.is_sampled(fixture.deal) && place < MOST_SAMPLED_GAMES {
                 self.fingerprints.add(fixture, place as usize, record);

@@ -13,6 +13,7 @@ mod grid;
 mod header;
 mod json;
 mod layout;
+mod openings;
 mod options;
 mod problems;
 mod reader;
@@ -23,6 +24,7 @@ mod title;
 
 pub(crate) use entry::{Entry, Item, spelt};
 pub(crate) use expected::Solution;
+pub(crate) use openings::read_openings;
 pub(crate) use options::{Options, Purpose};
 pub(crate) use problems::{Message, Problems};
 #[cfg(any(test, fuzzing))]

@@ -193,7 +193,7 @@ impl<'a> Problems<'a> {
         };
         let throughout = self.throughout();
         match throughout {
-            Some(Kind { first, .. }) => summary += &format!(", starting with {first}"),
+            Some(Kind { first, .. }) => summary += &format!(", such as {first}"),
             None if (self.told as u64) < refused + wrong => {
                 summary += &format!("; {} of them are shown", self.told);
             }
