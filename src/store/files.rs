@@ -70,3 +70,15 @@ pub(crate) fn check_writable(path: &Path, force: bool) -> Result<()> {
     };
     probe().map_err(|cause| Error::file("write", path, &cause))
 }
+
+/// Renames a damaged file or folder to `NAME.damaged`, or `NAME.damaged-2` and so on where that is
+/// taken, and gives the new name.
+pub(crate) fn set_aside(path: &Path) -> Result<std::path::PathBuf> {
+    let (mut name, mut number) = (path.with_added_extension("damaged"), 1);
+    while name.symlink_metadata().is_ok() {
+        number += 1;
+        name = path.with_added_extension(format!("damaged-{number}"));
+    }
+    fs::rename(path, &name).map_err(|cause| Error::file("set aside", path, &cause))?;
+    Ok(name)
+}

@@ -66,6 +66,12 @@ pub(crate) struct Timings {
     pub(crate) thinking: Vec<Thinking>,
 }
 
+/// All that a later format is sure to share with this one.
+#[derive(Deserialize)]
+struct Head {
+    format: u64,
+}
+
 fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     serde_json::value::to_raw_value(value).map_err(S::Error::custom)?.serialize(serializer)
 }
@@ -116,11 +122,17 @@ impl Manifest {
         Manifest::parse(&text).map_err(|fault| Error::failed(format!("{} {fault}", path.display())))
     }
 
+    /// Whether the manifest is missing or damaged, rather than too new or out of reach.
+    pub(crate) fn is_lost_from(folder: &Path) -> bool {
+        let is_newer =
+            |text: &str| serde_json::from_str(text).is_ok_and(|it: Head| it.format > FORMAT);
+        let is_damaged = |text: String| !is_newer(&text) && Manifest::parse(&text).is_err();
+        let path = folder.join(MANIFEST);
+        path.try_exists().is_ok_and(|exists| !exists)
+            || read_file(&path, MAX_BYTES).is_ok_and(is_damaged)
+    }
+
     pub(crate) fn parse(text: &str) -> Result<Manifest, String> {
-        #[derive(Deserialize)]
-        struct Head {
-            format: u64,
-        }
         let unreadable = |cause: serde_json::Error| {
             format!("is {}: {cause}", if cause.is_eof() { "cut short" } else { "damaged" })
         };

@@ -1,13 +1,21 @@
-mod job;
+mod client;
+mod folders;
+mod options;
+mod scripts;
+mod submitted;
 
-use std::ffi::OsString;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::time::Duration;
 
 use clap::Parser;
+use itertools::Itertools;
 
-use self::job::{Job, shards_in};
+use self::client::{Job, sbatch};
+use self::folders::{Folders, shards_in};
+pub(super) use self::options::mark_sbatch_options;
+use self::options::{Known, SbatchOptions};
+use self::scripts::Scripts;
+use self::submitted::Submitted;
 use super::console::Console;
 use super::flags::RunFlags;
 use super::{runs, simulate, tournament};
@@ -15,15 +23,16 @@ use crate::error::{Error, Result};
 use crate::lab::{IfTaken, Monitor, Request};
 use crate::registry::Registry;
 use crate::runner::Shard;
-use crate::store::{Manifest, Plan, RunFolder, RunStatus, Summary, ensure_empty};
-use crate::text::{counted, is_unprintable, quoted};
+use crate::store::{Manifest, Summary};
+use crate::text::counted;
 
 /// Run a simulation or a tournament as a Slurm job array, and merge its shards
 #[derive(clap::Args)]
 #[command(
     override_usage = "parlour slurm --shards <N> [OPTIONS] [SBATCH OPTIONS] -- <COMMAND>...",
     after_help = "\
-Any other option before -- goes to sbatch. Submitting again plays only what is missing.
+Any other option before -- goes to sbatch. Submitting again plays only what is missing or damaged,
+and not already queued.
 
 Examples:
   parlour slurm --shards 8 --print -- simulate racko slots slots --games 1e9 --seed 1 --out big
@@ -33,6 +42,10 @@ pub(super) struct Args {
     /// The number of tasks to share the deals among
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Shard::MAX_COUNT))]
     shards: u64,
+
+    /// Run at most this many tasks at once
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=u32::MAX.into()))]
+    max_running: Option<u64>,
 
     /// Show the script, and submit nothing
     #[arg(long, conflicts_with = "wait")]
@@ -66,24 +79,6 @@ enum ShardedCommand {
     Tournament(tournament::Args),
 }
 
-/// Marks each word of a `slurm` command that is meant for sbatch, as clap cannot pass unknown
-/// options through.
-pub(super) fn mark_sbatch_options(mut words: Vec<OsString>) -> Vec<OsString> {
-    let is_quiet = |word: &OsString| word == "-q" || word == "--quiet";
-    let mut rest = words.iter_mut().skip(1).skip_while(|word| is_quiet(word));
-    if rest.next().is_some_and(|command| command == "slurm") {
-        while let Some(word) = rest.next().filter(|word| *word != "--") {
-            match word.to_string_lossy().as_ref() {
-                "--shards" => drop(rest.next()),
-                "--print" | "--wait" | "--quiet" | "--help" | "-h" => {}
-                own if own.starts_with("--shards=") => {}
-                other => *word = format!("--sbatch={other}").into(),
-            }
-        }
-    }
-    words
-}
-
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         if !self.command.iter().any(|word| word == "simulate" || word == "tournament") {
@@ -91,9 +86,10 @@ impl Args {
                 "only simulate and tournament can be shared out; put one after the --",
             ));
         }
-        if self.sbatch.iter().any(|word| word.starts_with("--array") || word.starts_with("-a")) {
-            return Err(Error::usage("--shards sets the job array; leave --array out"));
-        }
+        let options = SbatchOptions::parse(&self.sbatch)?;
+        let quiet = options.has(Known::Quiet).then(|| Console::new(true));
+        let (console, waits) =
+            (quiet.as_ref().unwrap_or(console), self.wait || options.has(Known::Wait));
         let Sharded { command, .. } =
             Sharded::try_parse_from(&self.command).unwrap_or_else(|error| error.exit());
         let (request, flags) = match &command {
@@ -102,92 +98,96 @@ impl Args {
         };
         let out = check(&request, flags)?;
         let (_, plan) = request.resolve(registry, console)?;
-        let job = self.job(&request, &plan, out)?;
-        let is_merged = request.if_taken != IfTaken::Replace && vet(&request, out, &plan)?;
+        let scripts = Scripts::new(&self.command, out, (self.shards, self.max_running), options)?;
+        let folders = Folders { request: &request, plan: &plan, out, shards: self.shards };
+        let is_merged = request.if_taken != IfTaken::Replace && folders.is_merged()?;
         if self.print {
-            return console.print(job.printed());
+            return console.print(scripts.printed());
+        }
+        if scripts.options.has(Known::TestOnly) {
+            let all = (1..=self.shards).collect_vec();
+            sbatch(&scripts.array_options(&all, &[], &[]), &scripts.task_script(), None)?;
+            sbatch(&scripts.merge_options(&[]), &scripts.merge_script(), None)?;
+            console.note("sbatch would take the array and the merge job; nothing was submitted");
+            return Ok(());
         }
         if is_merged {
             console.note(&format!("{} is already finished", out.display()));
         } else {
-            make_room(&request, &job)?;
-            self.submit(&job, console)?;
-        }
-        if !is_merged && !self.wait {
-            return Ok(());
+            let merge = submit(&scripts, &folders, console)?;
+            if !waits {
+                return Ok(());
+            }
+            wait_for(&merge)?;
+            if !folders.is_merged()? {
+                return Err(Error::failed(format!("{merge} failed to merge the shards")).advise(
+                    format!(
+                        "Its log is {}; submitting again plays only what is missing.",
+                        scripts.merge_logs(&merge)
+                    ),
+                ));
+            }
         }
         runs::print(&Summary::new(&Manifest::load(out)?), &flags.output, console)
     }
+}
 
-    fn job(&self, request: &Request, plan: &Plan, out: &Path) -> Result<Job> {
-        let mut missing = Vec::new();
-        for index in 1..=self.shards {
-            let plan = Plan { shard: Some(Shard { index, count: self.shards }), ..plan.clone() };
-            let folder = shards_in(out).join(index.to_string());
-            if self.print
-                || request.if_taken == IfTaken::Replace
-                || !is_finished(request, &folder, &plan)?
-            {
-                missing.push(index);
-            }
-        }
-        let as_text = |path: std::io::Result<PathBuf>| {
-            let text = path.map_err(Error::failed)?.into_os_string().into_string();
-            text.map_err(|path| {
-                Error::failed(format!("the path {} is not UTF-8; rename it", path.display()))
-            })
-        };
-        let (program, directory) =
-            (as_text(std::env::current_exe())?, as_text(std::env::current_dir())?);
-        let words =
-            [&self.command[..], &self.sbatch, &[program.clone(), directory.clone()]].concat();
-        if let Some(word) = words.iter().find(|word| word.contains(is_unprintable)) {
-            return Err(Error::usage(format!(
-                "{} holds a control character; leave it out",
-                quoted(word)
-            )));
-        }
-        let (command, options) = (without_folder_flags(&self.command), self.sbatch.clone());
-        Ok(Job {
-            program,
-            directory,
-            command,
-            out: out.to_owned(),
-            shards: self.shards,
-            missing,
-            options,
-        })
+/// Queues whatever is neither done nor queued, and gives the job that will merge the shards.
+fn submit(scripts: &Scripts, folders: &Folders<'_>, console: &Console) -> Result<Job> {
+    let (out, is_restarted) = (folders.out, folders.request.if_taken == IfTaken::Replace);
+    // The queue is read before the shards, so that a task that ends in between is not missed.
+    let mut submitted = Submitted::open(&shards_in(out), folders.plan, folders.shards)?;
+    submitted.check_no_conflict(is_restarted)?;
+    if is_restarted {
+        folders.clear()?;
     }
+    let missing = folders.shards_to_play(&submitted.queued_shards, console)?;
+    console.end_progress();
 
-    fn submit(&self, job: &Job, console: &Console) -> Result<()> {
-        let array = (!job.missing.is_empty())
-            .then(|| sbatch(&job.array_options(), &job.task_script()))
-            .transpose()?;
-        if let Some(id) = &array {
-            console.note(&format!(
-                "job {id} plays {} of {}",
-                job.missing.len(),
-                counted(job.shards, "shard")
-            ));
+    let all = counted(folders.shards, "shard");
+    if !submitted.arrays.is_empty() {
+        let (queued, arrays) =
+            (submitted.queued_shards.len(), submitted.arrays.iter().join(" and "));
+        console.note(&format!("already queued or running, in {arrays}: {queued} of {all}"));
+    }
+    let queue = |submitted: &mut Submitted, options: Vec<String>, script: String| {
+        let job = sbatch(&options, &script, submitted.jobs().last())?;
+        let job =
+            job.ok_or_else(|| Error::failed("sbatch gave no job id; see what squeue lists"))?;
+        submitted.add(&job).map(|()| job)
+    };
+    if !missing.is_empty() {
+        let options = scripts.array_options(&missing, submitted.jobs(), &submitted.arrays);
+        let array = queue(&mut submitted, options, scripts.task_script())?;
+        console.note(&format!("{array} plays {} of {all}", missing.len()));
+    }
+    if let Some(merge) = submitted.merge.clone().filter(|_| missing.is_empty()) {
+        console.note(&format!("{merge} is already queued to merge them; nothing was submitted"));
+        return Ok(merge);
+    }
+    let options = scripts.merge_options(submitted.jobs());
+    let merge = queue(&mut submitted, options, scripts.merge_script())
+        .map_err(|error| error.advise("Submitting again queues only what is missing."))?;
+    let logs = scripts.merge_logs(&merge);
+    console.note(&format!("{merge} merges them into {}, and logs to {logs}", out.display()));
+    Ok(merge)
+}
+
+/// Asks less and less often, as `sbatch --wait` does, to spare the controller.
+fn wait_for(job: &Job) -> Result<()> {
+    const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+    /// A controller that is restarting or overloaded gets several minutes to answer again.
+    const MOST_FAILURES: u32 = 20;
+    let (mut pause, mut failures) = (Duration::from_millis(500), 0);
+    loop {
+        match job.tasks() {
+            Ok(tasks) if tasks.is_empty() => return Ok(()),
+            Ok(_) => failures = 0,
+            Err(error) if failures == MOST_FAILURES => return Err(error),
+            Err(_) => failures += 1,
         }
-        let mut options = job.merge_options(array.as_deref());
-        options.extend(self.wait.then(|| "--wait".to_owned()));
-        let log = shards_in(&job.out).join("merge.log");
-        let merge = sbatch(&options, &job.merge_script()).map_err(|error| {
-            let logs = log.with_file_name("");
-            error.advise(format!(
-                "The logs are in {}; submitting again plays only what is missing.",
-                logs.display()
-            ))
-        })?;
-        if !self.wait {
-            console.note(&format!(
-                "job {merge} merges them into {}, and logs to {}",
-                job.out.display(),
-                log.display()
-            ));
-        }
-        Ok(())
+        std::thread::sleep(pause);
+        pause = LONGEST_PAUSE.min(pause.mul_f64(1.3));
     }
 }
 
@@ -206,70 +206,4 @@ fn check<'a>(request: &'a Request, flags: &RunFlags) -> Result<&'a Path> {
         }
         Request { out: Some(out), .. } => return Ok(out),
     }))
-}
-
-/// Fails if `folder` holds another run.
-fn is_finished(request: &Request, folder: &Path, plan: &Plan) -> Result<bool> {
-    Ok(Manifest::exists_in(folder)
-        && request.check_is_in(folder, plan)?.status == RunStatus::Finished)
-}
-
-/// Whether the run in `out` is finished. The merge job replaces a run's files unasked, so this
-/// fails unless the folder is empty, or is this run's.
-fn vet(request: &Request, out: &Path, plan: &Plan) -> Result<bool> {
-    let is_merged = is_finished(request, out, plan)?;
-    let is_under_way = shards_in(out).is_dir() && !RunFolder::has_files_of_a_run(out);
-    if !is_merged && !is_under_way && out.exists() {
-        ensure_empty(out)?;
-    }
-    Ok(is_merged)
-}
-
-fn make_room(request: &Request, job: &Job) -> Result<()> {
-    let shards = shards_in(&job.out);
-    if request.if_taken == IfTaken::Replace {
-        let folders =
-            (1..=job.shards).map(|index| shards.join(index.to_string())).chain([job.out.clone()]);
-        folders.filter(|folder| folder.exists()).try_for_each(|folder| {
-            RunFolder::create(&folder, true, &Default::default()).map(drop)
-        })?;
-    }
-    std::fs::create_dir_all(&shards)
-        .map_err(|cause| Error::file("make the folder", &shards, &cause))
-}
-
-fn without_folder_flags(command: &[String]) -> Vec<String> {
-    // The verb must come first, and only --quiet can stand before it.
-    let (mut words, mut kept) =
-        (command.iter().skip_while(|word| word.starts_with('-')), Vec::new());
-    while let Some(word) = words.next() {
-        match word.as_str() {
-            "--" => kept.extend([word].into_iter().chain(&mut words).cloned()),
-            "--out" => drop(words.next()),
-            "--force" | "--resume" => {}
-            _ if word.starts_with("--out=") => {}
-            _ => kept.push(word.clone()),
-        }
-    }
-    kept
-}
-
-/// Submits a script, and gives its job's id.
-fn sbatch(options: &[String], script: &str) -> Result<String> {
-    let failed = |cause| {
-        Error::failed(format!("cannot run sbatch: {cause}; use a cluster's login node, or --print"))
-    };
-    let mut sbatch = Command::new("sbatch");
-    sbatch.arg("--parsable").args(options).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = sbatch.spawn().map_err(failed)?;
-    // If sbatch has already refused its options, its exit status says so.
-    let _ = child.stdin.take().map(|mut input| input.write_all(script.as_bytes()));
-    let output = child.wait_with_output().map_err(failed)?;
-    let id: String =
-        String::from_utf8_lossy(&output.stdout).chars().take_while(char::is_ascii_digit).collect();
-    match (output.status.success(), id.is_empty()) {
-        (true, false) => Ok(id),
-        (false, false) => Err(Error::failed(format!("job {id} failed"))),
-        (_, true) => Err(Error::failed("sbatch did not take the job; its reason is above")),
-    }
 }

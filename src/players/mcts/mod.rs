@@ -69,11 +69,11 @@ impl<G: PerfectInformation> Player<G> for Mcts<G> {
             return Ok(only);
         }
         self.timer.start();
-        let mut search = self.tree.search(view, dice);
+        let mut search = self.tree.search(view, dice)?;
         let mut left = self.iterations;
         while left > 0 && !search.is_decided() {
             let iterations = left.min(self.stride);
-            search.run(iterations, dice);
+            search.run(iterations, dice)?;
             left -= iterations;
             if self.timer.is_up()? {
                 break;

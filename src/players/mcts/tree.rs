@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use super::node::{Node, Proof};
 use crate::dice::Dice;
 use crate::game::{GameView, MAX_SEATS, PerfectInformation, Seat, Status};
+use crate::player::Stop;
+use crate::players::memory;
 
 /// 128 MB where an action is a byte. A full tree stops growing, and goes on sampling its leaves.
 const MAX_NODES: usize = 1 << 22;
@@ -34,14 +36,15 @@ impl<G: PerfectInformation> Search<'_, G> {
         self.tree.nodes[ROOT].proof().is_some()
     }
 
-    pub(super) fn run(&mut self, iterations: u32, dice: &mut Dice) {
+    pub(super) fn run(&mut self, iterations: u32, dice: &mut Dice) -> Result<(), Stop> {
         let mut state = self.root.clone();
         for _ in 0..iterations {
-            let leaf = self.tree.descend(&mut state, dice);
+            let leaf = self.tree.descend(&mut state, dice)?;
             let points = self.tree.simulate(leaf, &state, dice);
             self.tree.back_up(&points);
             state.clone_from(&self.root);
         }
+        Ok(())
     }
 
     pub(super) fn best_action(&self) -> G::Action {
@@ -56,17 +59,21 @@ impl<G: PerfectInformation> Tree<G> {
     }
 
     /// Forgets the last search, and starts one from `view`.
-    pub(super) fn search(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Search<'_, G> {
+    pub(super) fn search(
+        &mut self,
+        view: &G::View<'_>,
+        dice: &mut Dice,
+    ) -> Result<Search<'_, G>, Stop> {
         let root = self.game.state_from(view);
         self.nodes.clear();
         // Nobody reads the action or the seat of the root.
         self.nodes.push(Node::new(view.legal_actions()[0], Seat::FIRST));
-        self.expand(ROOT, &root, dice);
-        Search { tree: self, root }
+        self.expand(ROOT, &root, dice)?;
+        Ok(Search { tree: self, root })
     }
 
     /// Plays `state` down to a node that is new or proven, and gives that node.
-    fn descend(&mut self, state: &mut G::State, dice: &mut Dice) -> usize {
+    fn descend(&mut self, state: &mut G::State, dice: &mut Dice) -> Result<usize, Stop> {
         self.path.clear();
         let mut at = ROOT;
         loop {
@@ -74,11 +81,11 @@ impl<G: PerfectInformation> Tree<G> {
             let node = &self.nodes[at];
             // Most leaves are never seen again, so only a second visit pays for their children.
             if node.children.is_empty() && node.visits > 0 && node.proof().is_none() {
-                self.expand(at, state, dice);
+                self.expand(at, state, dice)?;
             }
             let node = &self.nodes[at];
             if node.children.is_empty() || node.proof().is_some() {
-                return at;
+                return Ok(at);
             }
             at = self.select(at);
             self.apply(state, self.nodes[at].action);
@@ -98,12 +105,15 @@ impl<G: PerfectInformation> Tree<G> {
     }
 
     /// Gives `leaf` a child for each action in `state`, and proves those that end the game.
-    fn expand(&mut self, leaf: usize, state: &G::State, dice: &mut Dice) {
-        let Status::ToMove(seat) = self.game.status(state) else { return };
+    fn expand(&mut self, leaf: usize, state: &G::State, dice: &mut Dice) -> Result<(), Stop> {
+        let Status::ToMove(seat) = self.game.status(state) else { return Ok(()) };
         let first = self.nodes.len();
         let actions = self.game.view(state, seat).legal_actions().len();
         if first + actions > MAX_NODES && leaf != ROOT {
-            return;
+            return Ok(());
+        }
+        if first + actions > self.nodes.capacity() {
+            memory::reserve(&mut self.nodes, (first + actions).next_power_of_two(), "mcts's tree")?;
         }
         let mut next = state.clone();
         for &action in self.game.view(state, seat).legal_actions() {
@@ -119,6 +129,7 @@ impl<G: PerfectInformation> Tree<G> {
         dice.shuffle(&mut self.nodes[first..]);
         self.nodes[leaf].children = first as u32..self.nodes.len() as u32;
         self.try_to_prove(leaf);
+        Ok(())
     }
 
     /// The points of each seat from one batch of games after `leaf`.

@@ -80,8 +80,7 @@ impl<'a> ScoreFile<'a> {
             Contents::Sound(scores) => return Ok(scores),
             Contents::Damaged { cause } => cause,
         };
-        let aside = unused_name(path);
-        fs::rename(path, &aside).map_err(|cause| Error::file("set aside", path, &cause))?;
+        let aside = files::set_aside(path)?;
         self.terminal.complain(&Error::failed(format!(
             "{} is damaged ({cause}); it has been set aside as {}, and the high scores start anew",
             path.display(),
@@ -118,15 +117,4 @@ fn lock(path: &Path) -> Result<Lock> {
     }
     let path = path.with_added_extension("lock");
     Lock::acquire(&path).map_err(|cause| Error::file("lock", &path, &cause))
-}
-
-/// `FILE.damaged`, or `FILE.damaged-2` and so on where that is taken.
-fn unused_name(path: &Path) -> PathBuf {
-    let mut name = path.with_added_extension("damaged");
-    let mut number = 1;
-    while name.symlink_metadata().is_ok() {
-        number += 1;
-        name = path.with_added_extension(format!("damaged-{number}"));
-    }
-    name
 }
