@@ -28,7 +28,8 @@ impl Cancel {
         Cancel { flag: Arc::default(), parent: Some(self.flag.clone()) }
     }
 
-    pub(crate) fn cancel(&self) {
+    /// Asks the work to stop.
+    pub fn cancel(&self) {
         self.flag.store(true, Ordering::Relaxed);
     }
 

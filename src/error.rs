@@ -68,6 +68,16 @@ impl Error {
         Error { message: format!("{}\n{advice}", self.message), ..self }
     }
 
+    /// Whether the work was stopped by its [`Cancel`](crate::Cancel) flag.
+    pub fn is_interrupted(&self) -> bool {
+        self.kind == ErrorKind::Interrupted
+    }
+
+    /// Whether the request itself was wrong.
+    pub fn is_usage(&self) -> bool {
+        self.kind == ErrorKind::Usage
+    }
+
     pub(crate) fn kind(&self) -> ErrorKind {
         self.kind
     }

@@ -61,9 +61,13 @@ pub use game::{
 };
 pub use game_match::Match;
 pub use games::{connect4, racko};
-pub use lab::Simulation;
+pub use lab::{
+    Comparison, Context, IfTaken, Monitor, Run, RunBuilder, Simulation, Tournament, Trial, Tuned,
+    Tuning,
+};
 pub use player::{Player, Start, Stop};
 pub use registry::{GameKind, PlayerKind, Registry};
+pub use runner::Seats;
 pub use spec::{Param, Settings};
-pub use stats::Rate;
-pub use store::{PlayerSummary, SeatSummary, Summary};
+pub use stats::{Bound, Decision, Elo, Rate};
+pub use store::{PlayerSummary, Record, SeatSummary, Summary};

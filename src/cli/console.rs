@@ -38,6 +38,13 @@ impl Console {
         self.say(prefix, &error.to_string());
     }
 
+    /// Tells of something that may mislead whoever reads the results.
+    pub(super) fn warn(&self, text: &str) {
+        if !self.quiet {
+            self.say("warning: ", text);
+        }
+    }
+
     /// Takes the progress bar away.
     pub(super) fn end_progress(&self) {
         if let Some(bar) = self.bar().take() {
@@ -89,12 +96,6 @@ impl Monitor for Console {
     fn note(&self, text: &str) {
         if !self.quiet {
             self.say("note: ", text);
-        }
-    }
-
-    fn warn(&self, text: &str) {
-        if !self.quiet {
-            self.say("warning: ", text);
         }
     }
 

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::console::Console;
 use super::positions::ListFlags;
 pub(super) use super::signals::interrupt;
 use crate::error::Result;
-use crate::lab::{IfTaken, Request};
-use crate::registry::OpeningsFile;
+use crate::lab::{Context, IfTaken, RunBuilder};
+use crate::registry::Registry;
 use crate::runner::{Crew, Seats, Shard};
 use crate::spec::quantity;
 use crate::store::{Plan, Record};
@@ -38,6 +39,12 @@ impl Threads {
         Crew::new(self.threads, interrupt())
     }
 
+    /// The same, for an experiment.
+    pub(super) fn context<'a>(&self, registry: &'a Registry, console: &'a Console) -> Context<'a> {
+        let context = Context::new(registry).cancel(&interrupt()).observer(console);
+        context.with_each(self.threads, Context::threads)
+    }
+
     pub(super) fn is_given(&self) -> bool {
         self.threads.is_some()
     }
@@ -47,7 +54,13 @@ impl Threads {
 pub(super) struct ShardFlag {
     /// Play only share I of N of the deals, for 'parlour merge' to join; needs --seed
     #[arg(long, value_name = "I/N")]
-    pub(super) shard: Option<Shard>,
+    shard: Option<Shard>,
+}
+
+impl ShardFlag {
+    pub(super) fn apply<B: RunBuilder>(&self, builder: B) -> B {
+        builder.with(|request| request.shard = self.shard)
+    }
 }
 
 #[derive(clap::Args)]
@@ -121,21 +134,28 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
-    pub(super) fn request(&self, game: String, players: Vec<String>) -> Request {
-        let ListFlags { column, from_zero } = self.list.clone();
-        Request {
-            openings: self.openings.clone().map(|path| OpeningsFile { path, column, from_zero }),
-            seed: self.seed,
-            seats: self.seats,
-            move_time: self.move_time.move_time,
-            out: self.out.clone(),
-            if_taken: match (self.force, self.resume) {
-                (true, _) => IfTaken::Replace,
-                (_, true) => IfTaken::Resume,
-                _ => IfTaken::Refuse,
-            },
-            record: self.record,
-            ..Request::new(game, players)
-        }
+    pub(super) fn apply<B: RunBuilder>(&self, builder: B) -> B {
+        let if_taken = match (self.force, self.resume) {
+            (true, _) => IfTaken::Replace,
+            (_, true) => IfTaken::Resume,
+            _ => IfTaken::Refuse,
+        };
+        builder
+            .seats(self.seats)
+            .if_taken(if_taken)
+            .with_each(self.seed, B::seed)
+            .with_each(self.move_time.move_time, B::move_time)
+            .with_each(self.out.as_ref(), B::out)
+            .with_each(self.record, B::record)
+            .with_each(self.openings.as_ref().map(|path| self.list.file(path)), B::openings)
     }
 }
+
+/// Passes a flag that may be missing, or repeated, on to a builder.
+pub(super) trait WithEach: Sized {
+    fn with_each<T>(self, values: impl IntoIterator<Item = T>, set: fn(Self, T) -> Self) -> Self {
+        values.into_iter().fold(self, set)
+    }
+}
+
+impl<B> WithEach for B {}

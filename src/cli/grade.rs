@@ -5,7 +5,6 @@ use super::flags::{self, Format, MoveTime, Output, Threads};
 use super::positions::{self, ListFlags};
 use crate::error::Result;
 use crate::games::connect4::positions::Source;
-use crate::lab::Monitor;
 use crate::lab::grade::{Grades, Grading, Phase};
 use crate::registry::Registry;
 

@@ -4,7 +4,7 @@ use super::console::Console;
 use crate::error::Result;
 use crate::lab::Monitor;
 use crate::report::html;
-use crate::store::{Manifest, Summary, audit, files};
+use crate::store::{Summary, audit, files};
 use crate::text::printable;
 
 /// Write a run's results as one HTML page with charts
@@ -20,7 +20,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, console: &Console) -> Result<()> {
-        let summary = Summary::new(&Manifest::load(&self.folder)?);
+        let summary = Summary::open(&self.folder)?;
         let page = html::page(&summary);
         let path = self.folder.join("report.html");
         files::replace(&path, page.as_bytes())?;

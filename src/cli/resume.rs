@@ -31,8 +31,12 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        let crew = self.threads.crew()?;
-        let run = Run::resume(&self.folder, self.games, registry, &crew.interrupt, console)?;
-        runs::play(run, &crew, &self.output, console)
+        let context = self.threads.context(registry, console);
+        runs::play(
+            Run::resume(&self.folder, self.games, &context)?,
+            &context,
+            &self.output,
+            console,
+        )
     }
 }

@@ -4,28 +4,32 @@ use std::io::{self, IsTerminal};
 
 use super::console::Console;
 use super::flags::{Format, Output, RunFlags};
-use crate::error::{Error, ErrorKind, Result};
-use crate::lab::{Monitor, Request, Run};
+use crate::error::{Error, Result};
+use crate::lab::{Context, Monitor, Run, RunBuilder};
 use crate::registry::Registry;
 use crate::report::figures;
-use crate::runner::Crew;
 use crate::store::{Manifest, RunFolder, RunStatus, Summary};
 use crate::text::grouped;
 
 pub(super) fn start(
-    request: &Request,
+    builder: &impl RunBuilder,
     flags: &RunFlags,
     registry: &Registry,
     console: &Console,
 ) -> Result<()> {
-    let crew = flags.threads.crew()?;
-    play(request.prepare(registry, &crew, console)?, &crew, &flags.output, console)
+    let context = flags.threads.context(registry, console);
+    play(builder.start(&context)?, &context, &flags.output, console)
 }
 
 /// Prints the results so far even when the run ends early.
-pub(super) fn play(mut run: Run, crew: &Crew, output: &Output, console: &Console) -> Result<()> {
+pub(super) fn play(
+    mut run: Run,
+    context: &Context<'_>,
+    output: &Output,
+    console: &Console,
+) -> Result<()> {
     let had_games_to_play = run.manifest.status != RunStatus::Finished;
-    let ending = run.play(crew, console);
+    let ending = run.play(context);
     console.end_progress();
     let summary = run.summary();
     let has_results = ending.is_ok() || summary.games() > 0;
@@ -53,9 +57,7 @@ fn with_way_on(error: Error, run: &Run) -> Error {
     };
     match run.folder.as_ref().map(|folder| folder.path()).filter(|path| Manifest::exists_in(path)) {
         Some(path) => error.advise(format!("{lead}: {}", RunFolder::resume_command(path))),
-        None if error.kind() == ErrorKind::Interrupted => {
-            error.advise("With --out DIR, a run can be resumed.")
-        }
+        None if error.is_interrupted() => error.advise("With --out DIR, a run can be resumed."),
         None => error,
     }
 }

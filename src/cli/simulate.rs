@@ -2,7 +2,7 @@ use super::console::Console;
 use super::flags::{self, RunFlags, ShardFlag};
 use super::runs;
 use crate::error::Result;
-use crate::lab::Request;
+use crate::lab::{HasRequest, Request, Simulation};
 use crate::registry::Registry;
 
 /// Play many seeded games, and report who won
@@ -32,9 +32,13 @@ pub(super) struct Args {
 }
 
 impl Args {
+    fn simulation(&self) -> Simulation {
+        let simulation = Simulation::new(&self.game, &self.players).games(self.games);
+        self.shard.apply(self.run.apply(simulation))
+    }
+
     pub(super) fn request(&self) -> Request {
-        let request = self.run.request(self.game.clone(), self.players.clone());
-        Request { games: self.games, shard: self.shard.shard, ..request }
+        self.simulation().request().clone()
     }
 
     pub(super) fn flags(&self) -> &RunFlags {
@@ -42,6 +46,6 @@ impl Args {
     }
 
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        runs::start(&self.request(), &self.run, registry, console)
+        runs::start(&self.simulation(), &self.run, registry, console)
     }
 }

@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use super::flags::{self, RunFlags, ShardFlag};
+use super::flags::{self, RunFlags, ShardFlag, WithEach};
 use super::runs;
 use crate::error::Result;
-use crate::lab::Request;
+use crate::lab::{HasRequest, Request, Tournament};
 use crate::registry::Registry;
-use crate::store::{Kind, Tournament};
 use crate::text::read_file;
 
 const MAX_LIST_BYTES: u64 = 1 << 20;
@@ -35,7 +34,7 @@ pub(super) struct Args {
     against: Vec<String>,
 
     /// Games for each pairing, such as 500, 10k or 1e6
-    #[arg(long, value_name = "N", value_parser = flags::count, default_value = "1000", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = flags::count, default_value_t = Tournament::DEFAULT_GAMES, allow_negative_numbers = true)]
     games: u64,
 
     /// Players at each table
@@ -58,17 +57,19 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn request(&self) -> Result<Request> {
+    fn tournament(&self) -> Result<Tournament> {
         let listed = self.players.as_deref().map(read_entrants).transpose()?.unwrap_or_default();
-        let players = [self.entrants.clone(), listed, self.against.clone()].concat();
-        let kind = Kind::Tournament(Tournament {
-            against: Some(self.against.len()).filter(|&count| count > 0),
-            anchor: self.anchor.clone(),
-            strict: self.strict,
-            disqualified: Vec::new(),
-        });
-        let (table, games, shard) = (Some(self.table), self.games, self.shard.shard);
-        Ok(Request { kind, table, games, shard, ..self.run.request(self.game.clone(), players) })
+        let tournament = Tournament::new(&self.game, self.entrants.iter().chain(&listed))
+            .with_each(&self.against, Tournament::against)
+            .with_each(&self.anchor, Tournament::anchor)
+            .games(self.games)
+            .table(self.table)
+            .strict(self.strict);
+        Ok(self.shard.apply(self.run.apply(tournament)))
+    }
+
+    pub(super) fn request(&self) -> Result<Request> {
+        self.tournament().map(|tournament| tournament.request().clone())
     }
 
     pub(super) fn flags(&self) -> &RunFlags {
@@ -76,7 +77,7 @@ impl Args {
     }
 
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        runs::start(&self.request()?, &self.run, registry, console)
+        runs::start(&self.tournament()?, &self.run, registry, console)
     }
 }
 

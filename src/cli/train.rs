@@ -1,6 +1,4 @@
-use std::path::{Path, PathBuf};
-
-use serde_json::json;
+use std::path::PathBuf;
 
 use super::console::Console;
 use super::flags::{self, Threads};
@@ -8,13 +6,10 @@ use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
 use crate::games::racko::Racko;
 use crate::games::racko::players::expert::Weights;
-use crate::games::racko::players::expert::training::{Course, Exam, TrainingObserver};
-use crate::lab::Monitor;
+use crate::games::racko::players::expert::training::Course;
+use crate::lab::{Monitor, Training};
 use crate::registry::Registry;
-use crate::report::figures::percent;
-use crate::spec::is_file;
-use crate::store::{Cell, Sheet, files};
-use crate::text::{counted, grouped, printable, quoted};
+use crate::text::{grouped, printable, quoted};
 
 /// Learn weights for the Rack-O expert by self-play, and write them with a strategy file
 #[derive(clap::Args)]
@@ -66,21 +61,20 @@ impl Args {
             seed: self.seed.unwrap_or_else(fresh_seed),
             start: self.from.as_deref().map(Weights::read).transpose()?,
         };
-        let crew = self.threads.crew()?;
-        let mut record = Record::new(&self, &course, console)?;
+        let mut training = Training::new((&course, &self.game), &self.out, self.force, console)?;
         if self.seed.is_none() {
             console
                 .note(&format!("no seed was given; --seed {} repeats this training", course.seed));
         }
-        crew.pool.install(|| course.run(&mut record, &crew.interrupt))?;
+        training.run_in(&self.threads.context(registry, console))?;
         console.end_progress();
 
-        let Some(best) = &record.best else {
+        let Some(best) = &training.best else {
             return Err(Error::interrupted("interrupted before there were weights to keep"));
         };
-        let kept = format!("{} has the weights: {}", self.out.display(), verdict(best));
-        if record.exams.last().is_some_and(|last| last.rounds == course.rounds) {
-            let start = record.exams[0].wins;
+        let kept = format!("{} has the weights: {best}", self.out.display());
+        if training.exams.last().is_some_and(|last| last.rounds == course.rounds) {
+            let start = training.exams[0].wins;
             let judgement = match best.wins > start {
                 true => "; exams are small, so measure the gain with 'parlour compare'",
                 false => ", so no gain was shown; it takes more --games",
@@ -88,7 +82,7 @@ impl Args {
             console.print(printable(&format!(
                 "{kept}.\nAt the start they won {}{judgement}.\nThe learning curve is in {}.\n",
                 grouped(start),
-                record.curve.display()
+                training.curve.display()
             )))
         } else {
             Err(Error::interrupted(format!("interrupted; {kept}")))
@@ -118,91 +112,4 @@ impl Args {
             .chain(self.also.iter().map(other))
             .collect()
     }
-}
-
-/// Keeps the files up to date, so that however training ends they hold the best so far.
-struct Record<'a> {
-    args: &'a Args,
-    course: &'a Course,
-    console: &'a Console,
-    weights: PathBuf,
-    curve: PathBuf,
-    exams: Vec<Exam>,
-    best: Option<Exam>,
-}
-
-impl<'a> Record<'a> {
-    fn new(args: &'a Args, course: &'a Course, console: &'a Console) -> Result<Record<'a>> {
-        let out = &args.out;
-        if !out.to_str().is_some_and(is_file) {
-            return Err(Error::usage(
-                "the name of a strategy file is text that ends in .toml; change --out",
-            ));
-        }
-        let (weights, curve) = (out.with_extension("weights"), out.with_extension("curve.csv"));
-        [out, &weights, &curve]
-            .iter()
-            .try_for_each(|path| files::check_writable(path, args.force))?;
-        Ok(Record { args, course, console, weights, curve, exams: Vec::new(), best: None })
-    }
-
-    fn strategy_file(&self, exam: &Exam) -> Result<String> {
-        let story = format!(
-            "Trained for {} with {} players and seed {}:\n{}.",
-            self.args.game,
-            self.args.table,
-            self.course.seed,
-            verdict(exam)
-        );
-        let comment: String = printable(&story).lines().map(|line| format!("# {line}\n")).collect();
-        let weights = self.weights.file_name().map(Path::new);
-        let file = json!({"format": 1, "game": "racko", "player": "expert", "params": {"weights": weights}});
-        Ok(comment + &toml::to_string(&file).map_err(Error::failed)?)
-    }
-
-    fn learning_curve(&self) -> Sheet {
-        let row = |exam: &Exam| {
-            let is_kept = self.best.as_ref() == Some(exam);
-            let mut row = [exam.rounds, exam.games, exam.wins].map(Cell::from).to_vec();
-            row.extend([
-                Cell::rate(exam.win_rate()),
-                Cell::rate(exam.error),
-                u64::from(is_kept).into(),
-            ]);
-            row
-        };
-        Sheet::new(
-            ["rounds", "games", "wins", "win_rate", "error", "kept"],
-            self.exams.iter().map(row),
-        )
-    }
-}
-
-impl TrainingObserver for Record<'_> {
-    fn progress(&mut self, rounds: u64) {
-        let status = self
-            .exams
-            .last()
-            .map(|exam| format!("{} against the heuristic", percent(exam.win_rate())));
-        self.console.progress(rounds, self.course.rounds, &status.unwrap_or_default());
-    }
-
-    fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()> {
-        self.exams.push(*exam);
-        if let Some(weights) = best {
-            files::replace(&self.weights, &weights.to_bytes())?;
-            files::replace(&self.args.out, self.strategy_file(exam)?.as_bytes())?;
-            self.best = Some(*exam);
-        }
-        files::replace(&self.curve, &self.learning_curve().to_csv(true))
-    }
-}
-
-fn verdict(exam: &Exam) -> String {
-    format!(
-        "after {} they won {} of {} against the heuristic",
-        counted(exam.rounds, "round"),
-        grouped(exam.wins),
-        counted(exam.games, "game")
-    )
 }

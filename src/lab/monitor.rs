@@ -1,20 +1,21 @@
 //! How an experiment tells of itself while it runs.
 
-/// Hears how a run is going. `()` hears nothing.
-pub(crate) trait Monitor: Sync {
-    /// Something that the user would want to know.
+/// Follows an experiment as it runs. `()` hears nothing.
+///
+/// It is called several times a second, on the thread that runs the experiment, and holds up no
+/// game. What qualifies a result is also kept with the result.
+pub trait Monitor: Sync {
+    /// Something that the user would want to know, such as the seed that was chosen.
     fn note(&self, _text: &str) {}
 
-    /// Something that may mislead whoever reads the results.
-    fn warn(&self, _text: &str) {}
-
-    /// Something that has gone wrong, although the work goes on.
+    /// Something has gone wrong, although the work goes on: an entrant is disqualified, say.
     fn alert(&self, _text: &str) {}
 
-    /// `done` of `total` games are played, and `status` says more.
+    /// `done` of `total` games or positions are finished, and `status` may say more.
     fn progress(&self, _done: u64, _total: u64, _status: &str) {}
 
-    /// A sequential test stands at `llr` after `games` games, and ends at either of its `bounds`.
+    /// In place of `progress`, a comparison's log-likelihood ratio stands at `llr` after `games`
+    /// games. The test ends at either of its `bounds`.
     fn evidence(&self, _games: u64, _llr: f64, _bounds: (f64, f64)) {}
 }
 

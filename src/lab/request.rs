@@ -11,12 +11,12 @@ use crate::error::{Error, Result};
 use crate::registry::{AnyGame, Contest, Context, Named, OpeningsFile, PlayerInfo, Registry};
 use crate::runner::{Crew, Seats, Shard};
 use crate::spec::{Spec, is_file, is_like_path, names};
-use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, Tournament};
+use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, TournamentRules};
 use crate::text::{counted, grouped, quoted};
 
 /// A run as it is asked for, with its specs still as text.
 #[derive(Clone, Debug)]
-pub(crate) struct Request {
+pub struct Request {
     pub(crate) kind: Kind,
     pub(crate) game: String,
     pub(crate) players: Vec<String>,
@@ -37,8 +37,11 @@ pub(crate) struct Request {
 
 /// What to do when the run folder already holds a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum IfTaken {
+#[non_exhaustive]
+pub enum IfTaken {
+    /// Fail, and touch nothing.
     Refuse,
+    /// Remove that run's files, and no others.
     Replace,
     /// Go on with it, if it is this very run.
     Resume,
@@ -67,18 +70,14 @@ impl Request {
     }
 
     /// Checks everything, and only then touches the run folder.
-    pub(crate) fn prepare(
-        &self,
-        registry: &Registry,
-        crew: &Crew,
-        monitor: &dyn Monitor,
-    ) -> Result<Run> {
+    pub(super) fn prepare(&self, context: &super::Context<'_>) -> Result<Run> {
+        let (registry, crew, monitor) = (context.registry, context.crew()?, context.monitor);
         let (mut contest, mut plan) = self.resolve(registry, monitor)?;
         let cancel = &crew.interrupt;
         let folder = match &self.out {
             Some(out) if self.if_taken == IfTaken::Resume && Manifest::exists_in(out) => {
                 self.check_is_in(out, &plan)?;
-                return Run::resume(out, None, registry, cancel, monitor);
+                return Run::resume(out, None, context);
             }
             Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace, cancel)?),
             None => None,
@@ -87,7 +86,7 @@ impl Request {
         if self.seed.is_none() {
             monitor.note(&format!("no seed was given; --seed {} repeats this run", plan.seed));
         }
-        Ok(Run { arena: contest.arena, manifest: Manifest::new(plan), folder })
+        Ok(Run::new(contest.arena, Manifest::new(plan), folder))
     }
 
     /// Where an agent cannot join a game midway, a default opening gives way, and a chosen one
@@ -275,7 +274,7 @@ pub(super) fn note_variety(varied: &str, game: &dyn AnyGame, monitor: &dyn Monit
 /// Disqualifies the entrants whose own file or program cannot be loaded. A mistake in a
 /// built-in player with no label is the organiser's, and stays an error.
 fn admit(
-    tournament: &mut Tournament,
+    tournament: &mut TournamentRules,
     players: &mut Vec<Named>,
     game: &dyn AnyGame,
     resolve: impl Fn(&[Named]) -> Result<Contest>,

@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::monitor::Monitor;
 use super::request::deals_for;
 use super::run::Run;
-use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::registry::{Contest, Context, Named, PlayerInfo, Registry};
 use crate::store::{
@@ -15,14 +14,18 @@ use crate::store::{
 use crate::text::grouped;
 
 impl Run {
-    /// The run in `path`, with its games for each pairing raised to `games` if that is given.
-    pub(crate) fn resume(
-        path: &Path,
+    /// The run in `folder`, ready to [`play`](Run::play) on: what `parlour resume` does. `games`
+    /// raises its total for each pairing. Damaged rows are set aside, to be played again.
+    ///
+    /// # Errors
+    /// If the folder holds no run or is in use, or if a player has changed since.
+    pub fn resume(
+        folder: impl AsRef<Path>,
         games: Option<u64>,
-        registry: &Registry,
-        cancel: &Cancel,
-        monitor: &dyn Monitor,
+        context: &super::Context<'_>,
     ) -> Result<Run> {
+        let (path, super::Context { registry, cancel, monitor, .. }) = (folder.as_ref(), context);
+        context.crew()?;
         // Looked at first so that no lock is left in a stranger's folder, and read again under the
         // lock, since its writer may have gone on in between.
         Manifest::load(path)?;
@@ -32,7 +35,7 @@ impl Run {
             .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;
         manifest.plan.absorb_dependencies(&contest.players);
         if let Some(games) = games {
-            extend(&mut manifest, games, monitor)?;
+            extend(&mut manifest, games, *monitor)?;
         }
         if manifest.status == RunStatus::Finished {
             let faults = check_sheets(path, &Summary::new(&manifest));
@@ -47,7 +50,7 @@ impl Run {
         } else if let Some(repair) = folder.repair(&mut manifest, cancel)? {
             monitor.alert(&repair);
         }
-        Ok(Run { arena: contest.arena, manifest, folder: Some(folder) })
+        Ok(Run::new(contest.arena, manifest, Some(folder)))
     }
 }
 

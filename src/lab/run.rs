@@ -1,21 +1,39 @@
 //! Plays a run to its end, and keeps its folder up to date on the way.
 
 use super::checkpoint::{Checkpoints, RunSink};
+use super::context::Context;
 use super::monitor::Monitor;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runner::{Arena, Crew, Finish, RowEncoder, Workload, fold};
 use crate::store::{GamesEncoder, Manifest, Plan, Record, RunFolder, RunStatus, Summary};
 
-pub(crate) struct Run {
-    pub(crate) arena: Box<dyn Arena>,
+/// A run that has been [started](crate::RunBuilder::start) or [resumed](Run::resume). It holds the
+/// lock on its folder until it is dropped.
+pub struct Run {
+    arena: Box<dyn Arena>,
     pub(crate) manifest: Manifest,
     pub(crate) folder: Option<RunFolder>,
+    /// Whether play has ended early, which sets the rows of a half-played deal aside.
+    has_stopped: bool,
 }
 
 impl Run {
-    /// Plays the games that remain. However that ends, the manifest has the results so far.
-    pub(crate) fn play(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Result<()> {
+    pub(super) fn new(arena: Box<dyn Arena>, manifest: Manifest, folder: Option<RunFolder>) -> Run {
+        Run { arena, manifest, folder, has_stopped: false }
+    }
+
+    /// Plays the games that remain. However that ends, the summary and the folder have the results
+    /// so far.
+    ///
+    /// # Errors
+    /// If it is cancelled, a player cannot play, or the folder cannot be written.
+    pub fn play(&mut self, context: &Context<'_>) -> Result<()> {
+        let (crew, monitor) = (context.crew()?, context.monitor);
+        if let Some(folder) = self.folder.as_ref().filter(|_| self.has_stopped) {
+            folder.repair(&mut self.manifest, &crew.interrupt)?.inspect(|told| monitor.alert(told));
+        }
+        self.has_stopped = self.manifest.status != RunStatus::Finished;
         // A player that has played before, and now cannot start, more likely lacks its surroundings.
         let is_resumed = self.manifest.games_done > 0;
         while self.manifest.status != RunStatus::Finished {
@@ -28,10 +46,12 @@ impl Run {
                 finish => conclude(finish, &self.manifest.plan)?,
             }
         }
+        self.has_stopped = false;
         Ok(())
     }
 
-    pub(crate) fn summary(&self) -> Summary {
+    /// The results so far.
+    pub fn summary(&self) -> Summary {
         Summary::new(&self.manifest)
     }
 
@@ -72,7 +92,7 @@ impl Run {
     }
 
     fn attempt(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Finish {
-        let Run { arena, manifest, folder } = self;
+        let Run { arena, manifest, folder, .. } = self;
         manifest.status = RunStatus::Running;
         manifest.timings.threads = crew.threads();
         let writer = match folder.as_mut().map_or(Ok(None), |folder| folder.start(manifest)) {

@@ -1,13 +1,15 @@
 use std::path::PathBuf;
 
+use super::builder::{HasRequest, RunBuilder};
+use super::context::Context;
 use super::request::Request;
-use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::registry::Registry;
-use crate::runner::{Crew, Seats};
+use crate::runner::Seats;
 use crate::store::Summary;
 
 /// Many seeded games between the same players: what `parlour simulate` does.
+/// [`RunBuilder`] has more settings, and runs it with progress and cancellation.
 ///
 /// ```
 /// use parlour::{Registry, Simulation};
@@ -41,26 +43,24 @@ impl Simulation {
     }
 
     /// Sets the seed. Without one, the summary tells which was chosen.
-    pub fn seed(mut self, seed: u64) -> Simulation {
-        self.request.seed = Some(seed);
-        self
+    pub fn seed(self, seed: u64) -> Simulation {
+        RunBuilder::seed(self, seed)
     }
 
-    /// Sets the number of threads, which does not change the results. The default is every core.
+    /// Sets the threads of [`run`](Simulation::run), which do not change the results. The default is
+    /// every core.
     pub fn threads(self, threads: usize) -> Simulation {
         Simulation { threads: Some(threads), ..self }
     }
 
     /// Keeps the players in the seats as named. By default they take turns to go first.
-    pub fn fixed_seats(mut self) -> Simulation {
-        self.request.seats = Seats::Fixed;
-        self
+    pub fn fixed_seats(self) -> Simulation {
+        self.seats(Seats::Fixed)
     }
 
     /// Writes a run folder, which must hold nothing yet.
-    pub fn out(mut self, folder: impl Into<PathBuf>) -> Simulation {
-        self.request.out = Some(folder.into());
-        self
+    pub fn out(self, folder: impl Into<PathBuf>) -> Simulation {
+        RunBuilder::out(self, folder)
     }
 
     /// Plays the games.
@@ -68,9 +68,16 @@ impl Simulation {
     /// # Errors
     /// If a spec or a number is wrong, a player cannot play, or the folder cannot be written.
     pub fn run(&self, registry: &Registry) -> Result<Summary> {
-        let crew = Crew::new(self.threads, Cancel::default())?;
-        let mut run = self.request.prepare(registry, &crew, &())?;
-        run.play(&crew, &())?;
-        Ok(run.summary())
+        self.run_in(&self.threads.into_iter().fold(Context::new(registry), Context::threads))
+    }
+}
+
+impl HasRequest for Simulation {
+    fn request(&self) -> &Request {
+        &self.request
+    }
+
+    fn request_mut(&mut self) -> &mut Request {
+        &mut self.request
     }
 }

@@ -104,8 +104,8 @@ impl<G: Game> AnyGame for GameKind<G> {
     fn listings(&self) -> Vec<Listing<'_>> {
         let about = format!("{} ({} players)", self.about, self.table_sizes_in_words());
         let players = self.players.iter().map(|kind| Listing {
-            name: kind.name,
-            about: kind.about.to_owned(),
+            name: &kind.name,
+            about: kind.about.clone(),
             params: &kind.params,
         });
         [Listing { name: self.name, about, params: &self.params }]

@@ -68,7 +68,7 @@ pub(crate) struct Entrant<G> {
 
 /// An [`Entrant`] apart from how it was named.
 pub(super) struct Recipe<G> {
-    pub(super) name: &'static str,
+    pub(super) name: String,
     pub(super) revision: u32,
     pub(super) options: Options,
     pub(super) repeatable: bool,
@@ -83,7 +83,7 @@ impl<G: Game> GameKind<G> {
     pub(crate) fn entrant(&self, game: &G, named: &Named, context: &Context) -> Result<Entrant<G>> {
         let Recipe { name, revision, options, repeatable, files, dependencies, strategy, factory } =
             self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
-        let (Named { label, spec }, name) = (named.clone(), name.to_owned());
+        let Named { label, spec } = named.clone();
         let info = PlayerInfo {
             label,
             spec,
@@ -105,7 +105,7 @@ impl<G: Game> GameKind<G> {
             let recipe = || {
                 kind.recipe(game, &settings(&site.folder())?, &settings(&site.named_folder)?, site)
             };
-            recipe().map_err(|error| error.within(kind.name))
+            recipe().map_err(|error| error.within(&kind.name))
         } else if names::same(spec.name, "cmd") {
             ProgramSpec::command(split_words(spec.rest)?).recipe(self.name, site)
         } else if let Some(adapter) = self.adapter(spec.name) {
@@ -127,7 +127,7 @@ impl<G: Game> GameKind<G> {
     }
 
     pub(super) fn player_kind(&self, name: &str) -> Option<&PlayerKind<G>> {
-        self.players.iter().find(|kind| names::same(kind.name, name))
+        self.players.iter().find(|kind| names::same(&kind.name, name))
     }
 
     /// The ladder, and the ways to bring a player from outside, as `list` shows them.
@@ -158,7 +158,7 @@ impl<G: Game> GameKind<G> {
                 agents.collect::<String>()
             )
         } else {
-            let players = self.players.iter().map(|kind| kind.name);
+            let players = self.players.iter().map(|kind| kind.name.as_str());
             let known = players.chain(self.other_players().map(|listing| listing.name));
             names::unknown(&format!("{} player", self.name), name, known)
         })

@@ -132,7 +132,7 @@ impl<G: Game> GameKind<G> {
     }
 
     pub(crate) fn add_player(&mut self, kind: PlayerKind<G>) {
-        self.players.retain(|player| !names::same(player.name, kind.name));
+        self.players.retain(|player| !names::same(&player.name, &kind.name));
         self.players.push(kind);
     }
 

@@ -23,7 +23,7 @@ pub use game_kind::GameKind;
 pub(crate) use named::Named;
 pub(crate) use openings::OpeningsFile;
 pub use player_kind::PlayerKind;
-pub(crate) use strategy_file::{Rung, ladder};
+pub(crate) use strategy_file::{Rung, ladder, strategy_text};
 
 use self::game_kind::Neighbour;
 use crate::error::{Error, Result};

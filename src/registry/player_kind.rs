@@ -27,10 +27,11 @@ type Prepare<G> = Box<dyn Fn(&G, &Settings) -> Result<Factory<G>> + Send + Sync>
 /// Registry::builtin().add_player(deep.params([depth]));
 /// ```
 pub struct PlayerKind<G> {
-    pub(super) name: &'static str,
-    pub(super) about: &'static str,
+    pub(super) name: String,
+    pub(super) about: String,
     pub(super) params: Vec<Param>,
     pub(super) revision: u32,
+    repeatable: bool,
     pub(super) prepare: Prepare<G>,
     /// The earlier revisions that stored runs may still ask for.
     earlier: Vec<(u32, Prepare<G>)>,
@@ -40,8 +41,8 @@ impl<G: Game> PlayerKind<G> {
     /// `prepare` runs once per spec: it checks the settings and loads whatever the instances
     /// share. The function that it gives then makes an instance for each seat of each thread.
     pub fn new<P, Make>(
-        name: &'static str,
-        about: &'static str,
+        name: &str,
+        about: &str,
         prepare: impl Fn(&G, &Settings) -> Result<Make> + Send + Sync + 'static,
     ) -> PlayerKind<G>
     where
@@ -50,13 +51,14 @@ impl<G: Game> PlayerKind<G> {
     {
         let prepare: Prepare<G> =
             Box::new(move |game, settings| prepare(game, settings).map(Factory::new));
-        PlayerKind { name, about, params: Vec::new(), revision: 1, prepare, earlier: Vec::new() }
+        let (name, about, params, earlier) = (name.into(), about.into(), Vec::new(), Vec::new());
+        PlayerKind { name, about, params, revision: 1, repeatable: true, prepare, earlier }
     }
 
     /// A player whose instances are clones of the one that `build` gives.
     pub(crate) fn cloned<P: Player<G> + Clone + Send + Sync + 'static>(
-        name: &'static str,
-        about: &'static str,
+        name: &str,
+        about: &str,
         build: impl Fn(&G, &Settings) -> P + Send + Sync + 'static,
     ) -> PlayerKind<G> {
         PlayerKind::new(name, about, move |game, settings| {
@@ -77,6 +79,13 @@ impl<G: Game> PlayerKind<G> {
     #[must_use]
     pub fn revision(self, revision: u32) -> PlayerKind<G> {
         PlayerKind { revision, ..self }
+    }
+
+    /// Sets whether the player's moves follow from the seed alone, as they do by default. Where they
+    /// do not, as with a clock or a generator of its own, runs record their moves to be replayed.
+    #[must_use]
+    pub fn repeatable(self, repeatable: bool) -> PlayerKind<G> {
+        PlayerKind { repeatable, ..self }
     }
 
     /// Keeps an `earlier` revision, with the same options, for the runs that were begun with it.
@@ -101,10 +110,10 @@ impl<G: Game> PlayerKind<G> {
         let (revision, prepare) =
             earlier.map_or((self.revision, &self.prepare), |it| (it.0, &it.1));
         Ok(Recipe {
-            name: self.name,
+            name: self.name.clone(),
             revision,
             options: to_record.to_json(),
-            repeatable: !to_use.values().any(|(param, _)| param.is_clock()),
+            repeatable: self.repeatable && !to_use.values().any(|(param, _)| param.is_clock()),
             files: files.collect::<Result<_>>()?,
             dependencies: Default::default(),
             strategy: None,

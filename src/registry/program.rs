@@ -92,7 +92,7 @@ impl ProgramSpec {
         let explains_faults = site.context.explains_faults;
         let program = Arc::new(Program { game, launch, limits, log, explains_faults });
         Ok(Recipe {
-            name,
+            name: name.to_owned(),
             revision: PROTOCOL_VERSION,
             options,
             repeatable: false,

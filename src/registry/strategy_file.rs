@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use serde_json::json;
+
 use super::contest::AnyGame;
 use super::entrant::Recipe;
 use super::game_kind::GameKind;
@@ -13,8 +15,8 @@ use super::site::Site;
 use super::toml_file::{Entry, TomlFile};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::spec::{Settings, Spec, names, quantity};
-use crate::text::{self, quoted};
+use crate::spec::{Options, Settings, Spec, names, quantity};
+use crate::text::{self, printable, quoted};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -143,7 +145,7 @@ impl<G: Game> GameKind<G> {
         let text = name.text()?;
         let spec = Spec::new(&text);
         let kind = self.player_kind(spec.name).ok_or_else(|| {
-            let known = self.players.iter().map(|kind| kind.name);
+            let known = self.players.iter().map(|kind| kind.name.as_str());
             name.mistake(if names::same(spec.name, "cmd") {
                 "write a program as command = \"PROGRAM ARGUMENTS\"".to_owned()
             } else if self.ladder.iter().any(|rung| names::same(rung.name, spec.name)) {
@@ -210,6 +212,18 @@ impl<'a> Keys<'a> {
     fn refuse(&self, keys: &[&str], why: &str) -> Result<()> {
         self.among(keys).next().map_or(Ok(()), |it| Err(it.mistake(format!("{} {why}", it.key))))
     }
+}
+
+/// The text of a strategy file for a registered player, with `comment` at its head.
+pub(crate) fn strategy_text(
+    comment: &str,
+    game: &str,
+    player: &str,
+    params: &Options,
+) -> Result<String> {
+    let comment: String = printable(comment).lines().map(|line| format!("# {line}\n")).collect();
+    let keys = json!({"format": FORMAT, "game": game, "player": player, "params": params});
+    Ok(comment + &toml::to_string(&keys).map_err(Error::failed)?)
 }
 
 fn check_format(entry: &Entry) -> Result<()> {

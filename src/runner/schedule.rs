@@ -12,7 +12,8 @@ use crate::game::{MAX_SEATS, Seat};
 /// How players take their seats from game to game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Seats {
+#[non_exhaustive]
+pub enum Seats {
     /// Play each deal once with each player first
     #[default]
     Rotate,

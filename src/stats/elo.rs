@@ -3,10 +3,14 @@ use super::rate::{Rate, Sample};
 
 /// A difference in strength with its 95% interval. A value that would be infinite is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Elo {
-    pub(crate) value: Option<f64>,
-    pub(crate) low: Option<f64>,
-    pub(crate) high: Option<f64>,
+#[non_exhaustive]
+pub struct Elo {
+    /// The estimate, in logistic Elo.
+    pub value: Option<f64>,
+    /// The lower end of the interval.
+    pub low: Option<f64>,
+    /// The upper end of the interval.
+    pub high: Option<f64>,
 }
 
 impl Elo {

@@ -12,13 +12,15 @@ mod sprt;
 #[cfg(test)]
 mod testing;
 
-pub(crate) use elo::Elo;
+pub use elo::Elo;
 pub(crate) use histogram::Histogram;
 pub(crate) use pairs::Pairs;
 pub use rate::Rate;
 pub(crate) use rate::Sample;
-pub(crate) use ratings::{Bound, Ratings};
-pub(crate) use sprt::{Decision, Sprt};
+pub use ratings::Bound;
+pub(crate) use ratings::Ratings;
+pub use sprt::Decision;
+pub(crate) use sprt::Sprt;
 
 /// The standard normal quantile for a two-sided 95% interval.
 const Z: f64 = 1.959964;

@@ -25,9 +25,12 @@ pub(crate) struct Sprt {
 /// What the evidence so far makes of the two hypotheses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Decision {
+pub enum Decision {
+    /// The test accepts a lead of `elo1` over one of `elo0`.
     Stronger,
+    /// It accepts `elo0` over `elo1`.
     NotStronger,
+    /// It needs more games.
     Undecided,
 }
 

@@ -31,6 +31,7 @@ pub(crate) use games_writer::GamesWriter;
 pub(crate) use lock::Lock;
 pub(crate) use manifest::{Manifest, RunStatus};
 pub(crate) use merge::merge;
-pub(crate) use plan::{Disqualified, Kind, Plan, Record, Tournament, player_difference};
+pub use plan::Record;
+pub(crate) use plan::{Disqualified, Kind, Plan, TournamentRules, player_difference};
 pub(crate) use sheet::{Cell, Sheet};
 pub use summary::{PlayerSummary, SeatSummary, Summary};

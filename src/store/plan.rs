@@ -41,11 +41,11 @@ pub(crate) struct Plan {
 pub(crate) enum Kind {
     Simulate,
     Compare(Sprt),
-    Tournament(Tournament),
+    Tournament(TournamentRules),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tournament {
+pub(crate) struct TournamentRules {
     /// In a gauntlet, how many of the last players are the opponents of the rest.
     pub(crate) against: Option<usize>,
     /// The label of the player that is rated 0.
@@ -65,7 +65,8 @@ pub(crate) struct Disqualified {
 /// How much of each game a run folder keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Record {
+#[non_exhaustive]
+pub enum Record {
     /// Only the totals, with no games.csv
     None,
     /// A row for each game
@@ -80,7 +81,7 @@ impl Plan {
     pub(crate) const MAX_OPENINGS: usize = 100_000;
     const MAX_PAIRINGS: usize = 50_000;
 
-    pub(crate) fn tournament(&self) -> Option<&Tournament> {
+    pub(crate) fn tournament(&self) -> Option<&TournamentRules> {
         if let Kind::Tournament(tournament) = &self.kind { Some(tournament) } else { None }
     }
 

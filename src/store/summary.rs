@@ -42,9 +42,12 @@ pub struct PlayerSummary {
     pub score_rate: f64,
     /// The mean length of its games.
     pub mean_turns: f64,
-    pub(crate) elo: Elo,
-    pub(crate) bound: Option<Bound>,
-    pub(crate) seconds_per_turn: Option<f64>,
+    /// Its rating in a tournament, and otherwise its lead over a single opponent.
+    pub elo: Elo,
+    /// Set where the games put only a bound on its rating.
+    pub bound: Option<Bound>,
+    /// The mean time that it took over a turn, in the first thousand games or so.
+    pub seconds_per_turn: Option<f64>,
     /// The interval of `score_rate`, from which that of `elo` comes outside a tournament.
     pub(crate) score: Rate,
     /// Its win rate in the first seat of each side, where it sat there.
@@ -118,7 +121,7 @@ impl Summary {
 
     /// The player that a comparison advises. There is none unless the test has ended, the interval
     /// agrees with it, and no warning puts the result in question.
-    pub(crate) fn preferred(&self) -> Option<&PlayerSummary> {
+    pub fn preferred(&self) -> Option<&PlayerSummary> {
         let (test, decision) = self.manifest.plan.test().zip(self.manifest.decision())?;
         (test.is_borne_out(decision, self.players[0].score) && !self.is_in_question())
             .then(|| &self.players[usize::from(decision != Decision::Stronger)])

@@ -5,6 +5,8 @@ mod compare;
 mod connect4;
 mod disqualification;
 mod docs;
+mod durability;
+mod experiments;
 #[path = "../support/grid.rs"]
 mod grid;
 mod library;

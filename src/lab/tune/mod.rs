@@ -3,6 +3,7 @@
 mod bench;
 mod space;
 mod strategy;
+mod tuned;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -11,15 +12,12 @@ use itertools::Itertools;
 
 use self::bench::Bench;
 use self::space::Space;
+pub use self::tuned::{Trial, Tuned};
 use super::midway::Misfits;
-use super::monitor::Monitor;
 use super::request::{note_variety, varied};
-use crate::dice::Dice;
+use crate::dice::{Dice, fresh_seed};
 use crate::error::{Error, ErrorKind, Result};
-use crate::registry::{Context, GameInfo, Named, PlayerInfo, Registry};
-use crate::runner::Crew;
-use crate::spec::Options;
-use crate::stats::Rate;
+use crate::registry::{Context, Named};
 use crate::text::grouped;
 
 const POPULATION: usize = 16;
@@ -29,51 +27,88 @@ const AVERAGED_GENERATIONS: usize = 12;
 /// One game in this many is kept back for the final measurement.
 const KEPT_BACK: u64 = 5;
 
-pub(crate) struct Tuning {
-    pub(crate) game: String,
-    pub(crate) player: String,
-    pub(crate) against: Vec<String>,
-    pub(crate) table: usize,
-    pub(crate) only: Vec<String>,
-    pub(crate) games: u64,
-    pub(crate) seed: u64,
-    pub(crate) move_time: Option<Duration>,
-}
-
-pub(crate) struct Tuned {
-    pub(crate) game: GameInfo,
-    pub(crate) before: PlayerInfo,
-    pub(crate) found: Options,
-    /// The options as they were, in the same form.
-    pub(crate) original: Options,
-    /// There is none if the search was interrupted.
-    pub(crate) trial: Option<Trial>,
-    pub(crate) games_played: u64,
-    pub(crate) warnings: Vec<String>,
-}
-
-/// How the original and the found parameters scored on the same fresh deals.
-pub(crate) struct Trial {
-    pub(crate) games_each: u64,
-    pub(crate) score_before: f64,
-    pub(crate) score_after: f64,
-    /// The difference between the two, which may be negative.
-    pub(crate) gain: Rate,
-}
-
-impl Trial {
-    pub(crate) fn shows_a_gain(&self) -> bool {
-        self.gain.low > 0.0
-    }
+/// A search of a player's numeric parameters, with a test of the gain on fresh deals: what
+/// `parlour tune` does.
+///
+/// ```
+/// use parlour::{Context, Registry, Tuning};
+///
+/// let tuning = Tuning::new("connect4", "heuristic:centre=0", ["tactical"]).only(["centre"]);
+/// let tuned = tuning.games(40_000).seed(1).run_in(&Context::new(&Registry::builtin()))?;
+/// println!("{}", tuned.strategy_file()?);
+/// assert_eq!(tuned.trial().unwrap().games_each, 4000);
+/// # Ok::<(), parlour::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tuning {
+    game: String,
+    player: String,
+    against: Vec<String>,
+    table: usize,
+    only: Vec<String>,
+    games: u64,
+    seed: Option<u64>,
+    move_time: Option<Duration>,
 }
 
 impl Tuning {
-    pub(crate) fn run(
-        &self,
-        registry: &Registry,
-        crew: &Crew,
-        monitor: &dyn Monitor,
-    ) -> Result<Tuned> {
+    pub(crate) const DEFAULT_GAMES: u64 = 1_000_000;
+
+    /// A search from the parameters of `player`, for those that do best `against` these opponents.
+    pub fn new(
+        game: impl Into<String>,
+        player: impl Into<String>,
+        against: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Tuning {
+        Tuning {
+            game: game.into(),
+            player: player.into(),
+            against: against.into_iter().map(Into::into).collect(),
+            table: 2,
+            only: Vec::new(),
+            games: Tuning::DEFAULT_GAMES,
+            seed: None,
+            move_time: None,
+        }
+    }
+
+    /// Sets the games in all, a fifth of which measure the gain. The default is a million.
+    pub fn games(self, games: u64) -> Tuning {
+        Tuning { games, ..self }
+    }
+
+    /// Tunes only these parameters.
+    pub fn only(self, names: impl IntoIterator<Item = impl Into<String>>) -> Tuning {
+        Tuning { only: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets the players at a table, where one opponent takes all the other seats.
+    pub fn table(self, table: usize) -> Tuning {
+        Tuning { table, ..self }
+    }
+
+    /// Sets the seed. Without one, the result tells which was chosen.
+    pub fn seed(self, seed: u64) -> Tuning {
+        Tuning { seed: Some(seed), ..self }
+    }
+
+    /// Sets the time that an outside program has for a move, which is 10 seconds by default.
+    pub fn move_time(self, move_time: Duration) -> Tuning {
+        Tuning { move_time: Some(move_time), ..self }
+    }
+
+    /// Searches, and measures. If it is cancelled after the search has made a step, the result has
+    /// the parameters so far, and no [`trial`](Tuned::trial).
+    ///
+    /// # Errors
+    /// If a spec or a number is wrong, or a player cannot play.
+    pub fn run_in(&self, context: &super::Context<'_>) -> Result<Tuned> {
+        let (registry, crew, monitor) = (context.registry, context.crew()?, context.monitor);
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        if self.seed.is_none() {
+            monitor.note(&format!("no seed was given; --seed {seed} repeats this search"));
+        }
         let game = registry.find(&self.game)?;
         let varied = varied(&self.game, game)?.inspect(|spec| note_variety(spec, game, monitor));
         let spec = varied.unwrap_or_else(|| self.game.clone());
@@ -86,11 +121,12 @@ impl Tuning {
             listings[1..].iter().find(|it| it.name == before.name).map_or(&[][..], |it| it.params);
         let space = Space::new(&before, params, &self.only)?;
 
+        let mut warnings = Vec::new();
         if contest.rules.deals_openings() {
             let opponents =
                 game.contest(&spec, self.table, &Named::all(&self.against)?, &context)?;
             let misfits = Misfits::among(&opponents.players, game, self.move_time, crew, monitor)?;
-            misfits.caveats().iter().for_each(|caveat| monitor.alert(caveat));
+            warnings = misfits.caveats();
         }
 
         // Each seat needs an instance of its own, so an opponent is entered once for each.
@@ -109,12 +145,12 @@ impl Tuning {
             forfeits: BTreeMap::new(),
         };
         let (search_deals, trial_deals) = self.share_out_games()?;
-        let mut dice = Dice::new(self.seed);
+        let mut dice = Dice::new(seed);
         let trial_seed = dice.bits();
 
         let mut means = vec![space.start()];
         let searched = bench
-            .try_opponents(before.spec.clone(), self.seed)
+            .try_opponents(before.spec.clone(), seed)
             .and_then(|()| bench.search(&space, search_deals, &mut dice, &mut means));
         let recent =
             &means[means.len().saturating_sub(AVERAGED_GENERATIONS).max(means.len() / 2)..];
@@ -131,12 +167,17 @@ impl Tuning {
             }
         };
         let (found, original) = (space.options(&found), space.options(&space.start()));
-        let (games_played, warnings) = (bench.played, bench.warnings());
-        Ok(Tuned { game: info.clone(), before, found, original, trial, games_played, warnings })
+        warnings.extend(bench.warnings());
+        let games_played = bench.played;
+        let (tuning, game) = (self.clone(), info.clone());
+        Ok(Tuned { tuning, seed, game, before, found, original, trial, games_played, warnings })
     }
 
     /// The deals of each generation, and of the final measurement.
     fn share_out_games(&self) -> Result<(u64, u64)> {
+        if self.against.is_empty() {
+            return Err(Error::usage("tuning needs an opponent to do well against"));
+        }
         let per_candidate = (self.against.len() * self.table) as u64;
         let per_search_deal = GENERATIONS * POPULATION as u64 * per_candidate;
         let search_deals = (self.games - self.games / KEPT_BACK) / per_search_deal;

@@ -11,7 +11,7 @@ mod tests;
 use itertools::Itertools;
 
 use self::interval::Fit;
-pub(crate) use self::standing::Bound;
+pub use self::standing::Bound;
 use self::standing::Standing;
 use super::elo::Elo;
 use super::pairs::Pairs;

@@ -7,7 +7,8 @@ use crate::stats::pairs::Pairs;
 
 /// Marks a rating that the games leave without a limit on one side, or on both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bound {
+#[non_exhaustive]
+pub enum Bound {
     /// It never dropped a point to the field, so it may be far higher.
     Lower,
     /// It never took a point from the field, so it may be far lower.

@@ -21,13 +21,13 @@ pub(super) struct Lesson {
 /// A network in training, by Adagrad with one rate for each row.
 pub(super) struct Learner {
     pub(super) network: Network,
-    /// The sum of each row's squared gradients.
-    wear: Vec<f32>,
+    /// Summed for each row.
+    squared_gradients: Vec<f32>,
 }
 
 impl Learner {
     pub(super) fn new(network: Network) -> Learner {
-        Learner { network, wear: vec![1.0; ROWS] }
+        Learner { network, squared_gradients: vec![1.0; ROWS] }
     }
 
     /// Takes one step, of `pace` times the usual size. Gives the squared error that the chance of
@@ -40,19 +40,19 @@ impl Learner {
             (lesson.target[head] - forecast[head]) * lesson.relevance[head]
         });
 
-        let blame: Hidden = std::array::from_fn(|unit| {
+        let gradient: Hidden = std::array::from_fn(|unit| {
             let through_heads = network.heads[unit].iter().zip(&errors).map(|(w, error)| w * error);
             f32::from(hidden[unit] > 0.0) * through_heads.sum::<f32>()
         });
         for (head, &unit) in network.heads.iter_mut().zip(&hidden) {
             add_scaled(head, &errors, pace * HEAD_RATE * rectified(unit));
         }
-        let size: f32 = blame.iter().map(|part| part * part).sum();
+        let size: f32 = gradient.iter().map(|part| part * part).sum();
         for feature in &lesson.features.0 {
-            let wear = &mut self.wear[feature.row];
-            *wear += size * feature.strength * feature.strength;
-            let step = pace * ROW_RATE * feature.strength / wear.sqrt();
-            add_scaled(&mut network.rows[feature.row], &blame, step);
+            let sum = &mut self.squared_gradients[feature.row];
+            *sum += size * feature.strength * feature.strength;
+            let step = pace * ROW_RATE * feature.strength / sum.sqrt();
+            add_scaled(&mut network.rows[feature.row], &gradient, step);
         }
         errors[OUT] * errors[OUT]
     }

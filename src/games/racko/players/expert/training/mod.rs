@@ -6,6 +6,7 @@
 mod learner;
 mod practice;
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ use crate::game_match::Match;
 use crate::games::racko::Racko;
 use crate::games::racko::players::Heuristic;
 use crate::player::Player;
+use crate::text::{counted, grouped};
 
 /// The rounds that one task plays, which is enough for a whole match.
 const ROUNDS_PER_TASK: u64 = 16;
@@ -66,6 +68,13 @@ impl Exam {
         let shortfall = other.wins.saturating_sub(self.wins);
         // A difference of two counts of wins has a variance of at most half the games.
         2 * shortfall * shortfall > 9 * self.games
+    }
+}
+
+impl fmt::Display for Exam {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rounds, games) = (counted(self.rounds, "round"), counted(self.games, "game"));
+        write!(f, "after {rounds} they won {} of {games} against the heuristic", grouped(self.wins))
     }
 }
 

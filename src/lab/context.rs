@@ -1,0 +1,73 @@
+//! What every experiment runs in.
+
+use std::sync::OnceLock;
+
+use super::monitor::Monitor;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::registry::Registry;
+use crate::runner::Crew;
+
+/// What an experiment runs in: the players that it may name, its threads, the flag that stops it,
+/// and whoever follows its progress. None of these changes a result.
+///
+/// ```
+/// use parlour::{Cancel, Context, Monitor, Registry, RunBuilder, Simulation};
+///
+/// /// Stops a run as soon as it has played a game.
+/// struct Impatient(Cancel);
+///
+/// impl Monitor for Impatient {
+///     fn progress(&self, done: u64, _total: u64, _status: &str) {
+///         if done > 0 {
+///             self.0.cancel();
+///         }
+///     }
+/// }
+///
+/// let (registry, impatient) = (Registry::builtin(), Impatient(Cancel::default()));
+/// let context = Context::new(&registry).threads(2).cancel(&impatient.0).observer(&impatient);
+/// let simulation = Simulation::new("racko", ["slots", "slots"]).games(1_000_000_000);
+/// let mut run = simulation.start(&context)?;
+/// assert!(run.play(&context).is_err_and(|error| error.is_interrupted()));
+/// assert!(run.summary().games() > 0);
+/// # Ok::<(), parlour::Error>(())
+/// ```
+#[must_use]
+pub struct Context<'a> {
+    pub(crate) registry: &'a Registry,
+    pub(crate) monitor: &'a dyn Monitor,
+    pub(crate) cancel: Cancel,
+    threads: Option<usize>,
+    /// Started at first need, and then shared by every experiment.
+    crew: OnceLock<Result<Crew>>,
+}
+
+impl<'a> Context<'a> {
+    /// A context with a thread for each core, which nothing stops and nobody follows.
+    pub fn new(registry: &'a Registry) -> Context<'a> {
+        let (cancel, crew) = Default::default();
+        Context { registry, monitor: &(), cancel, threads: None, crew }
+    }
+
+    /// Sets the number of threads.
+    pub fn threads(self, threads: usize) -> Context<'a> {
+        Context { threads: Some(threads), crew: OnceLock::new(), ..self }
+    }
+
+    /// Has the work stop, with an error that [says so](crate::Error::is_interrupted), once `cancel`
+    /// is set.
+    pub fn cancel(self, cancel: &Cancel) -> Context<'a> {
+        Context { cancel: cancel.clone(), crew: OnceLock::new(), ..self }
+    }
+
+    /// Has `observer` told of progress, and of whatever a user should know on the way.
+    pub fn observer(self, observer: &'a dyn Monitor) -> Context<'a> {
+        Context { monitor: observer, ..self }
+    }
+
+    pub(crate) fn crew(&self) -> Result<&Crew> {
+        let start = || Crew::new(self.threads, self.cancel.clone());
+        self.crew.get_or_init(start).as_ref().map_err(Clone::clone)
+    }
+}

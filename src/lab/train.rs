@@ -1,0 +1,99 @@
+//! Trains Rack-O's expert, and keeps its files up to date, so that however training ends they hold
+//! the best weights so far.
+
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::monitor::Monitor;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::games::racko::players::expert::Weights;
+use crate::games::racko::players::expert::training::{Course, Exam, TrainingObserver};
+use crate::registry::strategy_text;
+use crate::report::figures::percent;
+use crate::spec::{Options, is_file};
+use crate::store::{Cell, Sheet, files};
+
+pub(crate) struct Training<'a> {
+    course: &'a Course,
+    /// The first rules of the course, as they were typed.
+    spec: &'a str,
+    monitor: &'a dyn Monitor,
+    out: &'a Path,
+    weights: PathBuf,
+    pub(crate) curve: PathBuf,
+    pub(crate) exams: Vec<Exam>,
+    /// The exam of the weights that are kept.
+    pub(crate) best: Option<Exam>,
+}
+
+impl<'a> Training<'a> {
+    /// Checks that the strategy file `out`, and the files beside it, can be written.
+    pub(crate) fn new(
+        (course, spec): (&'a Course, &'a str),
+        out: &'a Path,
+        force: bool,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Training<'a>> {
+        if !out.to_str().is_some_and(is_file) {
+            return Err(Error::usage(
+                "the name of a strategy file is text that ends in .toml; change --out",
+            ));
+        }
+        let (weights, curve) = (out.with_extension("weights"), out.with_extension("curve.csv"));
+        [out, &weights, &curve].iter().try_for_each(|path| files::check_writable(path, force))?;
+        Ok(Training { course, spec, monitor, out, weights, curve, exams: Vec::new(), best: None })
+    }
+
+    /// Trains until the course ends, or the work is cancelled.
+    pub(crate) fn run_in(&mut self, context: &Context<'_>) -> Result<()> {
+        let (course, crew) = (self.course, context.crew()?);
+        crew.pool.install(|| course.run(self, &crew.interrupt))
+    }
+
+    fn strategy_file(&self, exam: &Exam) -> Result<String> {
+        let Training { spec, course: Course { games, seed, .. }, .. } = self;
+        let players = games[0].sides();
+        let story = format!("Trained for {spec} with {players} players and seed {seed}:\n{exam}.");
+        let weights = self.weights.file_name().unwrap_or_default().to_string_lossy();
+        let params = Options::from_iter([("weights".to_owned(), weights.into())]);
+        strategy_text(&story, "racko", "expert", &params)
+    }
+
+    fn learning_curve(&self) -> Sheet {
+        let row = |exam: &Exam| {
+            let is_kept = self.best.as_ref() == Some(exam);
+            let mut row = [exam.rounds, exam.games, exam.wins].map(Cell::from).to_vec();
+            row.extend([
+                Cell::rate(exam.win_rate()),
+                Cell::rate(exam.error),
+                u64::from(is_kept).into(),
+            ]);
+            row
+        };
+        Sheet::new(
+            ["rounds", "games", "wins", "win_rate", "error", "kept"],
+            self.exams.iter().map(row),
+        )
+    }
+}
+
+impl TrainingObserver for Training<'_> {
+    fn progress(&mut self, rounds: u64) {
+        let status = self
+            .exams
+            .last()
+            .map(|exam| format!("{} against the heuristic", percent(exam.win_rate())));
+        self.monitor.progress(rounds, self.course.rounds, &status.unwrap_or_default());
+    }
+
+    fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()> {
+        self.exams.push(*exam);
+        if let Some(weights) = best {
+            files::replace(&self.weights, &weights.to_bytes())?;
+            files::replace(self.out, self.strategy_file(exam)?.as_bytes())?;
+            self.best = Some(*exam);
+        }
+        files::replace(&self.curve, &self.learning_curve().to_csv(true))
+    }
+}
