@@ -59,7 +59,8 @@ impl Answers {
         let scores = header.columns(|key| is_score(key) && is_of_position(key));
         let scores =
             scores.filter(|it| !is_list(it) && !series.iter().any(|all| all.columns.contains(it)));
-        let scores = scores.min_set_by_key(|&column| header.key(column) != SCORE_NAMES[0]);
+        let rank = |key: &str| (key != "score", !key.contains("expected"));
+        let scores = scores.min_set_by_key(|&column| rank(header.key(column)));
         let score = scores.into_iter().at_most_one().map_err(|all| rivals(header, all))?;
 
         let outcomes = header.columns(|key| OUTCOME_NAMES.contains(&key));

@@ -57,15 +57,17 @@ pub(super) fn is_symbol(cell: &str) -> bool {
 
 /// The player whose disc `cell` stands for, which is none if it is empty.
 fn owner(cell: &str) -> Option<Option<usize>> {
-    match cell
-        .strip_suffix(".0")
-        .or(cell.strip_suffix('.').filter(|it| !it.is_empty()))
-        .unwrap_or(cell)
-    {
-        "0" | "-0" | "b" | "B" | "." | "_" => Some(None),
+    match cell {
+        "0" | "b" | "B" | "." | "_" => Some(None),
         "1" | "x" | "X" => Some(Some(0)),
-        "2" | "-1" | "−1" | "o" | "O" => Some(Some(1)),
-        _ => None,
+        "2" | "−1" | "o" | "O" => Some(Some(1)),
+        // NumPy saves a board as floats.
+        _ => match cell.parse().ok()? {
+            0.0_f64 => Some(None),
+            1.0 => Some(Some(0)),
+            2.0 | -1.0 => Some(Some(1)),
+            _ => None,
+        },
     }
 }
 

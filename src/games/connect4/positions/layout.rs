@@ -117,15 +117,10 @@ impl Sample<'_> {
         let cells = self.header.columns(is_position_key).map(Field::Cell);
         let (mut candidates, single): (Vec<_>, Vec<_>) =
             cells.chain(self.spread()).partition(|it| !self.is_single_move(it));
-        if candidates.len() > 1 {
-            // An opening's name or a row's number may stand under such a name too.
-            let all = candidates.clone();
-            candidates
-                .retain(|it| self.boards(it).any(|board| board.is_some()) && !self.counts_rows(it));
-            if candidates.is_empty() {
-                candidates = all;
-            }
-        }
+        // A name, a number or an opening may stand beside the position, under such a name too.
+        narrow(&mut candidates, |it| self.boards(it).any(|board| board.is_some()));
+        narrow(&mut candidates, |it| !self.counts_rows(it));
+        narrow(&mut candidates, |it| self.header.key(it.columns()[0]) != "opening");
         if candidates.is_empty() {
             return match self.unnamed_grid()? {
                 Some(grid) => Ok(grid),
@@ -299,5 +294,12 @@ impl Sample<'_> {
             more => format!(" and {more} more"),
         };
         columns.take(MOST_NAMES_SHOWN).map(|it| self.header.label(it)).join(", ") + &more
+    }
+}
+
+/// Keeps the `candidates` that `fit`, unless none does.
+fn narrow(candidates: &mut Vec<Field>, fit: impl Fn(&Field) -> bool) {
+    if candidates.len() > 1 && candidates.iter().any(&fit) {
+        candidates.retain(fit);
     }
 }
