@@ -104,6 +104,10 @@ impl Monitor for Console {
         self.say("warning: ", text);
     }
 
+    fn next_stage(&self) {
+        self.end_progress();
+    }
+
     /// The bar stands between the bounds.
     fn evidence(&self, games: u64, llr: f64, (lower, upper): (f64, f64)) {
         let status = format!("stronger   LLR {llr:+.2} after {} games", grouped(games));

@@ -84,9 +84,11 @@ impl Args {
             Format::Csv => console.print(report.summary().to_csv(!self.output.no_header)),
             Format::Json => console.print_json(&report.to_json()),
         }?;
-        if let Some(forfeit) = report.first_forfeit() {
-            console.warn(&format!("a forfeit counts as a losing move; the first was {forfeit}"));
+        // The table and the JSON hold the caveats. CSV has no place for them.
+        if matches!(self.output.format, Format::Csv) {
+            report.caveats.iter().for_each(|caveat| console.alert(caveat));
         }
+        report.forfeit_warning().inspect(|warning| console.warn(warning));
         Ok(())
     }
 }

@@ -14,6 +14,9 @@ pub trait Monitor: Sync {
     /// `done` of `total` games or positions are finished, and `status` may say more.
     fn progress(&self, _done: u64, _total: u64, _status: &str) {}
 
+    /// The progress that follows is of another piece of work.
+    fn next_stage(&self) {}
+
     /// In place of `progress`, a comparison's log-likelihood ratio stands at `llr` after `games`
     /// games. The test ends at either of its `bounds`.
     fn evidence(&self, _games: u64, _llr: f64, _bounds: (f64, f64)) {}

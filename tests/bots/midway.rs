@@ -63,17 +63,18 @@ def agent(obs):
     calls.append(obs.step)
     assert len(calls) < 3 or calls[0] < 2
     return choose(obs, obs.board, random.choice)";
-    let loses_its_plan = "
-plan = [random.choice]
+    let loses_its_weights = "
+weights = [0] * 42
 def agent(obs):
-    if obs.step < 2: plan[0] = first
-    return choose(obs, obs.board, plan[0])";
+    if obs.step < 2: weights[:] = [-abs(i % 7 - 3) - abs(i // 7 - 2.6) for i in range(42)]
+    worth = lambda column: weights[landing(obs.board, column)]
+    return choose(obs, obs.board, lambda columns: max(sorted(columns), key=worth))";
     for (agent, fault) in [
         (SETS_UP, "forfeits when it joins a game midway (it raised NameError"),
         (fails_later, "forfeits when it joins a game midway (it raised AssertionError"),
         (&TRACKER.replace("OTHERWISE", "first"), "plays worse when it joins"),
         (&TRACKER.replace("OTHERWISE", "random.choice"), "plays worse when it joins"),
-        (loses_its_plan, "plays worse when it joins"),
+        (loses_its_weights, "plays worse when it joins"),
     ] {
         let ran = sandbox_with(agent).run("check connect4 kaggle:a.py --games 2 --strict", &[]);
         ran.exits(1).prints(&format!("warning: kaggle:a.py {fault}"));
@@ -122,5 +123,6 @@ fn a_start_that_the_user_chose_is_kept_and_the_results_carry_a_warning() {
         let words = format!("{start} kaggle:a.py easy --games 4 --seed 1");
         assert_has(&warnings(&words), "kaggle:a.py plays worse when it joins a game midway");
     }
+    assert_has(&warnings("grade kaggle:a.py --positions 3 --phase end"), "midway");
     assert!(!warnings("simulate connect4 kaggle:a.py easy --games 4").contains("midway"));
 }

@@ -13,8 +13,9 @@ use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::positions::{Message, Options, Problems, Purpose, Solution, Source};
 use crate::games::connect4::{Connect4, Solver, State};
+use crate::lab::midway::Misfits;
 use crate::lab::monitor::Monitor;
-use crate::registry::{Context, Entrant, Named, Registry};
+use crate::registry::{AnyGame, Context, Entrant, Named, Registry};
 use crate::runner::Crew;
 use crate::store::{RunFolder, files};
 use crate::text::grouped;
@@ -56,8 +57,9 @@ impl Grading {
         let entrant = kind.entrant(&Connect4::default(), &player, &context)?;
         Solver::prepare_to_lend().map_err(Error::failed)?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        let mut grade =
-            |positions: &[State]| self.grade((&entrant, seed), positions, crew, monitor, take);
+        let mut grade = |positions: &[State]| {
+            self.grade((kind, &entrant, seed), positions, crew, monitor, take)
+        };
 
         let Some(source) = &self.list else {
             let phases = Vec::from_iter(self.phases.iter().copied().sorted().dedup());
@@ -81,20 +83,24 @@ impl Grading {
 
     fn grade(
         &self,
-        (entrant, seed): (&Entrant<Connect4>, u64),
+        (game, entrant, seed): (&dyn AnyGame, &Entrant<Connect4>, u64),
         positions: &[State],
         crew: &Crew,
         monitor: &dyn Monitor,
         take: &mut dyn FnMut(&Grades) -> Result<()>,
     ) -> Result<Grades> {
         let file = self.out.as_deref().map(|out| claim(out, self.force)).transpose()?;
+        let players = std::slice::from_ref(&entrant.info);
+        let caveats = Misfits::among(players, game, self.move_time, crew, monitor)?.caveats();
         let mut marks = Vec::new();
         let ending = match grade((entrant, seed), positions, &mut marks, crew, monitor) {
-            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            Err(error) if error.kind() != ErrorKind::Interrupted => {
+                return Err(caveats.iter().fold(error, Error::advise));
+            }
             ending => ending,
         };
         let (label, spec) = (entrant.info.label.clone(), entrant.info.spec.clone());
-        let grades = Grades { label, spec, seed, marks };
+        let grades = Grades { label, spec, seed, marks, caveats };
         if !grades.marks.is_empty() {
             let save = |file| files::replace(file, &grades.positions().to_csv(true));
             file.as_deref().map_or(Ok(()), save).and(take(&grades))?;

@@ -14,7 +14,7 @@ use crate::report::figures::{interval, percent};
 use crate::report::tables::{Columns, Table};
 use crate::stats::Rate;
 use crate::store::{Cell, Sheet};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable};
 
 const WORST_SHOWN: usize = 5;
 
@@ -24,6 +24,8 @@ pub(crate) struct Grades {
     pub(super) seed: u64,
     /// In the order of the positions.
     pub(super) marks: Vec<Mark>,
+    /// What was known before the first position to make the grades unfair, each as a sentence.
+    pub(crate) caveats: Vec<String>,
 }
 
 /// The counts for one phase, or for all.
@@ -71,13 +73,17 @@ impl Grades {
         let mut overall = rows.remove(0);
         overall["phases"] = rows.into();
         overall["worst"] = sheet_of(self.worst()).to_json();
+        overall["warnings"] = self.caveats.iter().cloned().chain(self.forfeit_warning()).collect();
         overall
     }
 
     /// What went wrong the first time that the player forfeited.
-    pub(crate) fn first_forfeit(&self) -> Option<String> {
+    pub(crate) fn forfeit_warning(&self) -> Option<String> {
         self.marks.iter().find_map(|mark| match &mark.reply {
-            Reply::Forfeit(_, detail) => Some(format!("on {}: {detail}", digits(mark))),
+            Reply::Forfeit(_, detail) => Some(format!(
+                "a forfeit counts as a losing move; the first was on {}: {detail}",
+                digits(mark)
+            )),
             Reply::Move(_) => None,
         })
     }
@@ -123,6 +129,9 @@ impl fmt::Display for Grades {
         let positions = counted(self.marks.len() as u64, "position");
         writeln!(f, "{} against perfect play: {positions}, seed {}", self.label, self.seed)?;
         write!(f, "\n{}", self.rates_table())?;
+        for caveat in &self.caveats {
+            writeln!(f, "\nWarning: {}", printable(caveat))?;
+        }
         let worst = self.worst();
         if worst.is_empty() {
             return Ok(());

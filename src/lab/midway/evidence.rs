@@ -1,56 +1,94 @@
-//! A sign test that may be looked at after every pair.
+//! Weighs a player's moves from the start against its moves after joining.
+//!
+//! A move that merely differs proves nothing, since the player may be random. What counts is
+//! whether the move after joining is the worse of the two more often than chance allows.
 
-use std::cmp::Ordering;
+use super::judge::Judge;
+use super::sign_test::SignTest;
+use crate::dice::Dice;
+use crate::game::{GameView, PerfectInformation, Status};
 
-/// How often the first move of a pair was the better, and how often the second.
-#[derive(Clone, Copy, Default)]
-pub(super) struct SignTest {
-    first: i32,
-    second: i32,
+/// From the coarsest to the finest.
+const JUDGES: [Judge; 4] = [Judge::Legality, Judge::Tactics(2), Judge::Tactics(6), Judge::Playouts];
+/// A player whose move depends only on the position and its dice fails at most once in 1,000.
+const DECISIVE_RATIO: f64 = 1000.0 * JUDGES.len() as f64;
+/// The positions that clear a player whose moves never differ, and any other player.
+const POSITIONS_IF_ALIKE: f64 = 30.0;
+const POSITIONS: f64 = 50.0;
+/// The further positions that each unit of log-likelihood against a player earns it.
+const POSITIONS_PER_NAT: f64 = 60.0;
+
+#[derive(Default)]
+pub(super) struct Evidence {
+    positions: u32,
+    has_differed: bool,
+    /// For each judge, the moves from the start against those after joining.
+    against_joined: [SignTest; JUDGES.len()],
+    /// The same moves against random ones, where the judges before could not tell them apart.
+    against_chance: [SignTest; JUDGES.len()],
+    first_forfeit: Option<String>,
 }
 
-impl SignTest {
-    pub(super) fn add(&mut self, first_to_second: Ordering) {
-        self.first += i32::from(first_to_second.is_gt());
-        self.second += i32::from(first_to_second.is_lt());
-    }
-
-    /// The likelihood ratio for "the first is usually better", against "neither is". Where neither
-    /// is, the chance that it ever reaches `r` is at most `1 / r`, by Ville's inequality.
-    pub(super) fn likelihood_ratio(self) -> f64 {
-        const SHARES: [f64; 3] = [0.7, 0.85, 1.0];
-        let ratio = |share: f64| {
-            libm::pow(2.0 * share, self.first.into())
-                * libm::pow(2.0 * (1.0 - share), self.second.into())
-        };
-        SHARES.map(ratio).iter().sum::<f64>() / SHARES.len() as f64
-    }
-
-    /// Whether the first was better in at least 7 of 10 pairs that differed.
-    pub(super) fn is_lopsided(self) -> bool {
-        3 * self.first >= 7 * self.second
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_fair_coin_reaches_a_ratio_no_more_often_than_promised() {
-        const RATIO: f64 = 100.0;
-        // The chance of each number of heads, among the tosses that have not reached the ratio.
-        let mut chances = vec![1.0];
-        for tosses in 1..=400 {
-            let before = |heads: usize| chances.get(heads).unwrap_or(&0.0);
-            let chance = |heads: usize| {
-                let test = SignTest { first: heads as i32, second: (tosses - heads) as i32 };
-                let goes_on = f64::from(test.likelihood_ratio() < RATIO);
-                goes_on * (before(heads) + before(heads.wrapping_sub(1))) / 2.0
-            };
-            chances = (0..=tosses).map(chance).collect();
+impl Evidence {
+    pub(super) fn weigh<G: PerfectInformation>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        from_start: Option<G::Action>,
+        joined: Option<G::Action>,
+    ) {
+        let Status::ToMove(seat) = game.status(state) else { return };
+        self.positions += 1;
+        self.has_differed |= from_start != joined;
+        let by_chance =
+            Dice::new(self.positions.into()).pick(game.view(state, seat).legal_actions());
+        let mut is_tied = true;
+        for (index, judge) in JUDGES.into_iter().enumerate() {
+            let [from_start, joined, by_chance] =
+                [from_start, joined, Some(by_chance)].map(|it| judge.value(game, state, it));
+            self.against_joined[index].add(from_start.cmp(&joined));
+            if is_tied {
+                self.against_chance[index].add(from_start.cmp(&by_chance));
+                is_tied = from_start == by_chance;
+            }
         }
-        let reached = 1.0 - chances.iter().sum::<f64>();
-        assert!((0.5 / RATIO..=1.0 / RATIO).contains(&reached), "{reached}");
+    }
+
+    pub(super) fn weigh_forfeits(&mut self, from_start: bool, joined: bool) {
+        self.against_joined[0].add(joined.cmp(&from_start));
+    }
+
+    /// Keeps what the player did wrong after joining, to quote the first.
+    pub(super) fn note_forfeit(&mut self, fault: Option<&str>) {
+        self.first_forfeit = self.first_forfeit.take().or(fault.map(str::to_owned));
+    }
+
+    /// The highest likelihood ratio that any judge has against the player.
+    ///
+    /// A player that fixes its own seed repeats one sequence of moves, whose first may happen to
+    /// be poor. So a judge is heard only if it finds skill in the player that could be lost.
+    fn ratio(&self) -> f64 {
+        let is_heard = |&index: &usize| {
+            JUDGES[index] == Judge::Legality || self.against_chance[index].is_lopsided()
+        };
+        let heard = (0..JUDGES.len()).filter(is_heard);
+        heard.map(|index| self.against_joined[index].likelihood_ratio()).fold(0.0, f64::max)
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        let ratio = self.ratio();
+        let least = if self.has_differed { POSITIONS } else { POSITIONS_IF_ALIKE };
+        let needed = least + POSITIONS_PER_NAT * libm::log(ratio).max(0.0);
+        ratio >= DECISIVE_RATIO || f64::from(self.positions) >= needed
+    }
+
+    pub(super) fn fault(&self) -> Option<String> {
+        let has_failed = self.ratio() >= DECISIVE_RATIO;
+        has_failed.then(|| match &self.first_forfeit {
+            Some(fault) if self.against_joined[0].likelihood_ratio() > 1.0 => {
+                format!("forfeits when it joins a game midway (it {fault})")
+            }
+            _ => "plays worse when it joins a game midway".to_owned(),
+        })
     }
 }

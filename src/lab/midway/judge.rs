@@ -38,6 +38,21 @@ impl Judge {
     }
 }
 
+/// Whether most of the replies to `action` lose at once.
+pub(super) fn is_threat<G: PerfectInformation>(
+    game: &G,
+    state: &G::State,
+    action: G::Action,
+) -> bool {
+    let mut next = state.clone();
+    let (Ok(()), Status::ToMove(seat)) = (game.apply(&mut next, action), game.status(&next)) else {
+        return false;
+    };
+    let view = game.view(&next, seat);
+    let loses = |&&reply: &&G::Action| Judge::Tactics(2).value(game, &next, Some(reply)) < Some(0);
+    2 * view.legal_actions().iter().filter(loses).count() > view.legal_actions().len()
+}
+
 /// Above 0 for a forced win of `seat` and below for a loss, the more so the sooner it comes.
 fn minimax<G: PerfectInformation>(
     game: &G,

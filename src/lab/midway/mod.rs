@@ -3,6 +3,7 @@
 
 mod evidence;
 mod judge;
+mod sign_test;
 mod trial;
 
 use std::time::Duration;
@@ -49,6 +50,7 @@ impl Misfits {
                     Ok(())
                 },
             )?;
+            monitor.next_stage();
         }
         Ok(Misfits(results.into_iter().flatten().collect()))
     }

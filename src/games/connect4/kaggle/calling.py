@@ -34,7 +34,7 @@ class Agent:
             remarks.warn(
                 "function",
                 f"Kaggle calls {last}, the last callable in the file, and not {likeliest}. "
-                f"If {likeliest} is the agent, move it to the end of the file.",
+                f"To have it call {likeliest}, move that to the end of the file.",
             )
         remarks.note("called", f"The function that was called is {self.name}.")
 
