@@ -18,21 +18,26 @@ pub(super) fn kind() -> GameKind<Racko> {
     game.add_player(PlayerKind::cloned("slots", about, |game, _| Slots::new(game)));
 
     let about = "Keeps the ascending chain of cards whose gaps are easiest to fill";
+    let first = |game: &Racko, settings: &Settings| Heuristic::new(game, settings).first_revision();
     game.add_player(
         PlayerKind::cloned("heuristic", about, Heuristic::new)
             .params(Heuristic::params())
-            .revision(Heuristic::REVISION),
+            .revision(Heuristic::REVISION)
+            .superseding(PlayerKind::cloned("heuristic", about, first)),
     );
 
     let about = "The strongest: reads the table, and chooses by a learnt forecast of the round";
-    let prepare = |game: &Racko, settings: &Settings| {
-        let expert = Expert::new(game, settings)?;
-        Ok(move || expert.clone())
+    let expert = |revise: fn(Expert) -> Expert| {
+        PlayerKind::new("expert", about, move |game: &Racko, settings: &Settings| {
+            let expert = revise(Expert::new(game, settings)?);
+            Ok(move || expert.clone())
+        })
     };
     game.add_player(
-        PlayerKind::new("expert", about, prepare)
+        expert(std::convert::identity)
             .params(Expert::params())
-            .revision(Expert::REVISION),
+            .revision(Expert::REVISION)
+            .superseding(expert(Expert::first_revision)),
     );
     game
 }

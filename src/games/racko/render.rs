@@ -1,11 +1,10 @@
 //! Rack-O as text.
 
-use super::card::{Card, SLOTS, Slot};
+use super::card::{SLOTS, Slot};
 use super::event::Event;
 use super::rack::Rack;
 use super::rules::Racko;
 use super::scoring::bonus;
-use super::state::State;
 use crate::game::Seat;
 
 /// The slot numbers, aligned with [`rack_row`].
@@ -74,23 +73,4 @@ pub(crate) fn narrate(game: &Racko, event: &Event, name: impl Fn(Seat) -> String
         }
         Event::Score { seat, rack, .. } => format!("{}   {}", rack_row(&rack), name(seat)),
     }
-}
-
-/// The latest turn and what came of it, then the table with every card face up.
-pub(super) fn open_table(game: &Racko, state: &State) -> String {
-    let is_turn = |event: &Event| matches!(event, Event::Turn { .. });
-    let latest = &state.events[state.events.iter().rposition(is_turn).unwrap_or(0)..];
-    let name = |seat| format!("Seat {seat}");
-    let mut lines: Vec<String> = latest.iter().map(|event| narrate(game, event, name)).collect();
-    lines.push(format!("slot    {}", slot_row()));
-    for seat in Seat::all(game.seats) {
-        let total = game.official.map(|_| format!("   total {}", state.totals[seat.index()]));
-        let rack = rack_row(&state.racks[seat.index()]);
-        lines.push(format!("seat {seat}  {rack}{}", total.unwrap_or_default()));
-    }
-    let from_top =
-        |pile: &[Card]| pile.iter().rev().map(|card| format!(" {card}")).collect::<String>();
-    lines.push(format!("discards, from the top:{}", from_top(state.discards.cards())));
-    lines.push(format!("stock, from the top:{}", from_top(state.stock.cards())));
-    lines.join("\n") + "\n"
 }

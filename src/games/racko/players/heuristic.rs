@@ -1,6 +1,7 @@
 use super::outlook::Outlook;
 use super::prices::{Prices, Style, Supply, UNIT};
 use super::sets::Cards;
+use super::stall;
 use super::whereabouts::{Whereabouts, may_discard};
 use crate::dice::Dice;
 use crate::game::Game;
@@ -16,11 +17,12 @@ pub(crate) struct Heuristic {
     horizon: f64,
     reluctance: f64,
     patience: f64,
+    escapes_stalls: bool,
     latest: Option<Outlook>,
 }
 
 impl Heuristic {
-    pub(crate) const REVISION: u32 = 1;
+    pub(crate) const REVISION: u32 = 2;
 
     pub(crate) fn params() -> Vec<Param> {
         let number =
@@ -66,8 +68,14 @@ impl Heuristic {
             horizon: style.horizon,
             reluctance: style.reluctance * f64::from(UNIT),
             patience: style.patience,
+            escapes_stalls: true,
             latest: None,
         }
+    }
+
+    /// The player that stored runs of revision 1 need.
+    pub(crate) fn first_revision(self) -> Heuristic {
+        Heuristic { escapes_stalls: false, ..self }
     }
 
     /// The cards to count on, with the one on `offer` among them.
@@ -131,6 +139,11 @@ impl Heuristic {
 impl Player<Racko> for Heuristic {
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
         let seen = Whereabouts::new(view);
+        if self.escapes_stalls
+            && let Some(action) = stall::escape(view, &seen, dice)
+        {
+            return Ok(action);
+        }
         Ok(match (view.drawn(), view.top_discard()) {
             (Some(card), _) => self.place(view, &seen, card),
             _ if view.may_go_out() => self.declare(view, &seen),

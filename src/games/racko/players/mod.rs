@@ -8,6 +8,7 @@ mod prices;
 mod runs;
 mod sets;
 mod slots;
+mod stall;
 #[cfg(test)]
 mod testing;
 mod whereabouts;

@@ -1,4 +1,4 @@
-//! The network's inputs. Each is a row of weights, chosen from a table by a few small counts.
+//! The network's inputs. Each is a row of weights, chosen from a block by a few small counts.
 //!
 //! Weights files depend on this layout, so a change here needs a new format version.
 
@@ -11,12 +11,12 @@ pub(super) struct Feature {
 
 /// Consecutive rows, indexed by `N` counts. A count past its end stands for the last.
 #[derive(Clone, Copy)]
-pub(super) struct Table<const N: usize> {
+pub(super) struct Block<const N: usize> {
     start: usize,
     shape: [usize; N],
 }
 
-impl<const N: usize> Table<N> {
+impl<const N: usize> Block<N> {
     const fn end(self) -> usize {
         let (mut rows, mut axis) = (1, 0);
         while axis < N {
@@ -26,8 +26,8 @@ impl<const N: usize> Table<N> {
         self.start + rows
     }
 
-    const fn then<const M: usize>(self, shape: [usize; M]) -> Table<M> {
-        Table { start: self.end(), shape }
+    const fn then<const M: usize>(self, shape: [usize; M]) -> Block<M> {
+        Block { start: self.end(), shape }
     }
 
     #[inline]
@@ -40,61 +40,61 @@ impl<const N: usize> Table<N> {
 // The table. An axis marked ~ is a scale, which is read between its marks.
 
 /// Seats less two; simple, official or partners.
-pub(super) const RULES: Table<2> = Table { start: 0, shape: [3, 3] };
+pub(super) const RULES: Block<2> = Block { start: 0, shape: [3, 3] };
 /// The run that going out needs.
-pub(super) const REQUIRED_RUN: Table<1> = RULES.then([7]);
+pub(super) const REQUIRED_RUN: Block<1> = RULES.then([7]);
 /// ~Cards available.
-pub(super) const POOL: Table<1> = REQUIRED_RUN.then([11]);
+pub(super) const POOL: Block<1> = REQUIRED_RUN.then([11]);
 /// Whether its order is known; ~cards left in the stock.
-pub(super) const STOCK: Table<2> = POOL.then([2, 14]);
+pub(super) const STOCK: Block<2> = POOL.then([2, 14]);
 /// Rival or partner; its turns; slots that it has filled.
-pub(super) const PROGRESS: Table<3> = STOCK.then([2, 14, 9]);
+pub(super) const PROGRESS: Block<3> = STOCK.then([2, 14, 9]);
 /// Rival or partner; slots that it has filled; turns since the last.
-pub(super) const IDLENESS: Table<3> = PROGRESS.then([2, 9, 5]);
+pub(super) const IDLENESS: Block<3> = PROGRESS.then([2, 9, 5]);
 /// Rival or partner; discards taken; slots filled again.
-pub(super) const APPETITE: Table<3> = IDLENESS.then([2, 7, 5]);
+pub(super) const APPETITE: Block<3> = IDLENESS.then([2, 7, 5]);
 /// Rival or partner; pairs of its known cards that could share a run; those out of order.
-pub(super) const SHOWN: Table<3> = APPETITE.then([2, 5, 3]);
+pub(super) const SHOWN: Block<3> = APPETITE.then([2, 5, 3]);
 
 // The discard, as the next seat may see it.
 
 /// SlotSet as dealt, and slots filled unseen, between the known cards on either side of it.
-pub(super) const OPENING: Table<2> = SHOWN.then([7, 5]);
+pub(super) const OPENING: Block<2> = SHOWN.then([7, 5]);
 /// What is known of its likeliest slot, and of the next likeliest; how near it is to the first.
-pub(super) const HOME: Table<3> = OPENING.then([3, 3, 3]);
+pub(super) const HOME: Block<3> = OPENING.then([3, 3, 3]);
 /// How far below and above it the nearest declined discards are.
-pub(super) const NEAR_DECLINED: Table<2> = HOME.then([6, 6]);
+pub(super) const NEAR_DECLINED: Block<2> = HOME.then([6, 6]);
 /// How far below and above it the nearest rejected draws are.
-pub(super) const NEAR_REJECTED: Table<2> = NEAR_DECLINED.then([6, 6]);
+pub(super) const NEAR_REJECTED: Block<2> = NEAR_DECLINED.then([6, 6]);
 /// How many slots from a known card it would continue a run; what is known of that slot.
-pub(super) const RUN_MATE: Table<2> = NEAR_REJECTED.then([2, 3]);
+pub(super) const RUN_MATE: Block<2> = NEAR_REJECTED.then([2, 3]);
 /// ~Its place in the deck.
-pub(super) const DISCARD: Table<1> = RUN_MATE.then([11]);
+pub(super) const DISCARD: Block<1> = RUN_MATE.then([11]);
 
 // The rack.
 
 /// ~The cost of its plan.
-pub(super) const COST: Table<1> = DISCARD.then([20]);
+pub(super) const COST: Block<1> = DISCARD.then([20]);
 /// SlotSet to fill; gaps among them.
-pub(super) const WORK: Table<2> = COST.then([10, 5]);
+pub(super) const WORK: Block<2> = COST.then([10, 5]);
 /// Cards that ascend from the first slot; slots before the plan's first to fill.
-pub(super) const ASCENT: Table<2> = WORK.then([10, 11]);
+pub(super) const ASCENT: Block<2> = WORK.then([10, 11]);
 /// A gap's slots; ~the share of the available cards that fit it.
-pub(super) const GAP: Table<2> = ASCENT.then([8, 17]);
+pub(super) const GAP: Block<2> = ASCENT.then([8, 17]);
 /// A gap's slots; available cards that fit it; buried cards that fit it.
-pub(super) const GAP_CARDS: Table<3> = GAP.then([3, 8, 4]);
+pub(super) const GAP_CARDS: Block<3> = GAP.then([3, 8, 4]);
 /// A gap's first slot; its slots.
-pub(super) const GAP_PLACE: Table<2> = GAP_CARDS.then([10, 4]);
+pub(super) const GAP_PLACE: Block<2> = GAP_CARDS.then([10, 4]);
 /// A gap's slots; how tight it is; ~the share of cards that moving a neighbour would add.
-pub(super) const GAP_RELIEF: Table<3> = GAP_PLACE.then([3, 4, 8]);
+pub(super) const GAP_RELIEF: Block<3> = GAP_PLACE.then([3, 4, 8]);
 /// ~How much dearer the cheapest chain is that keeps a card which the plan does not.
-pub(super) const SPARE: Table<1> = GAP_RELIEF.then([8]);
+pub(super) const SPARE: Block<1> = GAP_RELIEF.then([8]);
 /// Seats less two; for a gap of one slot, a wider gap, or a run; draws before a card comes.
-pub(super) const ARRIVAL: Table<3> = SPARE.then([3, 3, ARRIVALS]);
+pub(super) const ARRIVAL: Block<3> = SPARE.then([3, 3, ARRIVALS]);
 /// Cards that the planned run lacks; where one of them is.
-pub(super) const LACK: Table<2> = ARRIVAL.then([4, 4]);
+pub(super) const LACK: Block<2> = ARRIVAL.then([4, 4]);
 /// Required, or which bonus; cards lacking; those not available; ~what it adds to the gaps' cost.
-pub(super) const RUN: Table<4> = LACK.then([5, 4, 3, 9]);
+pub(super) const RUN: Block<4> = LACK.then([5, 4, 3, 9]);
 
 pub(super) const ROWS: usize = RUN.end();
 
@@ -107,22 +107,22 @@ pub(super) struct Features(pub(super) Vec<Feature>);
 
 impl Features {
     #[inline]
-    pub(super) fn add<const N: usize>(&mut self, table: Table<N>, counts: [usize; N]) {
-        self.0.push(Feature { row: table.row(counts), strength: 1.0 });
+    pub(super) fn add<const N: usize>(&mut self, block: Block<N>, counts: [usize; N]) {
+        self.0.push(Feature { row: block.row(counts), strength: 1.0 });
     }
 
-    /// Adds the two rows on either side of `mark` on the table's last axis, each by its nearness.
+    /// Adds the two rows on either side of `mark` on the block's last axis, each by its nearness.
     #[inline]
     pub(super) fn blend<const N: usize, const M: usize>(
         &mut self,
-        table: Table<N>,
+        block: Block<N>,
         counts: [usize; M],
         mark: f32,
     ) {
         const { assert!(M + 1 == N) };
-        let mark = mark.clamp(0.0, (table.shape[M] - 1) as f32);
-        let below = (mark as u8).min(table.shape[M] as u8 - 2);
-        let row = table.row(std::array::from_fn(|axis| *counts.get(axis).unwrap_or(&below.into())));
+        let mark = mark.clamp(0.0, (block.shape[M] - 1) as f32);
+        let below = (mark as u8).min(block.shape[M] as u8 - 2);
+        let row = block.row(std::array::from_fn(|axis| *counts.get(axis).unwrap_or(&below.into())));
         let excess = mark - f32::from(below);
         self.0.extend([
             Feature { row, strength: 1.0 - excess },

@@ -88,7 +88,7 @@ pub(crate) struct Expert {
 }
 
 impl Expert {
-    pub(crate) const REVISION: u32 = 1;
+    pub(crate) const REVISION: u32 = 2;
 
     pub(crate) fn params() -> Vec<Param> {
         vec![
@@ -115,6 +115,11 @@ impl Expert {
             _ => Blind::Nothing,
         };
         Ok(Expert { blind, ..Expert::with_network(game, Arc::new(weights.network)) })
+    }
+
+    /// The player that stored runs of revision 1 need.
+    pub(crate) fn first_revision(self) -> Expert {
+        Expert { finisher: self.finisher.first_revision(), ..self }
     }
 
     fn with_network(game: &Racko, network: Arc<Network>) -> Expert {

@@ -29,7 +29,7 @@ pub(super) struct Surveyor<'a> {
 
 /// What a survey finds besides features.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Plan {
+pub(super) struct Survey {
     /// The log-odds of going out that its cost suggests.
     pub(super) prior: f32,
     /// The slots whose cards it does not keep.
@@ -76,7 +76,7 @@ impl<'a> Surveyor<'a> {
         chains: &Chains<'_>,
         draws: bool,
         out: &mut Features,
-    ) -> Plan {
+    ) -> Survey {
         let mut site = Site { rack, draws: draws.into(), spare: SlotSet::NONE, gaps: 0 };
         let has_runs = self.game.run() > 0 || self.game.has_bonus();
         let (run, gap_cost) =
@@ -110,7 +110,7 @@ impl<'a> Surveyor<'a> {
         }
         let root = units(cost).sqrt();
         out.blend(COST, [], root);
-        Plan { prior: 2.0 - 0.4 * root, spare: site.spare }
+        Survey { prior: 2.0 - 0.4 * root, spare: site.spare }
     }
 
     /// The available and the buried cards between two numbers.

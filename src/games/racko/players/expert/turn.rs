@@ -3,7 +3,7 @@
 use super::features::Features;
 use super::knowledge::{Knowledge, Trail};
 use super::network::{Forecast, Hidden, Network};
-use super::rack_features::{Plan, Surveyor};
+use super::rack_features::{Survey, Surveyor};
 use super::sampling::sum_exceeds;
 use super::stakes::{Stakes, going_out};
 use super::{Blind, Mind};
@@ -73,7 +73,7 @@ pub(super) struct Turn<'a> {
     table: Hidden,
     /// The hidden layer for the table and the rack as it stands.
     standing: Hidden,
-    plan: Plan,
+    survey: Survey,
 }
 
 impl<'a> Turn<'a> {
@@ -104,7 +104,7 @@ impl<'a> Turn<'a> {
         scratch.of_table(game, view.seat(), &known, pool);
         let table = network.add([0.0; _], &scratch.0);
         scratch.0.clear();
-        let plan = surveyor.survey(rack, &chains, true, scratch);
+        let survey = surveyor.survey(rack, &chains, true, scratch);
         Turn {
             standing: network.add(table, &scratch.0),
             outlook: Outlook::new(prices, rack, with_top),
@@ -118,12 +118,12 @@ impl<'a> Turn<'a> {
             chains,
             pool,
             table,
-            plan,
+            survey,
         }
     }
 
     /// Whether the top discard is worth more than a card from the stock. The answer is given as
-    /// soon as the cards tried so far put it `caution` standard errors beyond doubt.
+    /// soon as the cards tried so far put it `caution` standard errors from a tie.
     pub(super) fn takes_discard(&self, caution: f32, scratch: &mut Features) -> bool {
         let top = self.known.discards.top();
         if let Some(next) = self.known.next_card() {
@@ -168,7 +168,9 @@ impl<'a> Turn<'a> {
         let least = costs.into_iter().fold(Cost::MAX, Cost::min);
         let slots = match breadth {
             Breadth::Likely => costing((now - 1).min(least.saturating_add(DETOUR))),
-            Breadth::Plausible => costing(now.saturating_add(DETOUR).max(least)) | self.plan.spare,
+            Breadth::Plausible => {
+                costing(now.saturating_add(DETOUR).max(least)) | self.survey.spare
+            }
         };
         let game = self.view.game();
         let reach = if game.has_bonus() { game.run().max(3) } else { game.run() };
@@ -199,20 +201,26 @@ impl<'a> Turn<'a> {
 
     fn prospect(&self, play: Move, scratch: &mut Features) -> Prospect {
         let Some(slot) = play.slot else {
-            return self.judge(self.view.rack(), self.standing, &self.plan, play.card, scratch);
+            return self.judge(self.view.rack(), self.standing, &self.survey, play.card, scratch);
         };
         let mut rack = *self.view.rack();
         let discard = rack.replace(slot, play.card);
         scratch.0.clear();
         let chains = self.chains.with(slot, play.card);
-        let plan = self.surveyor.survey(&rack, &chains, play.from_stock, scratch);
-        self.judge(&rack, self.network.add(self.table, &scratch.0), &plan, discard, scratch)
+        let survey = self.surveyor.survey(&rack, &chains, play.from_stock, scratch);
+        self.judge(&rack, self.network.add(self.table, &scratch.0), &survey, discard, scratch)
     }
 
     /// Whether the rack, which may go out, should.
     pub(super) fn goes_out(&self, scratch: &mut Features) -> bool {
-        self.judge(self.view.rack(), self.standing, &self.plan, self.known.discards.top(), scratch)
-            .goes_out
+        self.judge(
+            self.view.rack(),
+            self.standing,
+            &self.survey,
+            self.known.discards.top(),
+            scratch,
+        )
+        .goes_out
     }
 
     /// Completes `hidden` with the discard, and goes out if that is allowed and is best.
@@ -220,7 +228,7 @@ impl<'a> Turn<'a> {
         &self,
         rack: &Rack,
         hidden: Hidden,
-        plan: &Plan,
+        survey: &Survey,
         discard: Card,
         scratch: &mut Features,
     ) -> Prospect {
@@ -237,7 +245,7 @@ impl<'a> Turn<'a> {
         scratch.0.clear();
         scratch.of_discard(discard, &self.next_seat, game.cards());
         let on = prospect(
-            self.network.forecast(&self.network.add(hidden, &scratch.0), plan.prior),
+            self.network.forecast(&self.network.add(hidden, &scratch.0), survey.prior),
             false,
         );
         out.filter(|out| out.worth >= on.worth).unwrap_or(on)
@@ -251,8 +259,8 @@ impl<'a> Turn<'a> {
             play.slot.map_or(self.chains.clone(), |slot| self.chains.with(slot, play.card));
         let mut features = Features(Vec::with_capacity(64));
         features.of_table(game, self.view.seat(), &self.known, self.pool);
-        let plan = self.surveyor.survey(&rack, &chains, play.from_stock, &mut features);
+        let survey = self.surveyor.survey(&rack, &chains, play.from_stock, &mut features);
         features.of_discard(discard, &self.next_seat, game.cards());
-        (features, plan.prior)
+        (features, survey.prior)
     }
 }
