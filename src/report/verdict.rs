@@ -32,7 +32,11 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     if summary.players().iter().any(|player| player.bound.is_some()) {
         let meaning =
             "* is only a bound: where one side won everything, the true gap may be far wider.";
-        sentences.push(meaning.to_owned());
+        let aside = match summary.manifest.plan.anchor() {
+            Some(_) => "",
+            None => " That would move the mean, and so every rating; an anchor keeps them still.",
+        };
+        sentences.push(format!("{meaning}{aside}"));
     }
     sentences
 }

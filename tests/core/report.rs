@@ -33,6 +33,7 @@ fn labels_stay_text_and_the_command_repeats_the_run() {
         format!(
             "tournament connect4 {player} --against random --against random --anchor random_2 --games 40"
         ),
+        format!("tournament connect4 {player} heuristic:fork=5 heuristic:fork=5 --games 6"),
         format!("compare connect4 {player} random --elo0 -3 --alpha 0.1 --seats fixed"),
         format!(
             "simulate connect4:opening=2 {player} random --games 99 --shard 2/3 --record moves"
@@ -40,7 +41,8 @@ fn labels_stay_text_and_the_command_repeats_the_run() {
     ] {
         let sandbox = Sandbox::new();
         let page = report(&sandbox, &run);
-        assert!(!page.contains("<img") && page.contains("&lt;img onerror=&quot;x&quot;&gt;&amp;"));
+        assert!(!page.contains("<img") && !page.contains(r#"onerror="x""#));
+        assert!(html_escape::decode_html_entities(&page).contains(label));
         let command = page.split_once("<pre>parlour ").unwrap().1.split_once("</pre>").unwrap().0;
         let ran = sandbox.shell(&format!("$0 {}", html_escape::decode_html_entities(command)));
         assert_eq!(ran.status, Some(0), "{}", ran.err);

@@ -1,10 +1,27 @@
 //! From values to places along a chart.
 
+use std::fmt;
+
+/// A place along a chart, in per cent of its length.
+#[derive(Clone, Copy)]
+pub(super) struct Place(pub(super) f64);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2}", self.0)
+    }
+}
+
+pub(super) struct Tick {
+    pub(super) place: Place,
+    pub(super) name: String,
+}
+
 /// A range of values, with round ones to mark.
 pub(super) struct Axis {
-    low: f64,
-    high: f64,
-    pub(super) ticks: Vec<(f64, String)>,
+    start: f64,
+    end: f64,
+    ticks: Vec<(f64, String)>,
 }
 
 impl Axis {
@@ -31,12 +48,26 @@ impl Axis {
         let ticks = (0..10)
             .map(|n| ((low / step).ceil() + f64::from(n)) * step + 0.0)
             .take_while(|&tick| tick <= high);
-        Axis { low, high, ticks: ticks.map(|tick| (tick, name(tick, places))).collect() }
+        Axis {
+            start: low,
+            end: high,
+            ticks: ticks.map(|tick| (tick, name(tick, places))).collect(),
+        }
     }
 
-    /// The place of `value`, in per cent from the low end.
-    pub(super) fn place(&self, value: f64) -> f64 {
-        (100.0 * (value - self.low) / (self.high - self.low)).clamp(0.0, 100.0)
+    /// The same with its high end first, as a page counts downwards.
+    pub(super) fn reversed(self) -> Axis {
+        Axis { start: self.end, end: self.start, ..self }
+    }
+
+    pub(super) fn place(&self, value: f64) -> Place {
+        Place((100.0 * (value - self.start) / (self.end - self.start)).clamp(0.0, 100.0))
+    }
+
+    pub(super) fn ticks(&self) -> Vec<Tick> {
+        let tick =
+            |(value, name): &(f64, String)| Tick { place: self.place(*value), name: name.clone() };
+        self.ticks.iter().map(tick).collect()
     }
 }
 

@@ -1,10 +1,9 @@
-//! The charts of a run. One that does not apply is empty.
+//! The charts of a run. One that does not apply is `None`.
 
 use itertools::Itertools;
 
 use super::axis::{Axis, number, percentage};
-use super::markup::{Text, styled_table};
-use super::svg::{Estimate, Plot, intervals};
+use super::layout::{Estimate, Intervals, Plot};
 use crate::report::figures::{duration, percent};
 use crate::report::tables;
 use crate::stats::Rate;
@@ -12,16 +11,16 @@ use crate::store::{PlayerSummary, Summary};
 
 const MOST_BARS: u64 = 60;
 
-pub(super) fn win_rates(summary: &Summary) -> String {
+pub(super) fn win_rates(summary: &Summary) -> Intervals {
     rates(summary.players().iter().map(|player| (player.label.clone(), player.win_rate)))
 }
 
-pub(super) fn seats(summary: &Summary) -> String {
+pub(super) fn seats(summary: &Summary) -> Intervals {
     let seats = summary.seats().iter().take(summary.manifest.plan.game.sides);
     rates(seats.map(|row| (format!("Seat {}", tables::seat_name(summary, row.seat)), row.win_rate)))
 }
 
-fn rates(rates: impl Iterator<Item = (String, Rate)>) -> String {
+fn rates(rates: impl Iterator<Item = (String, Rate)>) -> Intervals {
     let estimate = |(label, rate): (String, Rate)| Estimate {
         label,
         value: 100.0 * rate.value,
@@ -32,10 +31,10 @@ fn rates(rates: impl Iterator<Item = (String, Rate)>) -> String {
     let even = estimates.iter().map(|it| it.value).sum::<f64>() / estimates.len() as f64;
     let axis =
         Axis::over(estimates.iter().flat_map(Estimate::values).chain([even]), 0.01, percentage);
-    intervals(&estimates, &axis, even)
+    Intervals::new(estimates, &axis, even)
 }
 
-pub(super) fn ratings(summary: &Summary) -> String {
+pub(super) fn ratings(summary: &Summary) -> Intervals {
     let estimate = |PlayerSummary { label, elo, .. }: &PlayerSummary| {
         Some(Estimate { label: label.clone(), value: elo.value?, low: elo.low, high: elo.high })
     };
@@ -44,28 +43,13 @@ pub(super) fn ratings(summary: &Summary) -> String {
         .into_iter()
         .filter_map(|index| estimate(&summary.players()[index]))
         .collect_vec();
-    intervals(
-        &estimates,
-        &Axis::over(estimates.iter().flat_map(Estimate::values).chain([0.0]), 0.1, number),
-        0.0,
-    )
+    let axis = Axis::over(estimates.iter().flat_map(Estimate::values).chain([0.0]), 0.1, number);
+    Intervals::new(estimates, &axis, 0.0)
 }
 
-pub(super) fn heat_map(summary: &Summary) -> String {
-    let shade = |score: &str| {
-        let Ok(score) = score.parse::<f64>() else { return String::new() };
-        let side = if score < 50.0 { "loss" } else { "win" };
-        format!(" style=\"background:rgb(var(--{side})/{:.2})\"", 0.6 * (score - 50.0).abs() / 50.0)
-    };
-    styled_table(&tables::cross(summary), "heat", shade)
-}
-
-pub(super) fn lengths(summary: &Summary) -> String {
+pub(super) fn lengths(summary: &Summary) -> Option<Plot> {
     let lengths = &summary.manifest.tally.lengths;
-    let Some((shortest, longest)) = lengths.iter().map(|(turns, _)| turns).minmax().into_option()
-    else {
-        return String::new();
-    };
+    let (shortest, longest) = lengths.iter().map(|(turns, _)| turns).minmax().into_option()?;
     let width = (longest - shortest) / MOST_BARS + 1;
     let bins = lengths.iter().chunk_by(|(turns, _)| shortest + (turns - shortest) / width * width);
     let share = |games: u64| games as f64 / summary.games() as f64;
@@ -75,7 +59,7 @@ pub(super) fn lengths(summary: &Summary) -> String {
         .collect_vec();
     let x = Axis::over([shortest as f64 - 0.5, (longest + width) as f64 - 0.5], 1.0, number);
     let y = Axis::over(bins.iter().map(|(_, share)| 100.0 * share).chain([0.0]), 0.1, percentage);
-    let mut plot = Plot::new(x, y);
+    let mut plot = Plot::new(("Turns", x), ("Share of games", y));
     for (first, share) in bins {
         let turns = if width == 1 {
             first.to_string()
@@ -83,13 +67,13 @@ pub(super) fn lengths(summary: &Summary) -> String {
             format!("{first} to {}", first + width - 1)
         };
         let edges = (first as f64 - 0.5, first as f64 - 0.5 + 0.88 * width as f64);
-        plot.bar(edges, 100.0 * share, &format!("{turns} turns: {}", percent(share)));
+        plot.add_bar(edges, 100.0 * share, format!("{turns} turns: {}", percent(share)));
     }
-    plot.render("Turns", "Share of games")
+    Some(plot)
 }
 
 /// Players are numbered by rank, since labels would pile up where players are alike.
-pub(super) fn strength_by_time(summary: &Summary) -> String {
+pub(super) fn strength_by_time(summary: &Summary) -> Option<Plot> {
     let is_rated = summary.ratings.is_some();
     let point = |(rank, index): (usize, usize)| {
         let player: &PlayerSummary = &summary.players()[index];
@@ -98,7 +82,7 @@ pub(super) fn strength_by_time(summary: &Summary) -> String {
     };
     let points = (1..).zip(summary.ranking()).filter_map(point).collect_vec();
     if points.is_empty() {
-        return String::new();
+        return None;
     }
     let decades = points
         .iter()
@@ -111,21 +95,17 @@ pub(super) fn strength_by_time(summary: &Summary) -> String {
         1.0,
         if is_rated { number } else { percentage },
     );
-    let (mut plot, mut key) = (Plot::new(x, y), String::new());
-    for &(rank, player, seconds, strength) in &points {
+    let mut plot = Plot::new(("Time a turn", x), (if is_rated { "Elo" } else { "Score" }, y));
+    for (rank, player, seconds, strength) in points {
         let tip = format!("{}, {}", player.label, duration(seconds));
-        plot.badge((seconds.log10(), strength), rank, &tip);
-        key += &format!("<li><b>{rank}</b> {}</li>", Text(&tip));
+        plot.add_badge((seconds.log10(), strength), rank, tip);
     }
-    plot.render("Time a turn", if is_rated { "Elo" } else { "Score" })
-        + &format!("<ul class=\"key\">{key}</ul>\n")
+    Some(plot)
 }
 
-pub(super) fn test_path(summary: &Summary) -> String {
+pub(super) fn test_path(summary: &Summary) -> Option<Plot> {
     let manifest = &summary.manifest;
-    let Some((test, last)) = manifest.plan.test().zip(manifest.llr(&manifest.tally)) else {
-        return String::new();
-    };
+    let (test, last) = manifest.plan.test().zip(manifest.llr(&manifest.tally))?;
     let per_deal = manifest.plan.schedule().games_per_deal() as f64;
     let traced = manifest.llr_path.iter().map(|&(deals, llr)| (deals as f64 * per_deal, llr));
     let points = [(0.0, 0.0)]
@@ -135,12 +115,10 @@ pub(super) fn test_path(summary: &Summary) -> String {
         .collect_vec();
     let (lower, upper) = test.bounds();
     let x = Axis::over(points.iter().map(|point| point.0), 1.0, number);
-    let mut plot = Plot::new(
-        x,
-        Axis::over(points.iter().map(|point| point.1).chain([lower, upper]), 0.1, number),
-    );
-    plot.threshold(upper, "Stronger");
-    plot.threshold(lower, "Not stronger");
-    plot.path(&points);
-    plot.render("Games", "Log-likelihood ratio")
+    let y = Axis::over(points.iter().map(|point| point.1).chain([lower, upper]), 0.1, number);
+    let mut plot = Plot::new(("Games", x), ("Log-likelihood ratio", y));
+    plot.add_threshold(upper, "Stronger");
+    plot.add_threshold(lower, "Not stronger");
+    plot.set_path(&points);
+    Some(plot)
 }

@@ -2,89 +2,122 @@
 
 mod axis;
 mod charts;
-mod markup;
-mod svg;
+mod layout;
 
+use askama::Template;
 use itertools::Itertools;
 
-use self::markup::{Text, section, table};
+use self::layout::{Intervals, Plot};
 use super::command::command;
+use super::tables::{self, Table};
 use super::verdict::verdict;
-use super::{tables, words};
+use super::words;
 use crate::store::Summary;
+use crate::text::printable;
 
-const STYLE: &str = include_str!("style.css");
+/// The template escapes every value, so that a label stays text.
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    title: String,
+    headline: String,
+    verdict: Vec<String>,
+    warnings: Vec<String>,
+    sections: Vec<Section>,
+    version: &'a str,
+    command: String,
+}
+
+struct Section {
+    title: &'static str,
+    caption: String,
+    figures: Vec<Figure>,
+}
+
+enum Figure {
+    Intervals(Intervals),
+    Plot(Plot),
+    Table(Table),
+    /// A table of scores in per cent, each shaded by how far it is from even.
+    HeatMap(Table),
+}
 
 pub(crate) fn page(summary: &Summary) -> String {
     let plan = &summary.manifest.plan;
-    let title = match plan.tournament() {
-        Some(_) => format!("A tournament of {} players", plan.players.len()),
-        None => plan.players.iter().map(|player| &player.label).join(" against "),
+    let page = Page {
+        title: match plan.tournament() {
+            Some(_) => format!("A tournament of {} players", plan.players.len()),
+            None => plan.players.iter().map(|player| &player.label).join(" against "),
+        },
+        headline: words::headline(summary),
+        verdict: verdict(summary),
+        warnings: [summary.warnings(), words::disqualifications(summary)].concat(),
+        sections: if summary.games() > 0 { sections(summary) } else { Vec::new() },
+        version: &summary.manifest.version,
+        command: command(plan),
     };
-    let paragraphs = |class: &str, texts: &[String]| {
-        texts.iter().map(|text| format!("<p class=\"{class}\">{}</p>\n", Text(text))).join("")
-    };
-    let command = format!("<pre>{}</pre>\n", Text(&command(plan)));
-    let body = [
-        paragraphs("caption", &[words::headline(summary)]),
-        format!("<div class=\"verdict\">\n{}</div>\n", paragraphs("", &verdict(summary))),
-        paragraphs("warning", &[summary.warnings(), words::disqualifications(summary)].concat()),
-        if summary.games() > 0 { results(summary) } else { String::new() },
-        section(
-            "Repeat this run",
-            &format!("It was made by Parlour {}.", summary.manifest.version),
-            &command,
-        ),
-    ];
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n<h1>{title}</h1>\n{}</main>\n</body>\n</html>\n",
-        body.concat(),
-        title = Text(&title)
-    )
+    printable(&page.to_string())
 }
 
-fn results(summary: &Summary) -> String {
-    let main = if summary.ratings.is_some() {
-        let standings = charts::ratings(summary) + &table(&tables::standings(summary));
-        let cross = "The score of each row's player against the player of each rank. Blue is ahead, and orange behind.";
-        section("Ratings", "Elo, with 95% intervals. A dotted arm has no known end.", &standings)
-            + &section("Cross table", cross, &charts::heat_map(summary))
+fn sections(summary: &Summary) -> Vec<Section> {
+    let mut sections = Vec::new();
+    let mut add = |title, caption: &str, figures: Vec<Figure>| {
+        if !figures.is_empty() {
+            sections.push(Section { title, caption: caption.to_owned(), figures });
+        }
+    };
+    let charted = |chart, table| vec![Figure::Intervals(chart), Figure::Table(table)];
+    let plotted = |plot: Option<Plot>| plot.map(Figure::Plot).into_iter().collect();
+    if summary.ratings.is_some() {
+        add(
+            "Ratings",
+            "Elo, with 95% intervals. A dotted arm has no known end.",
+            charted(charts::ratings(summary), tables::standings(summary)),
+        );
+        add(
+            "Cross table",
+            "The score of each row's player against the player of each rank. Blue is ahead, and \
+             orange behind.",
+            vec![Figure::HeatMap(tables::cross(summary))],
+        );
     } else {
-        let rates = charts::win_rates(summary) + &table(&tables::players(summary));
-        section(
+        add(
             "Win rates",
             "With 95% intervals. The dashed line is an even share of the wins.",
-            &rates,
-        )
-    };
-    let seats = charts::seats(summary) + &table(&tables::seats(summary));
-    let mean = format!("A game lasts {:.1} turns on average.", summary.mean_turns());
-    let sections = [
-        main,
-        section(
-            "The sequential test",
-            "The evidence as games came in. The test ends at either line.",
-            &charts::test_path(summary),
-        ),
-        section(
-            "Advantage by seat",
-            "How often each seat won, whoever sat there. Seat 1 moves first.",
-            &seats,
-        ),
-        section("Game lengths", &mean, &charts::lengths(summary)),
-        section(
-            "Strength against thinking time",
-            "Timed over the first deals. Up and to the left is better.",
-            &charts::strength_by_time(summary),
-        ),
-        section(
-            "Forfeits",
-            "Games that a player lost by its own fault, by reason.",
-            &table(&tables::forfeits(summary)),
-        ),
-    ];
-    sections.concat()
+            charted(charts::win_rates(summary), tables::players(summary)),
+        );
+    }
+    add(
+        "The sequential test",
+        "The evidence as games came in. The test ends at either line.",
+        plotted(charts::test_path(summary)),
+    );
+    add(
+        "Advantage by seat",
+        "How often each seat won, whoever sat there. Seat 1 moves first.",
+        charted(charts::seats(summary), tables::seats(summary)),
+    );
+    add(
+        "Game lengths",
+        &format!("A game lasts {:.1} turns on average.", summary.mean_turns()),
+        plotted(charts::lengths(summary)),
+    );
+    add(
+        "Strength against thinking time",
+        "Timed over the first deals. Up and to the left is better.",
+        plotted(charts::strength_by_time(summary)),
+    );
+    let forfeits = Some(tables::forfeits(summary)).filter(|table| !table.rows.is_empty());
+    add(
+        "Forfeits",
+        "Games that a player lost by its own fault, by reason.",
+        forfeits.map(Figure::Table).into_iter().collect(),
+    );
+    sections
+}
+
+/// The style sheet's colour for a cell of the heat map, and its opacity.
+fn shade(score: &str) -> Option<(&'static str, f64)> {
+    let lead = score.parse::<f64>().ok()? / 50.0 - 1.0;
+    Some((if lead < 0.0 { "loss" } else { "win" }, 0.6 * lead.abs()))
 }
