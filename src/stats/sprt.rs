@@ -144,12 +144,12 @@ mod tests {
         assert_eq!(format!("{:.3?}", between(0.0, 1.0).bounds()), "(-2.944, 2.944)");
     }
 
-    /// The share of `tests` that end in `decision`, when the truth is `elo`. The deal favours one
-    /// seat, as an opening does, and a tenth of the games are drawn.
-    fn share_ending_in(decision: Decision, test: Sprt, elo: f64, tests: u32) -> f64 {
+    /// The final counts and decision of each of `tests`, when the truth is `elo`. The deal favours
+    /// one seat, as an opening does, and a tenth of the games are drawn.
+    fn simulate(test: Sprt, elo: f64, tests: u32) -> Vec<([u64; 5], Decision)> {
         let score = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
         let mut dice = Dice::new(1);
-        let run = |_: &u32| {
+        let run = |_| {
             let mut counts = [0; 5];
             loop {
                 let favour = 0.6 * (dice.fraction() - 0.5);
@@ -161,11 +161,34 @@ mod tests {
                 counts[[score + favour, score - favour].map(game).iter().sum::<usize>()] += 1;
                 match test.decision(test.llr(counts.into_iter())) {
                     Decision::Undecided => {}
-                    reached => return reached == decision,
+                    reached => return (counts, reached),
                 }
             }
         };
-        (0..tests).filter(run).count() as f64 / f64::from(tests)
+        (0..tests).map(run).collect()
+    }
+
+    fn share_ending_in(decision: Decision, test: Sprt, elo: f64, tests: u32) -> f64 {
+        let endings = simulate(test, elo, tests);
+        endings.iter().filter(|ending| ending.1 == decision).count() as f64 / f64::from(tests)
+    }
+
+    #[test]
+    #[ignore = "takes a minute or two, and gives the figures in docs/statistics.md"]
+    fn closing_intervals_of_long_tests() {
+        let (test, tests) = (between(0.0, 30.0), 6000);
+        for elo in [-3.0, 0.0, 3.0, 8.0, 15.0] {
+            let covers = |rate: Rate| (rate.low..=rate.high).contains(&expected_score(elo));
+            let (mut ordinary, mut closing, mut agreed) = (0.0, 0.0, 0.0);
+            for (counts, decision) in simulate(test, elo, tests) {
+                let score = test.score(&sample(&counts), decision);
+                ordinary += f64::from(covers(sample(&counts).rate())) / f64::from(tests);
+                closing += f64::from(covers(score)) / f64::from(tests);
+                agreed += f64::from(test.is_borne_out(decision, score)) / f64::from(tests);
+            }
+            println!("{elo} Elo: ordinary {ordinary:.4}, closing {closing:.4}, agreed {agreed:.4}");
+            assert!(closing >= 0.94 && agreed > 0.999);
+        }
     }
 
     #[test]

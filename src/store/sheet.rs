@@ -87,7 +87,7 @@ pub(super) fn misreading(text: &str) -> Option<&'static str> {
     } else if text.to_ascii_lowercase().parse::<bool>().is_ok() {
         Some("true or false")
     } else if let Ok(number) = text.parse() {
-        (!keeps_spelling(number)).then_some("a number")
+        (!keeps_spelling(number) && !number.is_nan()).then_some("a number")
     } else {
         let has_digit = text.contains(|c: char| c.is_ascii_digit());
         (has_digit && text.chars().all(is_numeral)).then_some("a number or a date")

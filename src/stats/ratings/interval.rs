@@ -21,7 +21,10 @@ pub(super) struct Fit {
     model: Model,
     curvature: Factored,
     played: Vec<Meeting>,
-    with_virtual_draws: Vec<Meeting>,
+    /// The meetings that needed no virtual draw.
+    linked: Vec<Meeting>,
+    /// The others, with their virtual draws.
+    unlinked: Vec<Meeting>,
     /// The gradient that each group of deals gives.
     slopes: Vec<Vec<f64>>,
     deals: f64,
@@ -38,46 +41,41 @@ impl Fit {
         let slope = |group: &[Results]| {
             model.slope(seatings().zip(group).map(|(at, &it)| Meeting::new(at, it)))
         };
-        Fit {
-            slopes: pairs.groups().map(slope).collect(),
-            curvature: model.curvature(&with_virtual_draws),
-            model,
-            played,
-            with_virtual_draws,
-            deals: deals as f64,
-        }
+        let (slopes, curvature) =
+            (pairs.groups().map(slope).collect(), model.curvature(&with_virtual_draws));
+        let (linked, unlinked) = with_virtual_draws
+            .into_iter()
+            .partition(|it| standing.are_linked(it.earlier, it.later));
+        Fit { model, curvature, played, linked, unlinked, slopes, deals: deals as f64 }
     }
 
-    /// The sum of the terms by `weights`. If it `is_bound`, only the virtual draws keep it finite,
-    /// and its interval does without them.
+    /// The sum of the terms by `weights`. If it `is_bound`, only virtual draws keep it finite.
     pub(super) fn estimate(&self, weights: &[f64], is_bound: bool) -> Elo {
-        let value = ELO_PER_LOG_ODDS * dot(weights, &self.model.terms);
         let direction = self.curvature.solve(weights);
-        let expected_variance = dot(weights, &direction);
-        if expected_variance <= 0.0 {
-            // The anchor is where it is by definition.
-            return Elo { value: Some(value), low: Some(value), high: Some(value) };
-        }
-        let meetings = if is_bound { &self.played } else { &self.with_virtual_draws };
+        let meetings = if is_bound { &self.played } else { &self.linked };
         let score = WeightedScore::new(&self.model, meetings, &direction);
+        let unlinked = if is_bound { &[][..] } else { &self.unlinked };
+        // The model's variance, in the part that rests on virtual draws and the part that does not.
+        let assumed = WeightedScore::new(&self.model, unlinked, &direction).expected_at(0.0).1;
+        let of_score = (dot(weights, &direction) - assumed).max(0.0);
+        let assumed_reach = Z * (assumed * student_factor(self.deals)).sqrt();
 
         // The groups cannot show the upsets that were due and did not come.
         let seen = |it: &Meeting| self.model.effect(it, &direction).powi(2) * it.seen_variance();
-        let unseen = (expected_variance - self.played.iter().map(seen).sum::<f64>()).max(0.0);
+        let unseen = (of_score - meetings.iter().map(seen).sum::<f64>()).max(0.0);
         let between = self.variance_between_groups(&direction);
-        let is_seen = !is_bound && between > 1e-4 * score.heaviest_game.powi(2);
-        let variance = if is_seen { between + unseen } else { 0.0 };
-        let per_deal = variance / score.most.powi(2) * self.deals;
-        let sample = Sample::from_moments(self.deals, score.share, per_deal);
-        let rate = sample.with_table_share(score.heaviest_pairing / score.most).rate();
-        let reach = |share| Some(expected_variance * score.step_to(share)?);
+        let is_varied = !is_bound && between > 1e-4 * score.heaviest_game.powi(2);
+        let variance = is_varied.then_some(between + unseen);
 
         // Where a meeting has no upset, the terms can stray further than one direction shows.
-        let least = Z * if is_seen { variance } else { expected_variance }.sqrt();
+        let least = Z * variance.unwrap_or(of_score).sqrt();
+        let [down, up] = score.steps_to_ends(self.deals, variance.unwrap_or(0.0));
+        let reach = |step: f64| libm::hypot(least.max(of_score * step), assumed_reach);
+        let elo = |offset: f64| ELO_PER_LOG_ODDS * (dot(weights, &self.model.terms) + offset);
         Elo {
-            value: Some(value),
-            low: reach(rate.low).map(|reach| value + ELO_PER_LOG_ODDS * reach.min(-least)),
-            high: reach(rate.high).map(|reach| value + ELO_PER_LOG_ODDS * reach.max(least)),
+            value: Some(elo(0.0)),
+            low: down.map(|step| elo(-reach(-step))),
+            high: up.map(|step| elo(reach(step))),
         }
     }
 
@@ -124,26 +122,43 @@ impl WeightedScore {
         WeightedScore { parts, most, share: taken / most, heaviest_game, heaviest_pairing }
     }
 
-    /// How far along the direction the model expects `share`, if that is finite. It is found by
-    /// Newton's method, with steps cut short while they are long enough to overshoot.
-    fn step_to(&self, share: f64) -> Option<f64> {
-        if !(share > 0.0 && share < 1.0) {
-            return None;
+    /// The score that the model expects at `distance` along the direction, and its variance, which
+    /// is also its slope.
+    fn expected_at(&self, distance: f64) -> (f64, f64) {
+        self.parts.iter().fold((0.0, 0.0), |(score, variance), &(weight, games, log_odds)| {
+            let chance = logistic(log_odds + distance * weight);
+            let points = weight * games * chance;
+            (score + points, variance + points * weight * (1.0 - chance))
+        })
+    }
+
+    /// How far along the direction each end of the score's interval lies, given its `variance`
+    /// over all the `deals`. A score of nothing or everything has no end on that side.
+    fn steps_to_ends(&self, deals: f64, variance: f64) -> [Option<f64>; 2] {
+        if self.heaviest_game < 1e-12 {
+            // No game bears on it, as with the anchor.
+            return [Some(0.0); 2];
         }
+        let sample = Sample::from_moments(deals, self.share, variance / self.most.powi(2) * deals);
+        let rate = sample.with_table_share(self.heaviest_pairing / self.most).rate();
+        [
+            (self.share > 0.0).then(|| self.step_to(rate.low)),
+            (self.share < 1.0).then(|| self.step_to(rate.high)),
+        ]
+    }
+
+    /// Newton's method, with steps cut short while they are long enough to overshoot. It gives up
+    /// some 2,000 Elo away, where one rating is as good as another.
+    fn step_to(&self, share: f64) -> f64 {
         let (mut distance, longest) = (0.0, 1.0 / self.heaviest_game);
-        for _ in 0..200 {
-            let (mut shortfall, mut slope) = (share * self.most, 0.0);
-            for &(weight, games, log_odds) in &self.parts {
-                let chance = logistic(log_odds + distance * weight);
-                shortfall -= weight * games * chance;
-                slope += weight * weight * games * chance * (1.0 - chance);
-            }
-            let step = (shortfall / slope).clamp(-longest, longest);
+        for _ in 0..12 {
+            let (score, slope) = self.expected_at(distance);
+            let step = ((share * self.most - score) / slope).clamp(-longest, longest);
             distance += step;
             if step.abs() < 1e-4 * longest {
-                return Some(distance);
+                break;
             }
         }
-        None
+        distance
     }
 }

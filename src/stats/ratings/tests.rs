@@ -184,3 +184,11 @@ fn a_first_mover_that_always_wins_leaves_the_players_level() {
     assert!(fit.players.iter().all(|it| it.elo.value.unwrap().abs() < 1e-6 && it.bound.is_none()));
     assert!((800.0..1500.0).contains(&fit.first_mover.unwrap().value.unwrap()));
 }
+
+#[test]
+fn a_player_that_loses_everything_leaves_the_others_their_two_ends() {
+    let pairs = round_robin(&[150.0, -150.0, -9000.0], 0.0, 0.0, 500, &mut Dice::new(5));
+    for rating in &Ratings::fit(&pairs, 500, None, true).unwrap().players[..2] {
+        assert!(rating.elo.high.unwrap() - rating.elo.low.unwrap() < 350.0, "{rating:?}");
+    }
+}
