@@ -7,7 +7,7 @@
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use crate::game::{MAX_SEATS, Seat};
+use crate::seat::{MAX_SEATS, Seat};
 
 /// A source of random choices that repeat under one seed.
 ///

@@ -4,12 +4,14 @@ use std::path::Path;
 
 /// Anything that keeps Parlour from doing what was asked.
 ///
-/// The message names the cause and, where there is one, the remedy.
+/// It displays as its [reason](Error::reason), followed by its [remedy](Error::remedy).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[error("{reason}{remedy}")]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    reason: String,
+    /// It starts with the semicolon or line break that joins it to the reason.
+    remedy: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,18 +26,22 @@ pub(crate) enum ErrorKind {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    fn new(kind: ErrorKind, reason: impl Display) -> Error {
+        Error { kind, reason: reason.to_string(), remedy: String::new() }
+    }
+
     /// The request itself is wrong, such as two options that do not go together.
     pub fn usage(message: impl Display) -> Error {
-        Error { kind: ErrorKind::Usage, message: message.to_string() }
+        Error::new(ErrorKind::Usage, message)
     }
 
     /// The request is sound, but could not be carried out.
     pub fn failed(message: impl Display) -> Error {
-        Error { kind: ErrorKind::Failed, message: message.to_string() }
+        Error::new(ErrorKind::Failed, message)
     }
 
     pub(crate) fn interrupted(message: impl Display) -> Error {
-        Error { kind: ErrorKind::Interrupted, message: message.to_string() }
+        Error::new(ErrorKind::Interrupted, message)
     }
 
     /// A failure to `verb` the file at `path`.
@@ -52,20 +58,43 @@ impl Error {
     /// A failure to write to standard output.
     pub(crate) fn output(cause: io::Error) -> Error {
         let closed = cause.kind() == io::ErrorKind::BrokenPipe;
-        Error {
-            kind: if closed { ErrorKind::ClosedPipe } else { ErrorKind::Failed },
-            message: format!("cannot write the output: {}", explain(&cause)),
-        }
+        let kind = if closed { ErrorKind::ClosedPipe } else { ErrorKind::Failed };
+        Error::new(kind, format!("cannot write the output: {}", explain(&cause)))
     }
 
-    /// Says where the error arose, ahead of its message.
+    /// The same error, where the fault is not in the user's request.
+    pub(crate) fn into_failure(self) -> Error {
+        Error { kind: ErrorKind::Failed, ..self }
+    }
+
+    /// Says where the error arose, ahead of its reason.
     pub(crate) fn within(self, place: impl Display) -> Error {
-        Error { message: format!("{place}: {}", self.message), ..self }
+        Error { reason: format!("{place}: {}", self.reason), ..self }
     }
 
-    /// Adds a line of advice.
-    pub(crate) fn advise(self, advice: impl Display) -> Error {
-        Error { message: format!("{}\n{advice}", self.message), ..self }
+    /// Adds a line to the reason.
+    pub(crate) fn elaborate(self, detail: impl Display) -> Error {
+        Error { reason: format!("{}\n{detail}", self.reason), ..self }
+    }
+
+    /// Adds a clause to the remedy, which is the place for the command line's flags.
+    pub(crate) fn suggest(self, clause: impl Display) -> Error {
+        Error { remedy: format!("{}; {clause}", self.remedy), ..self }
+    }
+
+    /// Adds a sentence to the remedy, on a line of its own.
+    pub(crate) fn advise(self, sentence: impl Display) -> Error {
+        Error { remedy: format!("{}\n{sentence}", self.remedy), ..self }
+    }
+
+    /// What went wrong.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// What a user of the command line can do about it. Another front end may leave it out.
+    pub fn remedy(&self) -> Option<&str> {
+        Some(self.remedy.trim_start_matches([';', ' ', '\n'])).filter(|it| !it.is_empty())
     }
 
     /// Whether the work was stopped by its [`Cancel`](crate::Cancel) flag.

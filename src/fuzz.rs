@@ -9,11 +9,11 @@ use sha2::{Digest, Sha256};
 use crate::games::connect4::book::Book;
 use crate::games::connect4::positions;
 use crate::games::racko::Action;
-use crate::lab::{Archive, Request};
+use crate::lab::{Archive, RunRequest};
 use crate::players::external::protocol;
 use crate::registry::Registry;
 use crate::report::html;
-use crate::runner::Crew;
+use crate::runner::Executor;
 use crate::store::{Manifest, Summary, audit};
 use crate::{Cancel, text};
 
@@ -53,7 +53,7 @@ pub fn parse(name: &str, bytes: &[u8], scratch: &Path) {
 /// A game on the first line, and a player on each other.
 fn specs(text: &str) {
     let mut lines = text.lines().map(str::to_owned);
-    let request = Request::new(lines.next().unwrap_or_default(), lines.collect());
+    let request = RunRequest::new(lines.next().unwrap_or_default(), lines.collect());
     if let Ok((_, plan)) = request.resolve(&REGISTRY, &()) {
         let saved =
             serde_json::to_string(&Manifest::new(plan.clone())).expect("a manifest can be written");
@@ -71,8 +71,8 @@ fn manifest(text: &str) {
 }
 
 fn games(folder: &Path) {
-    static CREW: LazyLock<Crew> =
-        LazyLock::new(|| Crew::new(Some(1), Cancel::default()).expect("one thread starts"));
+    static CREW: LazyLock<Executor> =
+        LazyLock::new(|| Executor::new(Some(1), Cancel::default()).expect("one thread starts"));
     let archive = Archive::open(folder, &REGISTRY).expect("the manifest is sound");
     audit(folder, &Summary::new(&archive.manifest), &CREW.interrupt);
     let _ = archive.game(3, &CREW.interrupt);

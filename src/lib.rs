@@ -9,10 +9,10 @@
 //! ```
 //!
 //! To add a strategy, implement [`Player`] and give the [`Registry`] a [`PlayerKind`]. To add a
-//! game, implement [`Game`] and give it a [`GameKind`]. [`cli::run`] then offers the whole command
-//! line over them.
+//! game, implement [`Game`] and give it a [`GameKind`]. With the default feature `cli`,
+//! `cli::run` then offers the whole command line over them.
 
-// Each module imports only those above it.
+// Each module imports only those above it, which `tests/core/layering.rs` checks.
 
 mod error;
 mod text;
@@ -23,11 +23,14 @@ mod system;
 
 mod parallel;
 
+mod seat;
+
 mod dice;
 mod game;
-mod game_match;
 mod player;
 mod spec;
+
+mod game_match;
 
 mod stats;
 
@@ -47,6 +50,7 @@ mod lab;
 
 mod builtin;
 
+#[cfg(feature = "cli")]
 pub mod cli;
 
 #[cfg(any(test, fuzzing))]
@@ -61,12 +65,13 @@ pub use game::{
 };
 pub use game_match::Match;
 pub use games::{connect4, racko};
+pub use lab::grade::{Grades, Grading, Phase};
 pub use lab::{
-    Comparison, Context, IfTaken, Monitor, Run, RunBuilder, Simulation, Tournament, Trial, Tuned,
+    Comparison, Context, IfTaken, Observer, Run, RunBuilder, Simulation, Tournament, Trial, Tuned,
     Tuning,
 };
 pub use player::{Player, Start, Stop};
-pub use registry::{GameKind, PlayerKind, Registry};
+pub use registry::{GameKind, PlayerKind, PositionsFile, Registry};
 pub use runner::Seats;
 pub use spec::{Param, Settings};
 pub use stats::{Bound, Decision, Elo, Rate};

@@ -3,7 +3,7 @@ use crate::games::connect4::players::{AlphaBeta, Heuristic, Perfect, Tactical};
 use crate::games::connect4::{Connect4, Solver, kaggle, positions, rollouts};
 use crate::lab::try_joining;
 use crate::players::Random;
-use crate::registry::{GameKind, OpeningsFile, PlayerKind, ladder};
+use crate::registry::{GameKind, PlayerKind, PositionsFile, ladder};
 use crate::runner::{Guarded, Inlined};
 
 pub(super) fn kind() -> GameKind<Connect4> {
@@ -45,8 +45,8 @@ pub(super) fn kind() -> GameKind<Connect4> {
     game.with_mcts(rollouts::BEST_BATCH)
 }
 
-fn read_openings(file: &OpeningsFile, most: usize, note: &dyn Fn(&str)) -> Result<Vec<String>> {
-    let OpeningsFile { path, column, from_zero } = file.clone();
+fn read_openings(file: &PositionsFile, most: usize, note: &dyn Fn(&str)) -> Result<Vec<String>> {
+    let PositionsFile { path, column, from_zero } = file.clone();
     positions::read_openings(
         path,
         positions::Options { column, from_zero, ..Default::default() },

@@ -170,7 +170,7 @@ struct Resources {
 
 impl Resources {
     fn with_solvers<T>(&self, work: impl FnOnce(&SolverPool<'_>) -> Result<T>) -> Result<T> {
-        let (solver, crew) = (self.hash.solver()?.without_book(), self.threads.crew()?);
-        work(&SolverPool::new(&solver, &crew))
+        let (solver, executor) = (self.hash.solver()?.without_book(), self.threads.executor()?);
+        work(&SolverPool::new(&solver, &executor))
     }
 }

@@ -4,10 +4,10 @@ use super::console::Console;
 use super::flags::{self, MoveTime};
 use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lab::{Check, Diagnosis, Findings, Forfeit, Monitor};
+use crate::lab::{Check, Diagnosis, Findings, Forfeit, Observer};
 use crate::registry::Registry;
 use crate::report::figures;
-use crate::runner::Crew;
+use crate::runner::Executor;
 use crate::text::{counted, grouped, printable};
 
 /// Every game is kept, to be compared with its repeat.
@@ -63,7 +63,8 @@ impl Args {
             move_time: self.move_time.move_time,
         };
         console.note(&format!("playing against random with --seed {}", check.seed));
-        let findings = check.run(registry, &Crew::new(Some(1), flags::interrupt())?, console)?;
+        let findings =
+            check.run(registry, &Executor::new(Some(1), flags::interrupt())?, console)?;
         console.end_progress();
         match console.print(printable(&describe(&findings))) {
             printed if findings.is_pass(self.strict) => printed,

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::lab::Monitor;
+use crate::lab::Observer;
 use crate::text::{grouped, printable, printable_json};
 
 pub(super) struct Console {
@@ -92,7 +92,7 @@ impl Console {
     }
 }
 
-impl Monitor for Console {
+impl Observer for Console {
     fn note(&self, text: &str) {
         if !self.quiet {
             self.say("note: ", text);
@@ -102,6 +102,10 @@ impl Monitor for Console {
     /// Shown even when quiet.
     fn alert(&self, text: &str) {
         self.say("warning: ", text);
+    }
+
+    fn bad_row(&self, error: &Error) {
+        self.error(error);
     }
 
     fn next_stage(&self) {

@@ -9,14 +9,14 @@ pub(super) use super::signals::interrupt;
 use crate::error::Result;
 use crate::lab::{Context, IfTaken, RunBuilder};
 use crate::registry::Registry;
-use crate::runner::{Crew, Seats, Shard};
+use crate::runner::{Executor, Seats, Shard};
 use crate::spec::quantity;
-use crate::store::{Plan, Record};
+use crate::store::{Record, RunPlan};
 use crate::text::grouped;
 
 /// Reads a count of games or positions.
 pub(super) fn count(text: &str) -> Result<u64, String> {
-    count_up_to(Plan::MAX_GAMES, text)
+    count_up_to(RunPlan::MAX_GAMES, text)
 }
 
 pub(super) fn count_up_to(most: u64, text: &str) -> Result<u64, String> {
@@ -35,8 +35,8 @@ pub(super) struct Threads {
 
 impl Threads {
     /// Starts the threads. From here on Ctrl-C sets their flag, and no longer ends the process.
-    pub(super) fn crew(&self) -> Result<Crew> {
-        Crew::new(self.threads, interrupt())
+    pub(super) fn executor(&self) -> Result<Executor> {
+        Executor::new(self.threads, interrupt())
     }
 
     /// The same, for an experiment.

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::flags::{self, Format, MoveTime, Output, Threads};
-use super::positions::{self, ListFlags};
+use super::flags::{self, Format, MoveTime, Output, Threads, WithEach};
+use super::positions::ListFlags;
 use crate::error::Result;
-use crate::games::connect4::positions::Source;
+use crate::lab::Observer;
 use crate::lab::grade::{Grades, Grading, Phase};
 use crate::registry::Registry;
 
@@ -61,20 +61,15 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        let grading = Grading {
-            player: self.player.clone(),
-            count: self.positions,
-            phases: self.phase.clone(),
-            list: self.file.clone().map(Source::file),
-            column: self.list.column.clone(),
-            from_zero: self.list.from_zero,
-            seed: self.seed,
-            move_time: self.move_time.move_time,
-            out: self.out.clone(),
-            force: self.force,
-        };
-        let (crew, tell) = (self.threads.crew()?, positions::teller(console));
-        grading.run_with(registry, &crew, console, &tell, &mut |it| self.print(it, console))
+        Grading::new(&self.player)
+            .positions(self.positions)
+            .phases(self.phase.clone())
+            .force(self.force)
+            .with_each(self.file.as_ref().map(|path| self.list.file(path)), Grading::file)
+            .with_each(self.seed, Grading::seed)
+            .with_each(self.move_time.move_time, Grading::move_time)
+            .with_each(self.out.as_ref(), Grading::out)
+            .run_with(&self.threads.context(registry, console), |it| self.print(it, console))
     }
 
     fn print(&self, report: &Grades, console: &Console) -> Result<()> {

@@ -4,7 +4,7 @@ use super::console::Console;
 use super::flags::Output;
 use super::{runs, signals};
 use crate::error::Result;
-use crate::lab::Monitor;
+use crate::lab::Observer;
 use crate::store::{self, Summary};
 
 /// Join the folders of a run that was played with --shard

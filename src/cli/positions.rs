@@ -1,8 +1,8 @@
 //! What the commands that read a list of positions share.
 
-use super::console::Console;
-use crate::games::connect4::positions::Message;
-use crate::lab::Monitor;
+use std::path::Path;
+
+use crate::registry::PositionsFile;
 
 #[derive(Clone, clap::Args)]
 pub(super) struct ListFlags {
@@ -20,11 +20,9 @@ impl ListFlags {
     pub(super) fn only_with(file: &'static str) -> clap::ArgGroup {
         clap::ArgGroup::new("layout").args(["column", "from_zero"]).multiple(true).requires(file)
     }
-}
 
-pub(super) fn teller(console: &Console) -> impl Fn(Message<'_>) {
-    |message| match message {
-        Message::Note(text) => console.note(text),
-        Message::Problem(error) => console.error(error),
+    pub(super) fn file(&self, path: &Path) -> PositionsFile {
+        let file = PositionsFile::new(path).zero_based(self.from_zero);
+        self.column.iter().fold(file, PositionsFile::column)
     }
 }

@@ -7,9 +7,9 @@ use super::console::Console;
 use super::flags::Threads;
 use crate::error::{Error, Result};
 use crate::game::Seat;
-use crate::lab::{Archive, Monitor, Replayed};
+use crate::lab::{Archive, Observer, Replayed};
 use crate::registry::Registry;
-use crate::runner::{Crew, Detail, Step};
+use crate::runner::{Detail, Executor, Step};
 use crate::store::{Record, RunStatus};
 use crate::text::{counted, printable};
 
@@ -56,27 +56,28 @@ fn game_number(text: &str) -> Result<u64, &'static str> {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        let (archive, crew) = (Archive::open(&self.folder, registry)?, self.threads.crew()?);
+        let (archive, executor) =
+            (Archive::open(&self.folder, registry)?, self.threads.executor()?);
         if archive.manifest.status != RunStatus::Finished {
             console.warn(&format!(
                 "this run is unfinished, with {} so far",
                 counted(archive.manifest.games_done, "game")
             ));
         }
-        let (cancel, mut out) = (&crew.interrupt, BufWriter::with_capacity(1 << 16, console));
+        let (cancel, mut out) = (&executor.interrupt, BufWriter::with_capacity(1 << 16, console));
         match self.game {
             Some(game) if self.export => {
                 archive.export_game(&archive.game(game, cancel)?, cancel, &mut out)
             }
-            Some(game) => self.show(&archive, game, &crew, console, &mut out),
-            None if self.export => archive.export(&crew, console, &mut out),
-            None => self.verify(&archive, &crew, console),
+            Some(game) => self.show(&archive, game, &executor, console, &mut out),
+            None if self.export => archive.export(&executor, console, &mut out),
+            None => self.verify(&archive, &executor, console),
         }?;
         out.flush().map_err(Error::output)
     }
 
-    fn verify(&self, archive: &Archive<'_>, crew: &Crew, console: &Console) -> Result<()> {
-        archive.verify(crew, console)?;
+    fn verify(&self, archive: &Archive<'_>, executor: &Executor, console: &Console) -> Result<()> {
+        archive.verify(executor, console)?;
         console.end_progress();
         let how = match archive.manifest.plan.record {
             Record::Moves => "their moves follow the rules, and end as recorded",
@@ -91,7 +92,7 @@ impl Args {
         &self,
         archive: &Archive<'_>,
         game: u64,
-        crew: &Crew,
+        executor: &Executor,
         console: &Console,
         out: &mut impl Write,
     ) -> Result<()> {
@@ -99,7 +100,7 @@ impl Args {
         if self.analyse && plan.game.name != "connect4" {
             return Err(Error::usage("--analyse needs perfect play, which only connect4 has"));
         }
-        let replayed = archive.game(game, &crew.interrupt)?;
+        let replayed = archive.game(game, &executor.interrupt)?;
         let Replayed { fixture, ref record, decisions } = replayed;
         if plan.record == Record::None {
             console.note(
@@ -108,7 +109,7 @@ impl Args {
         }
         let name = |seat: Seat| format!("seat {seat}, {}", archive.label(fixture, seat));
         let remarks = match self.analyse {
-            true => crate::lab::turning_points(record.moves(), decisions, &crew.interrupt)?,
+            true => crate::lab::turning_points(record.moves(), decisions, &executor.interrupt)?,
             false => Vec::new(),
         };
 
@@ -118,7 +119,7 @@ impl Args {
         let (spec, deal, seed) = (&plan.game.spec, fixture.deal, plan.seed);
         say(format!("{spec}: game {game}, deal {deal}, seed {seed}\n{seats}\n\n"))?;
         let (mut remarks, mut marked) = (remarks.into_iter(), Vec::new());
-        archive.tell(&replayed, Detail::Pictures, &crew.interrupt, |step| match step {
+        archive.tell(&replayed, Detail::Pictures, &executor.interrupt, |step| match step {
             Step::Dealt { picture } => say(picture),
             Step::Turn { seat, turn, picture } => {
                 let remark = remarks.next().flatten().inspect(|_| marked.push(turn));

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use crate::error::Result;
-use crate::lab::Monitor;
+use crate::lab::Observer;
 use crate::report::html;
 use crate::store::{Summary, audit, files};
 use crate::text::printable;

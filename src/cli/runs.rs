@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::console::Console;
 use super::flags::{Format, Output, RunFlags};
 use crate::error::{Error, Result};
-use crate::lab::{Context, Monitor, Run, RunBuilder};
+use crate::lab::{Context, Observer, Run, RunBuilder};
 use crate::registry::Registry;
 use crate::report::figures;
 use crate::store::{Manifest, RunFolder, RunStatus, Summary};

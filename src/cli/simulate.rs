@@ -2,7 +2,7 @@ use super::console::Console;
 use super::flags::{self, RunFlags, ShardFlag};
 use super::runs;
 use crate::error::Result;
-use crate::lab::{HasRequest, Request, Simulation};
+use crate::lab::{HasRequest, RunRequest, Simulation};
 use crate::registry::Registry;
 
 /// Play many seeded games, and report who won
@@ -21,7 +21,7 @@ pub(super) struct Args {
     players: Vec<String>,
 
     /// Games to play, such as 500, 10k or 1e6
-    #[arg(long, value_name = "N", value_parser = flags::count, default_value_t = Request::DEFAULT_GAMES, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = flags::count, default_value_t = RunRequest::DEFAULT_GAMES, allow_negative_numbers = true)]
     games: u64,
 
     #[command(flatten)]
@@ -37,7 +37,7 @@ impl Args {
         self.shard.apply(self.run.apply(simulation))
     }
 
-    pub(super) fn request(&self) -> Request {
+    pub(super) fn request(&self) -> RunRequest {
         self.simulation().request().clone()
     }
 

@@ -7,13 +7,13 @@ use self::style::Style;
 use super::book::Hash;
 use super::console::Console;
 use super::flags::{Format, Output, Threads};
-use super::positions::{self, ListFlags};
+use super::positions::ListFlags;
 use crate::error::Result;
 use crate::games::connect4::Solver;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::positions::{Options, Source};
+use crate::lab::SolverPool;
 use crate::lab::solve::Solving;
-use crate::lab::{Monitor, SolverPool};
 
 /// Give the exact score of Connect 4 positions
 ///
@@ -62,15 +62,15 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, console: &Console) -> Result<()> {
-        let (crew, style) = (self.threads.crew()?, self.style());
-        let solvers = SolverPool::new(&self.solver(console)?, &crew);
+        let (executor, style) = (self.threads.executor()?, self.style());
+        let solvers = SolverPool::new(&self.solver(console)?, &executor);
         if matches!(style, Style::Csv) && !self.output.no_header {
             console.print(style::csv_header(self.all_moves))?;
         }
         let ListFlags { column, from_zero } = self.list.clone();
         let options = Options { column, from_zero, ..Options::default() };
         let solving = Solving { source: self.source(), options, all_moves: self.all_moves };
-        solving.run(&solvers, &Progress(console), &positions::teller(console), |solved| {
+        solving.run(&solvers, console, |solved| {
             let lines = solved.iter().map(|(entry, solution)| style.line(entry, solution) + "\n");
             console.print(String::from_iter(lines))
         })
@@ -106,14 +106,5 @@ impl Args {
             Format::Csv => Style::Csv,
             Format::Json => Style::Json,
         }
-    }
-}
-
-/// A bar that goes once all that was read is solved, since more may be typed.
-struct Progress<'a>(&'a Console);
-
-impl Monitor for Progress<'_> {
-    fn progress(&self, done: u64, total: u64, status: &str) {
-        if done < total { self.0.progress(done, total, status) } else { self.0.end_progress() }
     }
 }

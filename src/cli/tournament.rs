@@ -4,7 +4,7 @@ use super::console::Console;
 use super::flags::{self, RunFlags, ShardFlag, WithEach};
 use super::runs;
 use crate::error::Result;
-use crate::lab::{HasRequest, Request, Tournament};
+use crate::lab::{HasRequest, RunRequest, Tournament};
 use crate::registry::Registry;
 use crate::text::read_file;
 
@@ -68,7 +68,7 @@ impl Args {
         Ok(self.shard.apply(self.run.apply(tournament)))
     }
 
-    pub(super) fn request(&self) -> Result<Request> {
+    pub(super) fn request(&self) -> Result<RunRequest> {
         self.tournament().map(|tournament| tournament.request().clone())
     }
 

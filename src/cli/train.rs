@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::games::racko::Racko;
 use crate::games::racko::players::expert::Weights;
 use crate::games::racko::players::expert::training::Course;
-use crate::lab::{Monitor, Training};
+use crate::lab::{Observer, Training};
 use crate::registry::Registry;
 use crate::text::{grouped, printable, quoted};
 

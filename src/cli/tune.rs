@@ -6,7 +6,7 @@ use serde_json::json;
 use super::console::Console;
 use super::flags::{self, Format, MoveTime, Output, Threads, WithEach};
 use crate::error::{Error, Result};
-use crate::lab::{Monitor, Trial, Tuned, Tuning};
+use crate::lab::{Observer, Trial, Tuned, Tuning};
 use crate::registry::Registry;
 use crate::report::tables::Columns;
 use crate::spec::is_file;

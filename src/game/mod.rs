@@ -1,7 +1,6 @@
 //! The vocabulary that every game shares.
 
 mod outcome;
-mod seat;
 
 use std::fmt::{Debug, Display, Write};
 use std::str::FromStr;
@@ -10,10 +9,10 @@ use serde::Serialize;
 
 pub(crate) use outcome::{Ending, StoredOutcome};
 pub use outcome::{ForfeitReason, Outcome, SeatResult};
-pub(crate) use seat::MAX_SEATS;
-pub use seat::Seat;
 
 use crate::dice::{Dealer, Dice};
+pub(crate) use crate::seat::MAX_SEATS;
+pub use crate::seat::Seat;
 
 /// The rules of a game. A value holds the rule options, and serialises as them.
 ///

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::seat::{MAX_SEATS, Seat};
+use crate::seat::{MAX_SEATS, Seat};
 
 /// How a game ended, with a result for each seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

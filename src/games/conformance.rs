@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::connect4::Connect4;
 use super::racko::Racko;
 use crate::dice::Seeds;
-use crate::runner::referee::{Referee, Table};
+use crate::runner::referee::{Referee, Seating};
 use crate::{
     Cancel, Dealer, Dice, ForfeitReason, Game, GameView, Match, Outcome, Player, Registry, Seat,
     SeatResult, Start, Status, Stop,
@@ -120,7 +120,7 @@ fn check_match<G: Conforms>(game: &G, seed: u64) {
 
     let mut state = game.deal(Dealer::new(seed, deal));
     let referee = Referee { game, seeds: Seeds::new(seed), cancel: &Cancel::default() };
-    let table = Table { players: &mut refereed, seated: [0, 1, 2, 3] };
+    let table = Seating { players: &mut refereed, seated: [0, 1, 2, 3] };
     let ruling = referee.play(number, &mut state, table, &mut ()).unwrap();
 
     let mut played = Match::deal(game.clone(), seed, deal, number);

@@ -4,23 +4,24 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::context::Context;
-use super::request::{IfTaken, Request};
+use super::request::{IfTaken, RunRequest};
 use super::run::Run;
 use crate::error::Result;
+use crate::registry::PositionsFile;
 use crate::runner::Seats;
 use crate::store::{Record, Summary};
 
-/// A builder that holds a [`Request`]. It cannot be named outside the crate, which seals
+/// A builder that holds a [`RunRequest`]. It cannot be named outside the crate, which seals
 /// [`RunBuilder`].
 pub trait HasRequest: Sized {
     /// The run as it is asked for so far.
-    fn request(&self) -> &Request;
+    fn request(&self) -> &RunRequest;
 
     /// The same, to change.
-    fn request_mut(&mut self) -> &mut Request;
+    fn request_mut(&mut self) -> &mut RunRequest;
 
     /// The builder after `change`.
-    fn with(mut self, change: impl FnOnce(&mut Request)) -> Self {
+    fn with(mut self, change: impl FnOnce(&mut RunRequest)) -> Self {
         change(self.request_mut());
         self
     }
@@ -39,9 +40,9 @@ pub trait RunBuilder: HasRequest {
         self.with(|request| request.seats = seats)
     }
 
-    /// Has the deals take these openings in turn. Each is written as the `moves` of `games.csv`.
-    fn openings(self, openings: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.with(|request| request.openings = openings.into_iter().map(Into::into).collect())
+    /// Has the deals start from the positions in this file, in turn.
+    fn openings(self, file: PositionsFile) -> Self {
+        self.with(|request| request.openings = Some(file))
     }
 
     /// Sets the time that an outside program has for a move, which is 10 seconds by default.

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::midway::Misfits;
-use super::monitor::Monitor;
+use super::midway::MidwayFailures;
+use super::observer::Observer;
 use crate::error::{Error, Result};
 use crate::game::ForfeitReason;
 use crate::players::adapter::{Remark, RemarksFile};
-use crate::registry::{Contest, Context, Named, Registry};
+use crate::registry::{Contest, LoadContext, Named, Registry};
 use crate::runner::{
-    Crew, Finish, Fixture, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally, Thinking,
+    Executor, Finish, Fixture, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally, Thinking,
     Workload, fold,
 };
 
@@ -79,34 +79,35 @@ impl Check {
     pub(crate) fn run(
         &self,
         registry: &Registry,
-        crew: &Crew,
-        monitor: &dyn Monitor,
+        executor: &Executor,
+        observer: &dyn Observer,
     ) -> Result<Findings> {
         let game = registry.find(&self.game)?;
         let opponents = (1..self.table).map(|_| "random");
         let named = Named::all(&Vec::from_iter([&*self.player].into_iter().chain(opponents)))?;
         let remarks = RemarksFile::new()?;
-        let context = Context {
+        let context = LoadContext {
             move_time: self.move_time,
             explains_faults: true,
             remarks: Some(remarks.path()),
-            ..Context::default()
+            ..LoadContext::default()
         };
         let contest = game.contest(&self.game, self.table, &named, &context)?;
 
-        let first = self.play(&contest, crew, Shard::WHOLE)?;
+        let first = self.play(&contest, executor, Shard::WHOLE)?;
         let (games, thinking) = (first.records.len() as u64, first.thinking);
         let diagnosis = match first.failure() {
             Some(failure) => failure,
-            None => self.play_again(&contest, crew, &first)?,
+            None => self.play_again(&contest, executor, &first)?,
         };
         let (mut warnings, mut notes) = (Vec::new(), Vec::new());
         for Remark { text, is_warning, .. } in remarks.read()? {
             if is_warning { warnings.push(text) } else { notes.push(text) }
         }
         if !diagnosis.rules_out_more_games() {
-            let misfits = Misfits::among(&contest.players, game, self.move_time, crew, monitor)?;
-            warnings.extend(misfits.sentences(
+            let failures =
+                MidwayFailures::among(&contest.players, game, self.move_time, executor, observer)?;
+            warnings.extend(failures.sentences(
                 "compare and tournament will deal it no openings, and its grade will be unfair. \
                  Have it work from the position that it is shown, from its first call on.",
             ));
@@ -116,10 +117,15 @@ impl Check {
 
     /// Shares the games between two fresh instances, as two threads would, so that a player that
     /// carries something over from game to game is found out too.
-    fn play_again(&self, contest: &Contest, crew: &Crew, first: &Sitting) -> Result<Diagnosis> {
+    fn play_again(
+        &self,
+        contest: &Contest,
+        executor: &Executor,
+        first: &Sitting,
+    ) -> Result<Diagnosis> {
         let mut again = BTreeMap::new();
         for index in 1..=2 {
-            let sitting = self.play(contest, crew, Shard { index, count: 2 })?;
+            let sitting = self.play(contest, executor, Shard { index, count: 2 })?;
             if let Some(failure) = sitting.failure() {
                 return Ok(failure);
             }
@@ -130,7 +136,7 @@ impl Check {
         Ok(differing.map_or(Diagnosis::Repeats, |((&game, _), _)| Diagnosis::Varies { game }))
     }
 
-    fn play(&self, contest: &Contest, crew: &Crew, shard: Shard) -> Result<Sitting> {
+    fn play(&self, contest: &Contest, executor: &Executor, shard: Shard) -> Result<Sitting> {
         let pairing = (0..self.table).collect();
         let schedule = Schedule::new(&[pairing], contest.game.seats, Seats::Rotate, shard);
         let workload = Workload {
@@ -142,7 +148,7 @@ impl Check {
         };
         let (mut progress, mut sitting) =
             (Progress::new(Tally::new(&schedule)), Sitting::default());
-        match fold(workload, crew, &mut progress, (&mut sitting, None), |_| Ok(())) {
+        match fold(workload, executor, &mut progress, (&mut sitting, None), |_| Ok(())) {
             Finish::Complete => {}
             Finish::Broken { reason, .. } => sitting.broken = Some(reason),
             Finish::Interrupted => return Err(Error::interrupted("interrupted")),

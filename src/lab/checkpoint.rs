@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::error::Result;
 use crate::runner::{Finish, Fold, Progress, Rows, Sink, Tally};
 use crate::stats::Decision;
-use crate::store::{Checksums, GamesWriter, Manifest, Plan, RunFolder, RunStatus};
+use crate::store::{Checksums, GamesWriter, Manifest, RunFolder, RunPlan, RunStatus};
 
 /// Checkpoints start out closer than this, so that a run that is often killed still gets on.
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -14,7 +14,7 @@ const MOST_PATH_POINTS: usize = 400;
 
 /// Writes a run's rows, and ends a comparison that is decided.
 pub(super) struct RunSink<'a> {
-    pub(super) plan: &'a Plan,
+    pub(super) plan: &'a RunPlan,
     pub(super) writer: Option<GamesWriter>,
     /// The log-likelihood ratio after evenly spaced numbers of deals.
     pub(super) llr_path: Vec<(u64, f64)>,

@@ -1,7 +1,7 @@
 //! Which of two players is stronger.
 
 use super::builder::HasRequest;
-use super::request::Request;
+use super::request::RunRequest;
 use crate::stats::Sprt;
 use crate::store::Kind;
 
@@ -20,7 +20,7 @@ use crate::store::Kind;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Comparison {
-    request: Request,
+    request: RunRequest,
 }
 
 impl Comparison {
@@ -34,8 +34,8 @@ impl Comparison {
         base: impl Into<String>,
     ) -> Comparison {
         let (kind, games) = (Kind::Compare(Comparison::DEFAULT_TEST), Comparison::DEFAULT_GAMES);
-        let request = Request::new(game.into(), vec![new.into(), base.into()]);
-        Comparison { request: Request { kind, games, ..request } }
+        let request = RunRequest::new(game.into(), vec![new.into(), base.into()]);
+        Comparison { request: RunRequest { kind, games, ..request } }
     }
 
     /// A lead of `elo0` or less counts as not stronger, and one of `elo1` or more as stronger. They
@@ -64,11 +64,11 @@ impl Comparison {
 }
 
 impl HasRequest for Comparison {
-    fn request(&self) -> &Request {
+    fn request(&self) -> &RunRequest {
         &self.request
     }
 
-    fn request_mut(&mut self) -> &mut Request {
+    fn request_mut(&mut self) -> &mut RunRequest {
         &mut self.request
     }
 }

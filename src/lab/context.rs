@@ -2,22 +2,22 @@
 
 use std::sync::OnceLock;
 
-use super::monitor::Monitor;
+use super::observer::Observer;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::registry::Registry;
-use crate::runner::Crew;
+use crate::runner::Executor;
 
 /// What an experiment runs in: the players that it may name, its threads, the flag that stops it,
 /// and whoever follows its progress. None of these changes a result.
 ///
 /// ```
-/// use parlour::{Cancel, Context, Monitor, Registry, RunBuilder, Simulation};
+/// use parlour::{Cancel, Context, Observer, Registry, RunBuilder, Simulation};
 ///
 /// /// Stops a run as soon as it has played a game.
 /// struct Impatient(Cancel);
 ///
-/// impl Monitor for Impatient {
+/// impl Observer for Impatient {
 ///     fn progress(&self, done: u64, _total: u64, _status: &str) {
 ///         if done > 0 {
 ///             self.0.cancel();
@@ -36,38 +36,38 @@ use crate::runner::Crew;
 #[must_use]
 pub struct Context<'a> {
     pub(crate) registry: &'a Registry,
-    pub(crate) monitor: &'a dyn Monitor,
+    pub(crate) observer: &'a dyn Observer,
     pub(crate) cancel: Cancel,
     threads: Option<usize>,
     /// Started at first need, and then shared by every experiment.
-    crew: OnceLock<Result<Crew>>,
+    executor: OnceLock<Result<Executor>>,
 }
 
 impl<'a> Context<'a> {
     /// A context with a thread for each core, which nothing stops and nobody follows.
     pub fn new(registry: &'a Registry) -> Context<'a> {
-        let (cancel, crew) = Default::default();
-        Context { registry, monitor: &(), cancel, threads: None, crew }
+        let (cancel, executor) = Default::default();
+        Context { registry, observer: &(), cancel, threads: None, executor }
     }
 
     /// Sets the number of threads.
     pub fn threads(self, threads: usize) -> Context<'a> {
-        Context { threads: Some(threads), crew: OnceLock::new(), ..self }
+        Context { threads: Some(threads), executor: OnceLock::new(), ..self }
     }
 
     /// Has the work stop, with an error that [says so](crate::Error::is_interrupted), once `cancel`
     /// is set.
     pub fn cancel(self, cancel: &Cancel) -> Context<'a> {
-        Context { cancel: cancel.clone(), crew: OnceLock::new(), ..self }
+        Context { cancel: cancel.clone(), executor: OnceLock::new(), ..self }
     }
 
     /// Has `observer` told of progress, and of whatever a user should know on the way.
-    pub fn observer(self, observer: &'a dyn Monitor) -> Context<'a> {
-        Context { monitor: observer, ..self }
+    pub fn observer(self, observer: &'a dyn Observer) -> Context<'a> {
+        Context { observer, ..self }
     }
 
-    pub(crate) fn crew(&self) -> Result<&Crew> {
-        let start = || Crew::new(self.threads, self.cancel.clone());
-        self.crew.get_or_init(start).as_ref().map_err(Clone::clone)
+    pub(crate) fn executor(&self) -> Result<&Executor> {
+        let start = || Executor::new(self.threads, self.cancel.clone());
+        self.executor.get_or_init(start).as_ref().map_err(Clone::clone)
     }
 }

@@ -4,11 +4,11 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use super::monitor::Monitor;
+use super::observer::Observer;
 use super::replay::{Archive, Replayed};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Crew, Detail, Step};
+use crate::runner::{Detail, Executor, Step};
 
 const BATCH: u64 = 16;
 /// The lines of a longer game are written as they are made, since they could fill the memory.
@@ -18,17 +18,17 @@ impl Archive<'_> {
     /// Writes a line for each decision of every game.
     pub(crate) fn export(
         &self,
-        crew: &Crew,
-        monitor: &dyn Monitor,
+        executor: &Executor,
+        observer: &dyn Observer,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let cancel = &crew.interrupt;
+        let cancel = &executor.interrupt;
         let prepare = |game: &Replayed<'_>| {
             let mut lines = Vec::new();
             let is_held = game.decisions <= MOST_HELD_DECISIONS;
             is_held.then(|| self.export_game(game, cancel, &mut lines).map(|()| lines)).transpose()
         };
-        self.each_game(BATCH, crew, monitor, prepare, |game, lines| match lines {
+        self.each_game(BATCH, executor, observer, prepare, |game, lines| match lines {
             Some(lines) => out.write_all(&lines).map_err(Error::output),
             None => self.export_game(game, cancel, out),
         })

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use super::monitor::Monitor;
+use super::observer::Observer;
 use super::resume::reassemble;
 use super::run::conclude;
 use crate::cancel::Cancel;
@@ -13,8 +13,8 @@ use crate::game::{Seat, Status};
 use crate::parallel::map_in_order;
 use crate::registry::{Contest, Registry};
 use crate::runner::{
-    Crew, Detail, Finish, Fixture, GameRecord, Progress, Rules, Schedule, Step, Tally, Transcript,
-    Worker, Workload,
+    Detail, Executor, Finish, Fixture, GameRecord, Progress, Rules, Schedule, Step, Tally,
+    Transcript, Worker, Workload,
 };
 use crate::store::{Manifest, Record, RunStatus, Summary, check_rows, check_sheets};
 use crate::text::{counted, grouped};
@@ -77,13 +77,13 @@ impl<'a> Archive<'a> {
     }
 
     /// Checks every game against the rules, and every file against the games.
-    pub(crate) fn verify(&self, crew: &Crew, monitor: &dyn Monitor) -> Result<()> {
+    pub(crate) fn verify(&self, executor: &Executor, observer: &dyn Observer) -> Result<()> {
         const BATCH: u64 = 512;
         let faults = check_sheets(self.folder, &Summary::new(&self.manifest));
         if !faults.is_empty() {
             return Err(Error::failed(itertools::join(faults, "\n")));
         }
-        self.each_game(BATCH, crew, monitor, |_| Ok(()), |_, ()| Ok(()))
+        self.each_game(BATCH, executor, observer, |_| Ok(()), |_, ()| Ok(()))
     }
 
     /// Has workers check every game and `prepare` what they can of it, in batches of at most
@@ -91,13 +91,13 @@ impl<'a> Archive<'a> {
     pub(super) fn each_game<T: Send>(
         &self,
         batch: u64,
-        crew: &Crew,
-        monitor: &dyn Monitor,
+        executor: &Executor,
+        observer: &dyn Observer,
         prepare: impl Fn(&Replayed<'_>) -> Result<T> + Sync,
         mut take: impl FnMut(&Replayed<'_>, T) -> Result<()>,
     ) -> Result<()> {
         let (games, threads, stop) =
-            (self.manifest.games_done, crew.threads(), crew.interrupt.child());
+            (self.manifest.games_done, executor.threads(), executor.interrupt.child());
         let has_rows = self.manifest.has_rows() && games > 0;
         let mut reader = has_rows.then(|| self.manifest.games_reader(self.folder)).transpose()?;
         let batch = (games / (32 * threads as u64)).clamp(1, batch);
@@ -115,23 +115,23 @@ impl<'a> Archive<'a> {
             let games = self.replay(range, rows, worker)?;
             Ok((games.iter().map(&prepare).collect::<Result<Vec<T>>>()?, games))
         };
-        map_in_order(&crew.pool, &stop, (batches, 8 * threads), start, check, |batches| {
+        map_in_order(&executor.pool, &stop, (batches, 8 * threads), start, check, |batches| {
             for (prepared, games) in batches {
                 games.iter().zip(prepared).try_for_each(|(game, prepared)| take(game, prepared))?;
                 progress
                     .add(&self.schedule, &Vec::from_iter(games.into_iter().map(|it| it.record)));
             }
-            monitor.progress(progress.games_played(&self.schedule), games, "");
+            observer.progress(progress.games_played(&self.schedule), games, "");
             Ok(())
         })
-        .map_err(|error| self.or_cut_short(error, &crew.interrupt))?;
+        .map_err(|error| self.or_cut_short(error, &executor.interrupt))?;
 
         if let Some(reader) = reader.as_mut().filter(|_| self.manifest.status != RunStatus::Running)
         {
             reader.end()?;
         }
         self.check_totals(&progress.tally)?;
-        check_rows(self.folder, &self.manifest, &crew.interrupt)
+        check_rows(self.folder, &self.manifest, &executor.interrupt)
     }
 
     /// A row that was cut in two looks like a wrong game, so the cut is told too.
@@ -139,7 +139,7 @@ impl<'a> Archive<'a> {
         let path = self.folder.join("games.csv");
         let (bytes, written) = (path.metadata().map(|it| it.len()), self.manifest.games_csv_bytes);
         match bytes {
-            Ok(bytes) if bytes < written && !cancel.is_cancelled() => error.advise(format!(
+            Ok(bytes) if bytes < written && !cancel.is_cancelled() => error.elaborate(format!(
                 "{} is cut short, or was saved again: it has {} of the {} that were written.",
                 path.display(),
                 grouped(bytes),
@@ -221,7 +221,7 @@ impl<'a> Archive<'a> {
             let again = if again == recorded { "scored differently" } else { &again };
             return Err(format!(
                 "game {game} is recorded as {recorded}, but played again from its seed it is {again}; \
-                 games.csv was changed, or a player does not repeat itself and needs --record moves"
+                 games.csv was changed, or a player does not repeat itself and needs its moves recorded"
             ));
         }
 
@@ -247,7 +247,7 @@ impl<'a> Archive<'a> {
         }
         Err(Error::failed(format!(
             "the {} do not add up to the tally in {}/run.json, which counts {}; it was changed, \
-             or a player does not repeat itself and needs --record moves",
+             or a player does not repeat itself and needs its moves recorded",
             counted(found.games(), "game"),
             self.folder.display(),
             grouped(self.manifest.games_done)

@@ -3,20 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::midway::Misfits;
-use super::monitor::Monitor;
+use super::context::Context;
+use super::midway::MidwayFailures;
+use super::observer::Observer;
 use super::run::Run;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::registry::{AnyGame, Contest, Context, Named, OpeningsFile, PlayerInfo, Registry};
-use crate::runner::{Crew, Seats, Shard};
+use crate::registry::{AnyGame, Contest, LoadContext, Named, PlayerInfo, PositionsFile, Registry};
+use crate::runner::{Executor, Seats, Shard};
 use crate::spec::{Spec, is_file, is_like_path, names};
-use crate::store::{Disqualified, Kind, Manifest, Plan, Record, RunFolder, TournamentRules};
+use crate::store::{Disqualified, Kind, Manifest, Record, RunFolder, RunPlan, TournamentRules};
 use crate::text::{counted, grouped, quoted};
 
 /// A run as it is asked for, with its specs still as text.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct RunRequest {
     pub(crate) kind: Kind,
     pub(crate) game: String,
     pub(crate) players: Vec<String>,
@@ -26,7 +27,7 @@ pub struct Request {
     pub(crate) games: u64,
     pub(crate) seed: Option<u64>,
     /// The positions that deals take in turn as their start.
-    pub(crate) openings: Option<OpeningsFile>,
+    pub(crate) openings: Option<PositionsFile>,
     pub(crate) seats: Seats,
     pub(crate) shard: Option<Shard>,
     pub(crate) move_time: Option<Duration>,
@@ -47,17 +48,17 @@ pub enum IfTaken {
     Resume,
 }
 
-impl Request {
+impl RunRequest {
     pub(crate) const DEFAULT_GAMES: u64 = 10_000;
 
     /// A simulation with every default.
-    pub(crate) fn new(game: String, players: Vec<String>) -> Request {
-        Request {
+    pub(crate) fn new(game: String, players: Vec<String>) -> RunRequest {
+        RunRequest {
             kind: Kind::Simulate,
             game,
             players,
             table: None,
-            games: Request::DEFAULT_GAMES,
+            games: RunRequest::DEFAULT_GAMES,
             seed: None,
             openings: None,
             seats: Seats::Rotate,
@@ -70,10 +71,11 @@ impl Request {
     }
 
     /// Checks everything, and only then touches the run folder.
-    pub(super) fn prepare(&self, context: &super::Context<'_>) -> Result<Run> {
-        let (registry, crew, monitor) = (context.registry, context.crew()?, context.monitor);
-        let (mut contest, mut plan) = self.resolve(registry, monitor)?;
-        let cancel = &crew.interrupt;
+    pub(super) fn prepare(&self, context: &Context<'_>) -> Result<Run> {
+        let (registry, executor, observer) =
+            (context.registry, context.executor()?, context.observer);
+        let (mut contest, mut plan) = self.resolve(registry, observer)?;
+        let cancel = &executor.interrupt;
         let folder = match &self.out {
             Some(out) if self.if_taken == IfTaken::Resume && Manifest::exists_in(out) => {
                 self.check_is_in(out, &plan)?;
@@ -82,9 +84,9 @@ impl Request {
             Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace, cancel)?),
             None => None,
         };
-        self.settle_start(registry.find(&self.game)?, &mut contest, &mut plan, crew, monitor)?;
+        self.settle_start(registry.find(&self.game)?, &mut contest, &mut plan, executor, observer)?;
         if self.seed.is_none() {
-            monitor.note(&format!("no seed was given; --seed {} repeats this run", plan.seed));
+            observer.note(&format!("no seed was given; --seed {} repeats this run", plan.seed));
         }
         Ok(Run::new(contest.arena, Manifest::new(plan), folder))
     }
@@ -95,40 +97,42 @@ impl Request {
         &self,
         game: &dyn AnyGame,
         contest: &mut Contest,
-        plan: &mut Plan,
-        crew: &Crew,
-        monitor: &dyn Monitor,
+        plan: &mut RunPlan,
+        executor: &Executor,
+        observer: &dyn Observer,
     ) -> Result<()> {
         if plan.openings.iter().all(String::is_empty) && !contest.rules.deals_openings() {
             return Ok(());
         }
-        let misfits = Misfits::among(&plan.players, game, self.move_time, crew, monitor)?;
+        let failures =
+            MidwayFailures::among(&plan.players, game, self.move_time, executor, observer)?;
         let is_default = plan.game.spec != self.game.trim();
         let named: Vec<Named> = plan.players.iter().map(PlayerInfo::named).collect();
         // This fails for a spec that only makes sense with an opening.
-        let as_typed = || game.contest(&self.game, plan.game.sides, &named, &self.context()).ok();
-        if let Some(as_typed) = (is_default && !misfits.is_empty()).then(as_typed).flatten() {
+        let as_typed =
+            || game.contest(&self.game, plan.game.sides, &named, &self.load_context()).ok();
+        if let Some(as_typed) = (is_default && !failures.is_empty()).then(as_typed).flatten() {
             *contest = as_typed;
             (plan.game, plan.players) = (contest.game.clone(), contest.players.clone());
             plan.game.remedies.varied_spec = None;
-            let notes = misfits.sentences("every game starts from the beginning, with no opening");
-            notes.iter().for_each(|note| monitor.note(note));
+            let notes = failures.sentences("every game starts from the beginning, with no opening");
+            notes.iter().for_each(|note| observer.note(note));
         } else {
             if is_default {
-                note_variety(&plan.game.spec, game, monitor);
+                note_variety(&plan.game.spec, game, observer);
             }
-            plan.caveats.extend(misfits.caveats());
+            plan.caveats.extend(failures.caveats());
         }
         Ok(())
     }
 
-    fn context(&self) -> Context {
+    fn load_context(&self) -> LoadContext {
         let logs = self.out.as_deref().map(RunFolder::logs_in);
-        Context { move_time: self.move_time, logs, ..Context::default() }
+        LoadContext { move_time: self.move_time, logs, ..LoadContext::default() }
     }
 
     /// The run in `folder`, if it is the one that this request resolved to as `plan`.
-    pub(crate) fn check_is_in(&self, folder: &Path, plan: &Plan) -> Result<Manifest> {
+    pub(crate) fn check_is_in(&self, folder: &Path, plan: &RunPlan) -> Result<Manifest> {
         let manifest = Manifest::load(folder)?;
         let mut plan = plan.clone().without(manifest.plan.disqualified());
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
@@ -145,27 +149,28 @@ impl Request {
             true => format!("extend it with '{resume} --games {}'", self.games),
             false => "choose another folder".to_owned(),
         };
-        Err(Error::failed(format!(
-            "{folder} holds another run: in this command {difference}; {remedy}"
-        )))
+        let reason = format!("{folder} holds another run: in this command {difference}");
+        Err(Error::failed(reason).suggest(remedy))
     }
 
     /// Checks everything, and touches nothing.
     pub(crate) fn resolve(
         &self,
         registry: &Registry,
-        monitor: &dyn Monitor,
-    ) -> Result<(Contest, Plan)> {
+        observer: &dyn Observer,
+    ) -> Result<(Contest, RunPlan)> {
         if self.out.is_none() && self.record.is_some_and(|record| record != Record::None) {
-            return Err(Error::usage("--record has nowhere to write; add --out DIR"));
+            return Err(
+                Error::usage("there is nowhere to record the games").suggest("add --out DIR")
+            );
         }
         if self.shard.is_some() && self.seed.is_none() {
             return Err(Error::usage(
                 "--shard needs --seed, so that all the shards are of one run",
             ));
         }
-        if self.players.len() > Plan::MAX_PLAYERS {
-            let (most, named) = (Plan::MAX_PLAYERS, self.players.len());
+        if self.players.len() > RunPlan::MAX_PLAYERS {
+            let (most, named) = (RunPlan::MAX_PLAYERS, self.players.len());
             return Err(Error::usage(format!(
                 "a run takes at most {most} players, not {named}; enter fewer"
             )));
@@ -176,18 +181,18 @@ impl Request {
             _ if self.openings.is_some() => self.game.clone(),
             _ => varied(&self.game, game)?.unwrap_or_else(|| self.game.clone()),
         };
-        let context = self.context();
+        let context = self.load_context();
         let (mut kind, mut named) = (self.kind.clone(), Named::all(&self.players)?);
         let sides = self.table.unwrap_or(named.len());
         let resolve = |players: &[Named]| game.contest(&spec, sides, players, &context);
         match &mut kind {
             Kind::Simulate => {}
             Kind::Compare(test) => test.check()?,
-            Kind::Tournament(tournament) => admit(tournament, &mut named, game, resolve, monitor)?,
+            Kind::Tournament(tournament) => admit(tournament, &mut named, game, resolve, observer)?,
         }
         let contest = resolve(&named)?;
-        let openings = self.read_openings(game, &contest, monitor)?;
-        let plan = self.plan(kind, &contest, openings, monitor)?;
+        let openings = self.read_openings(game, &contest, observer)?;
+        let plan = self.plan(kind, &contest, openings, observer)?;
         Ok((contest, plan))
     }
 
@@ -196,14 +201,14 @@ impl Request {
         kind: Kind,
         contest: &Contest,
         openings: Vec<String>,
-        monitor: &dyn Monitor,
-    ) -> Result<Plan> {
+        observer: &dyn Observer,
+    ) -> Result<RunPlan> {
         let players = &contest.players;
         let is_repeatable = players.iter().all(|player| player.repeatable);
         let uses_paths =
             !is_repeatable || players.iter().any(|it| !it.files.is_empty() || is_file(&it.spec));
         let usual_record = if is_repeatable { Record::Games } else { Record::Moves };
-        let mut plan = Plan {
+        let mut plan = RunPlan {
             kind,
             game: contest.game.clone(),
             players: players.clone(),
@@ -220,11 +225,11 @@ impl Request {
                 .filter(|path| uses_paths && path.to_str().is_some()),
         };
         plan.check_tables()?;
-        plan.deals = deals_for(self.games, &plan, monitor)?;
+        plan.deals = deals_for(self.games, &plan, observer)?;
         let openings = plan.openings.len() as u64;
         if plan.deals < openings {
             let all = grouped(plan.games_per_pairing() / plan.deals * openings);
-            monitor.note(&format!(
+            observer.note(&format!(
                 "these games reach only the first {} of {}; it takes {all} to play them all",
                 grouped(plan.deals),
                 counted(openings, "opening")
@@ -237,7 +242,7 @@ impl Request {
         &self,
         game: &dyn AnyGame,
         contest: &Contest,
-        monitor: &dyn Monitor,
+        observer: &dyn Observer,
     ) -> Result<Vec<String>> {
         let Some(file) = &self.openings else { return Ok(Vec::new()) };
         let read = game.openings_reader().ok_or_else(|| {
@@ -249,7 +254,7 @@ impl Request {
                 quoted(&self.game)
             )));
         }
-        read(file, Plan::MAX_OPENINGS, &|note| monitor.note(note))
+        read(file, RunPlan::MAX_OPENINGS, &|note| observer.note(note))
     }
 }
 
@@ -262,10 +267,10 @@ pub(super) fn varied(spec: &str, game: &dyn AnyGame) -> Result<Option<String>> {
     Ok(variety.map(|variety| format!("{name}:{}{comma}{rest}", variety.option)))
 }
 
-pub(super) fn note_variety(varied: &str, game: &dyn AnyGame, monitor: &dyn Monitor) {
+pub(super) fn note_variety(varied: &str, game: &dyn AnyGame, observer: &dyn Observer) {
     if let Some(variety) = game.variety() {
         let option = variety.unless[0];
-        monitor.note(&format!(
+        observer.note(&format!(
             "playing {varied}, so that the deals differ; set {option} to choose otherwise"
         ));
     }
@@ -278,7 +283,7 @@ fn admit(
     players: &mut Vec<Named>,
     game: &dyn AnyGame,
     resolve: impl Fn(&[Named]) -> Result<Contest>,
-    monitor: &dyn Monitor,
+    observer: &dyn Observer,
 ) -> Result<()> {
     if let Some(anchor) = &tournament.anchor {
         let by_label = players.iter().find(|player| player.label == *anchor);
@@ -296,7 +301,7 @@ fn admit(
             Err(error) if tournament.strict || !is_brought(&player, game) => return Err(error),
             Err(error) => {
                 let reason = format!("cannot be loaded: {error}");
-                monitor.alert(&format!("{} is disqualified: it {reason}", player.label));
+                observer.alert(&format!("{} is disqualified: it {reason}", player.label));
                 tournament.against =
                     tournament.against.map(|it| it - usize::from(index >= first_opponent));
                 tournament.disqualified.push(Disqualified {
@@ -318,9 +323,9 @@ fn is_brought(player: &Named, game: &dyn AnyGame) -> bool {
 }
 
 /// The whole deals that give each pairing at least `games` games.
-pub(super) fn deals_for(games: u64, plan: &Plan, monitor: &dyn Monitor) -> Result<u64> {
+pub(super) fn deals_for(games: u64, plan: &RunPlan, observer: &dyn Observer) -> Result<u64> {
     let pairings = plan.pairings().count() as u64;
-    let most = Plan::MAX_GAMES / pairings;
+    let most = RunPlan::MAX_GAMES / pairings;
     if !(1..=most).contains(&games) {
         return Err(Error::usage(format!(
             "games must be 1 to {}, not {}",
@@ -331,7 +336,7 @@ pub(super) fn deals_for(games: u64, plan: &Plan, monitor: &dyn Monitor) -> Resul
     let per_deal = plan.schedule().games_per_deal() as u64 / pairings;
     let deals = games.div_ceil(per_deal);
     if deals * per_deal != games {
-        monitor.note(&format!(
+        observer.note(&format!(
             "{} rounded up to {}, so that each deal is played once with each player first",
             counted(games, "game"),
             grouped(deals * per_deal)

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::monitor::Monitor;
+use super::context::Context;
+use super::observer::Observer;
 use super::request::deals_for;
 use super::run::Run;
 use crate::error::{Error, Result};
-use crate::registry::{Contest, Context, Named, PlayerInfo, Registry};
+use crate::registry::{Contest, LoadContext, Named, PlayerInfo, Registry};
 use crate::store::{
-    Manifest, Plan, RunFolder, RunStatus, Summary, check_rows, check_sheets, player_difference,
+    Manifest, RunFolder, RunPlan, RunStatus, Summary, check_rows, check_sheets, player_difference,
 };
 use crate::text::grouped;
 
@@ -22,10 +23,10 @@ impl Run {
     pub fn resume(
         folder: impl AsRef<Path>,
         games: Option<u64>,
-        context: &super::Context<'_>,
+        context: &Context<'_>,
     ) -> Result<Run> {
-        let (path, super::Context { registry, cancel, monitor, .. }) = (folder.as_ref(), context);
-        context.crew()?;
+        let (path, Context { registry, cancel, observer, .. }) = (folder.as_ref(), context);
+        context.executor()?;
         // Looked at first so that no lock is left in a stranger's folder, and read again under the
         // lock, since its writer may have gone on in between.
         Manifest::load(path)?;
@@ -35,35 +36,35 @@ impl Run {
             .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;
         manifest.plan.absorb_dependencies(&contest.players);
         if let Some(games) = games {
-            extend(&mut manifest, games, *monitor)?;
+            extend(&mut manifest, games, *observer)?;
         }
         if manifest.status == RunStatus::Finished {
             let faults = check_sheets(path, &Summary::new(&manifest));
-            faults.iter().for_each(|fault| monitor.alert(&format!("{fault}. It is made again")));
+            faults.iter().for_each(|fault| observer.alert(&format!("{fault}. It is made again")));
             // The repair below tells what is wrong with games.csv.
             if !faults.is_empty() || check_rows(path, &manifest, cancel).is_err() {
                 manifest.status = RunStatus::Running;
             }
         }
         if manifest.status == RunStatus::Finished {
-            monitor.note("this run is already finished; --games N would extend it");
+            observer.note("this run is already finished; --games N would extend it");
         } else if let Some(repair) = folder.repair(&mut manifest, cancel)? {
-            monitor.alert(&repair);
+            observer.alert(&repair);
         }
         Ok(Run::new(contest.arena, manifest, Some(folder)))
     }
 }
 
-fn extend(manifest: &mut Manifest, games: u64, monitor: &dyn Monitor) -> Result<()> {
-    let (deals, planned) = (deals_for(games, &manifest.plan, monitor)?, manifest.plan.deals);
+fn extend(manifest: &mut Manifest, games: u64, observer: &dyn Observer) -> Result<()> {
+    let (deals, planned) = (deals_for(games, &manifest.plan, observer)?, manifest.plan.deals);
     if deals < planned {
         let planned = grouped(manifest.plan.games_per_pairing());
-        return Err(Error::usage(format!("--games can only raise the total, which is {planned}")));
+        let reason = format!("a run can only grow, and this one has {planned} games");
+        return Err(Error::usage(reason).suggest("give --games more than that"));
     }
     if deals > planned && manifest.is_decided() {
-        return Err(Error::usage(
-            "this comparison has its verdict; for a closer figure, use simulate",
-        ));
+        return Err(Error::usage("this comparison has its verdict")
+            .suggest("for a closer figure, use simulate"));
     }
     if deals > planned {
         manifest.set_deals(deals);
@@ -74,13 +75,13 @@ fn extend(manifest: &mut Manifest, games: u64, monitor: &dyn Monitor) -> Result<
 
 /// The game of `plan` with some of its `players`, unless one of them has changed since.
 pub(super) fn reassemble(
-    plan: &Plan,
+    plan: &RunPlan,
     players: &[PlayerInfo],
     folder: Option<&Path>,
     registry: &Registry,
 ) -> Result<Contest> {
     let here = std::env::current_dir().ok();
-    let context = Context {
+    let context = LoadContext {
         // A folder that was moved to another machine looks for its players' files from here.
         folder: plan
             .directory
@@ -97,7 +98,7 @@ pub(super) fn reassemble(
     let resolve = || {
         registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, &context)
     };
-    let contest = resolve().map_err(Error::failed)?;
+    let contest = resolve().map_err(Error::into_failure)?;
     let of_players =
         || contest.players.iter().zip(players).find_map(|(now, then)| player_difference(now, then));
     match plan.game_difference(&contest.game).or_else(of_players) {

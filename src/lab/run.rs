@@ -2,11 +2,11 @@
 
 use super::checkpoint::{Checkpoints, RunSink};
 use super::context::Context;
-use super::monitor::Monitor;
+use super::observer::Observer;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Arena, Crew, Finish, RowEncoder, Workload, fold};
-use crate::store::{GamesEncoder, Manifest, Plan, Record, RunFolder, RunStatus, Summary};
+use crate::runner::{Arena, Executor, Finish, RowEncoder, Workload, fold};
+use crate::store::{GamesEncoder, Manifest, Record, RunFolder, RunPlan, RunStatus, Summary};
 
 /// A run that has been [started](crate::RunBuilder::start) or [resumed](Run::resume). It holds the
 /// lock on its folder until it is dropped.
@@ -29,19 +29,21 @@ impl Run {
     /// # Errors
     /// If it is cancelled, a player cannot play, or the folder cannot be written.
     pub fn play(&mut self, context: &Context<'_>) -> Result<()> {
-        let (crew, monitor) = (context.crew()?, context.monitor);
+        let (executor, observer) = (context.executor()?, context.observer);
         if let Some(folder) = self.folder.as_ref().filter(|_| self.has_stopped) {
-            folder.repair(&mut self.manifest, &crew.interrupt)?.inspect(|told| monitor.alert(told));
+            folder
+                .repair(&mut self.manifest, &executor.interrupt)?
+                .inspect(|told| observer.alert(told));
         }
         self.has_stopped = self.manifest.status != RunStatus::Finished;
         // A player that has played before, and now cannot start, more likely lacks its surroundings.
         let is_resumed = self.manifest.games_done > 0;
         while self.manifest.status != RunStatus::Finished {
-            match self.attempt(crew, monitor) {
+            match self.attempt(executor, observer) {
                 Finish::Broken { player, reason, gave_up }
                     if self.tolerates_broken_players() && !(gave_up && is_resumed) =>
                 {
-                    self.disqualify(player, reason, &crew.interrupt, monitor)?;
+                    self.disqualify(player, reason, &executor.interrupt, observer)?;
                 }
                 finish => conclude(finish, &self.manifest.plan)?,
             }
@@ -66,22 +68,22 @@ impl Run {
         player: usize,
         reason: String,
         cancel: &Cancel,
-        monitor: &dyn Monitor,
+        observer: &dyn Observer,
     ) -> Result<()> {
         let mut plan = self.manifest.plan.clone();
         let label = plan.players[player].label.clone();
         plan.disqualify(player, reason.clone());
         if plan.check_tables().is_err() {
             return Err(Error::failed(format!("{label} {reason}"))
-                .advise("Too few players are left to play on."));
+                .elaborate("Too few players are left to play on."));
         }
         let (manifest, earlier) = match &self.folder {
             Some(folder) => folder.narrow(&mut self.manifest, plan, cancel)?,
             None => (self.manifest.narrowed(plan, None), None),
         };
-        monitor.alert(&format!("{label} is disqualified: it {reason}"));
+        observer.alert(&format!("{label} is disqualified: it {reason}"));
         if let Some(earlier) = earlier {
-            monitor.note(&format!(
+            observer.note(&format!(
                 "its games no longer count; the run as it was is in {}",
                 earlier.display()
             ));
@@ -91,10 +93,10 @@ impl Run {
         Ok(())
     }
 
-    fn attempt(&mut self, crew: &Crew, monitor: &dyn Monitor) -> Finish {
+    fn attempt(&mut self, executor: &Executor, observer: &dyn Observer) -> Finish {
         let Run { arena, manifest, folder, .. } = self;
         manifest.status = RunStatus::Running;
-        manifest.timings.threads = crew.threads();
+        manifest.timings.threads = executor.threads();
         let writer = match folder.as_mut().map_or(Ok(None), |folder| folder.start(manifest)) {
             Ok(writer) => writer,
             Err(error) => return Finish::Failed(error),
@@ -113,12 +115,12 @@ impl Run {
         let mut progress = manifest.progress();
         let mut sink = RunSink { plan: &plan, writer, llr_path: manifest.llr_path.clone() };
         let mut checkpoints = Checkpoints::new(manifest, folder.as_mut());
-        let finish = fold(workload, crew, &mut progress, (&mut sink, encoder), |fold| {
+        let finish = fold(workload, executor, &mut progress, (&mut sink, encoder), |fold| {
             let (games, llr) =
                 (fold.games(), fold.inspect(|progress, _| plan.llr(&progress.tally)));
             match plan.test().zip(llr) {
-                Some((test, llr)) => monitor.evidence(games, llr, test.bounds()),
-                None => monitor.progress(games, checkpoints.games_planned(), ""),
+                Some((test, llr)) => observer.evidence(games, llr, test.bounds()),
+                None => observer.progress(games, checkpoints.games_planned(), ""),
             }
             checkpoints.tick(fold)
         });
@@ -127,6 +129,6 @@ impl Run {
 }
 
 /// The error, if any, that a fold over the players of `plan` ended with.
-pub(super) fn conclude(finish: Finish, plan: &Plan) -> Result<()> {
+pub(super) fn conclude(finish: Finish, plan: &RunPlan) -> Result<()> {
     finish.into_result(|player| &plan.players[player].label)
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::builder::{HasRequest, RunBuilder};
 use super::context::Context;
-use super::request::Request;
+use super::request::RunRequest;
 use crate::error::Result;
 use crate::registry::Registry;
 use crate::runner::Seats;
@@ -22,7 +22,7 @@ use crate::store::Summary;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Simulation {
-    request: Request,
+    request: RunRequest,
     threads: Option<usize>,
 }
 
@@ -33,7 +33,7 @@ impl Simulation {
         players: impl IntoIterator<Item = impl Into<String>>,
     ) -> Simulation {
         let players = players.into_iter().map(Into::into).collect();
-        Simulation { request: Request::new(game.into(), players), threads: None }
+        Simulation { request: RunRequest::new(game.into(), players), threads: None }
     }
 
     /// Sets the number of games, which is rounded up to whole deals.
@@ -73,11 +73,11 @@ impl Simulation {
 }
 
 impl HasRequest for Simulation {
-    fn request(&self) -> &Request {
+    fn request(&self) -> &RunRequest {
         &self.request
     }
 
-    fn request_mut(&mut self) -> &mut Request {
+    fn request_mut(&mut self) -> &mut RunRequest {
         &mut self.request
     }
 }

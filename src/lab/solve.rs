@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::monitor::Monitor;
+use super::observer::Observer;
 use super::solver_pool::SolverPool;
 use crate::error::Result;
 use crate::games::connect4::positions::{
@@ -25,11 +25,11 @@ impl Solving {
     pub(crate) fn run(
         &self,
         solvers: &SolverPool<'_>,
-        monitor: &dyn Monitor,
-        tell: &dyn Fn(Message<'_>),
+        observer: &dyn Observer,
         mut take: impl FnMut(&[(Entry, Solution)]) -> Result<()>,
     ) -> Result<()> {
-        let (started, mut problems) = (Instant::now(), Problems::new(&self.source, tell));
+        let tell = relay_to(observer);
+        let (started, mut problems) = (Instant::now(), Problems::new(&self.source, &tell));
         let mut solve_batch = |items: Vec<Item>| {
             let mut done = problems.accepted();
             let entries = Vec::from_iter(items.into_iter().filter_map(|it| problems.accept(it)));
@@ -51,14 +51,16 @@ impl Solving {
                     });
                     let solved = Vec::from_iter(checked);
                     done += solved.len() as u64;
-                    take(&solved).map(|()| monitor.progress(done, problems.accepted(), ""))
+                    take(&solved).map(|()| observer.progress(done, problems.accepted(), ""))
                 },
             );
+            // More may be typed, and a progress bar would be in the way.
+            observer.next_stage();
             problems.flush();
             ending
         };
-        let note = |text: &str| tell(Message::Note(text));
-        self.source.read(&self.options, &solvers.crew.interrupt, &note, &mut solve_batch)?;
+        let note = |text: &str| observer.note(text);
+        self.source.read(&self.options, &solvers.executor.interrupt, &note, &mut solve_batch)?;
 
         let (solved, checked) = (problems.accepted(), problems.checked());
         if checked > 0 || matches!(self.source, Source::File(_)) && solved > 0 {
@@ -68,5 +70,13 @@ impl Solving {
             note(&format!("solved {solved} in {time}, and checked {checked}"));
         }
         problems.finish()
+    }
+}
+
+/// Passes on to `observer` what the reader of a list has to say.
+pub(super) fn relay_to(observer: &dyn Observer) -> impl Fn(Message<'_>) {
+    |message| match message {
+        Message::Note(text) => observer.note(text),
+        Message::Problem(error) => observer.bad_row(error),
     }
 }

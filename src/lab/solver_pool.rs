@@ -6,22 +6,22 @@ use crate::error::Result;
 use crate::games::connect4::Solver;
 use crate::games::connect4::solver::{Cancelled, Query};
 use crate::parallel::map_in_order;
-use crate::runner::Crew;
+use crate::runner::Executor;
 
 /// How many positions may be solved while an earlier and harder one is still being searched.
 const WINDOW: usize = 1 << 14;
 
 /// A solver for each thread, which keeps what it has learnt from one list to the next.
 pub(crate) struct SolverPool<'a> {
-    pub(super) crew: &'a Crew,
+    pub(super) executor: &'a Executor,
     solvers: Vec<Mutex<Solver>>,
 }
 
 impl<'a> SolverPool<'a> {
     /// Every thread shares the table and the book of `solver`.
-    pub(crate) fn new(solver: &Solver, crew: &'a Crew) -> SolverPool<'a> {
-        let solvers = (0..crew.threads()).map(|_| Mutex::new(solver.fork())).collect();
-        SolverPool { crew, solvers }
+    pub(crate) fn new(solver: &Solver, executor: &'a Executor) -> SolverPool<'a> {
+        let solvers = (0..executor.threads()).map(|_| Mutex::new(solver.fork())).collect();
+        SolverPool { executor, solvers }
     }
 
     /// Has a solver `answer` each of `items`, and hands the answers to `take` in order.
@@ -31,7 +31,7 @@ impl<'a> SolverPool<'a> {
         answer: impl Fn(Query<'_>, T) -> Result<R, Cancelled> + Sync,
         take: impl FnMut(Vec<R>) -> Result<()>,
     ) -> Result<()> {
-        let (pool, stop) = (&self.crew.pool, self.crew.interrupt.child());
+        let (pool, stop) = (&self.executor.pool, self.executor.interrupt.child());
         let own_solver = || {
             let solver = &self.solvers[pool.current_thread_index().unwrap_or(0)];
             solver.lock().unwrap_or_else(PoisonError::into_inner)

@@ -1,7 +1,7 @@
 //! Ratings for several players.
 
 use super::builder::HasRequest;
-use super::request::Request;
+use super::request::RunRequest;
 use crate::store::{Kind, TournamentRules};
 
 /// A round robin or a gauntlet, with ratings: what `parlour tournament` does.
@@ -20,7 +20,7 @@ use crate::store::{Kind, TournamentRules};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Tournament {
-    request: Request,
+    request: RunRequest,
 }
 
 impl Tournament {
@@ -32,8 +32,8 @@ impl Tournament {
         entrants: impl IntoIterator<Item = impl Into<String>>,
     ) -> Tournament {
         let (kind, games) = (Kind::Tournament(TournamentRules::default()), Self::DEFAULT_GAMES);
-        let request = Request::new(game.into(), entrants.into_iter().map(Into::into).collect());
-        Tournament { request: Request { kind, games, table: Some(2), ..request } }
+        let request = RunRequest::new(game.into(), entrants.into_iter().map(Into::into).collect());
+        Tournament { request: RunRequest { kind, games, table: Some(2), ..request } }
     }
 
     /// Makes it a gauntlet: each entrant plays this opponent and any others, and no other entrant.
@@ -71,11 +71,11 @@ impl Tournament {
 }
 
 impl HasRequest for Tournament {
-    fn request(&self) -> &Request {
+    fn request(&self) -> &RunRequest {
         &self.request
     }
 
-    fn request_mut(&mut self) -> &mut Request {
+    fn request_mut(&mut self) -> &mut RunRequest {
         &mut self.request
     }
 }

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
-use super::monitor::Monitor;
+use super::observer::Observer;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::games::racko::players::expert::Weights;
@@ -18,7 +18,7 @@ pub(crate) struct Training<'a> {
     course: &'a Course,
     /// The first rules of the course, as they were typed.
     spec: &'a str,
-    monitor: &'a dyn Monitor,
+    observer: &'a dyn Observer,
     out: &'a Path,
     weights: PathBuf,
     pub(crate) curve: PathBuf,
@@ -33,7 +33,7 @@ impl<'a> Training<'a> {
         (course, spec): (&'a Course, &'a str),
         out: &'a Path,
         force: bool,
-        monitor: &'a dyn Monitor,
+        observer: &'a dyn Observer,
     ) -> Result<Training<'a>> {
         if !out.to_str().is_some_and(is_file) {
             return Err(Error::usage(
@@ -42,13 +42,13 @@ impl<'a> Training<'a> {
         }
         let (weights, curve) = (out.with_extension("weights"), out.with_extension("curve.csv"));
         [out, &weights, &curve].iter().try_for_each(|path| files::check_writable(path, force))?;
-        Ok(Training { course, spec, monitor, out, weights, curve, exams: Vec::new(), best: None })
+        Ok(Training { course, spec, observer, out, weights, curve, exams: Vec::new(), best: None })
     }
 
     /// Trains until the course ends, or the work is cancelled.
     pub(crate) fn run_in(&mut self, context: &Context<'_>) -> Result<()> {
-        let (course, crew) = (self.course, context.crew()?);
-        crew.pool.install(|| course.run(self, &crew.interrupt))
+        let (course, executor) = (self.course, context.executor()?);
+        executor.pool.install(|| course.run(self, &executor.interrupt))
     }
 
     fn strategy_file(&self, exam: &Exam) -> Result<String> {
@@ -84,7 +84,7 @@ impl TrainingObserver for Training<'_> {
             .exams
             .last()
             .map(|exam| format!("{} against the heuristic", percent(exam.win_rate())));
-        self.monitor.progress(rounds, self.course.rounds, &status.unwrap_or_default());
+        self.observer.progress(rounds, self.course.rounds, &status.unwrap_or_default());
     }
 
     fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()> {

@@ -4,10 +4,10 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 
-use super::entrant::{Context, PlayerInfo};
+use super::entrant::{LoadContext, PlayerInfo};
 use super::game_kind::{GameKind, Neighbour, Variety};
 use super::named::Named;
-use super::openings::OpeningsReader;
+use super::positions_file::OpeningsReader;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Game;
@@ -78,7 +78,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn try_joining(
         &self,
         player: &Named,
-        context: &Context,
+        context: &LoadContext,
         cancel: &Cancel,
     ) -> Result<Option<String>>;
 
@@ -88,7 +88,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
         spec: &str,
         sides: usize,
         players: &[Named],
-        context: &Context,
+        context: &LoadContext,
     ) -> Result<Contest>;
 }
 
@@ -139,7 +139,7 @@ impl<G: Game> AnyGame for GameKind<G> {
     fn try_joining(
         &self,
         player: &Named,
-        context: &Context,
+        context: &LoadContext,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
         let (game, _) = self.build(self.name, 2)?;
@@ -152,7 +152,7 @@ impl<G: Game> AnyGame for GameKind<G> {
         spec: &str,
         sides: usize,
         players: &[Named],
-        context: &Context,
+        context: &LoadContext,
     ) -> Result<Contest> {
         let (game, info) = self.build(spec, sides)?;
         let resolve = |named| self.entrant(&game, named, context).map(|it| (it.info, it.factory));

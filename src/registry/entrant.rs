@@ -21,7 +21,7 @@ use crate::spec::{self, Options, Settings, Spec, names};
 
 /// What a player's spec depends on, besides the game.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Context {
+pub(crate) struct LoadContext {
     /// Where relative paths start. Empty for the current folder.
     pub(crate) folder: PathBuf,
     /// The time limit for outside programs, if the command sets one.
@@ -80,7 +80,12 @@ pub(super) struct Recipe<G> {
 
 impl<G: Game> GameKind<G> {
     /// Resolves one player for `game`. This starts no process, and writes no file.
-    pub(crate) fn entrant(&self, game: &G, named: &Named, context: &Context) -> Result<Entrant<G>> {
+    pub(crate) fn entrant(
+        &self,
+        game: &G,
+        named: &Named,
+        context: &LoadContext,
+    ) -> Result<Entrant<G>> {
         let Recipe { name, revision, options, repeatable, files, dependencies, strategy, factory } =
             self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
         let Named { label, spec } = named.clone();
@@ -114,11 +119,8 @@ impl<G: Game> GameKind<G> {
             self.read_strategy(game, text, site)
         } else if let Some(rung) = self.ladder.iter().find(|it| names::same(it.name, spec.name)) {
             if !spec.rest.is_empty() {
-                let fault = format!(
-                    "{} takes no options; see 'parlour list' for players that do",
-                    rung.name
-                );
-                return Err(Error::usage(fault));
+                let error = Error::usage(format!("{} takes no options", rung.name));
+                return Err(error.suggest("see 'parlour list' for players that do"));
             }
             self.strategy(game, TomlFile { name: rung.name, text: rung.text }, site)
         } else {
@@ -145,11 +147,14 @@ impl<G: Game> GameKind<G> {
     fn unknown_player(&self, text: &str, site: &Site) -> Error {
         let name = Spec::new(text).name;
         let is_a_file = |word: &str| site.regular_file(Path::new(word)).is_ok();
-        Error::usage(if names::same(name, "human") {
-            format!("a human cannot play in a batch; use 'parlour play {}'", self.name)
-        } else if let Some(misplaced) = self.misplaced(name) {
-            misplaced
-        } else if spec::is_like_path(text) || name.split_whitespace().any(is_a_file) {
+        if names::same(name, "human") {
+            let remedy = format!("use 'parlour play {}'", self.name);
+            return Error::usage("a human cannot play in a batch").suggest(remedy);
+        }
+        if let Some(misplaced) = self.misplaced(name) {
+            return misplaced;
+        }
+        Error::usage(if spec::is_like_path(text) || name.split_whitespace().any(is_a_file) {
             let agents = self.adapters.iter().map(|it| format!("an agent needs {}:, ", it.name));
             format!(
                 "{} is not a player; a program needs cmd: in front, as in 'cmd:python3 bot.py', \

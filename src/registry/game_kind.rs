@@ -2,8 +2,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::contest::{GameInfo, Remedies};
-use super::openings::OpeningsReader;
 use super::player_kind::PlayerKind;
+use super::positions_file::OpeningsReader;
 use super::strategy_file::Rung;
 use crate::cancel::Cancel;
 use crate::dice::Dealer;
@@ -163,14 +163,13 @@ impl<G: Game> GameKind<G> {
     }
 
     /// Says that `name` is a player of other games alone, if it is.
-    pub(super) fn misplaced(&self, name: &str) -> Option<String> {
+    pub(super) fn misplaced(&self, name: &str) -> Option<Error> {
         let here = self.name;
         let namesakes = || self.neighbours.iter().filter(|it| names::same(&it.player, name));
         let Neighbour { player, game } =
             namesakes().next().filter(|_| namesakes().all(|it| it.game != here))?;
-        Some(format!(
-            "{player} is for {game}, not {here}; 'parlour list {here}' shows who plays it"
-        ))
+        let error = Error::usage(format!("{player} is for {game}, not {here}"));
+        Some(error.suggest(format!("'parlour list {here}' shows who plays it")))
     }
 
     fn check_table_size(&self, players: usize) -> Result<()> {
@@ -183,7 +182,7 @@ impl<G: Game> GameKind<G> {
         } else {
             format!("seat fewer, as a tournament with --table {} does", self.table_sizes.end())
         };
-        Err(Error::usage(format!("{name} takes {sizes} players, not {players}; {remedy}")))
+        Err(Error::usage(format!("{name} takes {sizes} players, not {players}")).suggest(remedy))
     }
 
     pub(super) fn table_sizes_in_words(&self) -> String {

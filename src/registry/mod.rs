@@ -7,8 +7,8 @@ mod dependencies;
 mod entrant;
 mod game_kind;
 mod named;
-mod openings;
 mod player_kind;
+mod positions_file;
 mod program;
 mod searchable;
 mod site;
@@ -18,11 +18,11 @@ mod toml_file;
 use std::any::{Any, type_name};
 
 pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
-pub(crate) use entrant::{Context, Entrant, PlayerInfo};
+pub(crate) use entrant::{Entrant, LoadContext, PlayerInfo};
 pub use game_kind::GameKind;
 pub(crate) use named::Named;
-pub(crate) use openings::OpeningsFile;
 pub use player_kind::PlayerKind;
+pub use positions_file::PositionsFile;
 pub(crate) use strategy_file::{Rung, ladder, strategy_text};
 
 use self::game_kind::Neighbour;
@@ -35,7 +35,7 @@ use crate::spec::{Spec, names};
 /// The games and players that specs can name.
 ///
 /// Start from [`Registry::builtin`], add your own, and pass it to
-/// [`Simulation::run`](crate::Simulation::run) or [`cli::run`](crate::cli::run).
+/// a [`Context`](crate::Context), or to `cli::run`.
 pub struct Registry {
     games: Vec<Box<dyn AnyGame>>,
 }
@@ -102,7 +102,7 @@ impl Registry {
         let kind = games.find_map(<dyn Any>::downcast_ref::<GameKind<G>>).ok_or_else(|| {
             Error::usage(format!("the registry has no game of type {}", type_name::<G>()))
         })?;
-        let entrant = kind.entrant(game, &Named::new(spec)?, &Context::default())?;
+        let entrant = kind.entrant(game, &Named::new(spec)?, &LoadContext::default())?;
         Ok(Guarded::from(&entrant.factory))
     }
 

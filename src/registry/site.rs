@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::entrant::Context;
+use super::entrant::LoadContext;
 use crate::error::{Error, Result};
 
 /// Where a player is being named: on the command line, or in a strategy file.
@@ -15,14 +15,14 @@ use crate::error::{Error, Result};
 /// same when the run is resumed from elsewhere, or shared between machines.
 #[derive(Clone)]
 pub(super) struct Site<'a> {
-    pub(super) context: &'a Context,
+    pub(super) context: &'a LoadContext,
     pub(super) label: &'a str,
     /// Where relative paths start, from the context's folder.
     pub(super) named_folder: PathBuf,
 }
 
 impl<'a> Site<'a> {
-    pub(super) fn new(context: &'a Context, label: &'a str) -> Site<'a> {
+    pub(super) fn new(context: &'a LoadContext, label: &'a str) -> Site<'a> {
         Site { context, label, named_folder: PathBuf::new() }
     }
 

@@ -131,7 +131,7 @@ impl<G: Game> GameKind<G> {
                 .to_owned()
         } else {
             let unknown = || names::unknown("key", &entry.key, known.iter().copied());
-            self.misplaced(&entry.key).unwrap_or_else(unknown)
+            self.misplaced(&entry.key).map_or_else(unknown, |it| it.to_string())
         })
     }
 
@@ -152,7 +152,7 @@ impl<G: Game> GameKind<G> {
                 format!("{} is itself a strategy file; use it in this one's place", spec.name)
             } else {
                 let unknown = || names::unknown(&format!("{} player", self.name), spec.name, known);
-                self.misplaced(spec.name).unwrap_or_else(unknown)
+                self.misplaced(spec.name).map_or_else(unknown, |it| it.to_string())
             })
         })?;
         let params = keys.get("params").map(Entry::table).transpose()?.unwrap_or_default();

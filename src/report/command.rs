@@ -5,10 +5,10 @@ use itertools::Itertools;
 use crate::registry::PlayerInfo;
 use crate::runner::Seats;
 use crate::stats::Sprt;
-use crate::store::{Kind, Plan, Record};
+use crate::store::{Kind, Record, RunPlan};
 use crate::text::shell_word;
 
-pub(crate) fn command(plan: &Plan) -> String {
+pub(crate) fn command(plan: &RunPlan) -> String {
     // A label that was made from a spec with options cannot be typed, and is made again.
     let named = |PlayerInfo { label, spec, .. }: &PlayerInfo| {
         let is_made = label == spec || spec.contains(':') && label.starts_with(spec);

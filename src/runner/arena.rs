@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::record::{Details, GameRecord, Recorder};
-use super::referee::{Halt, Referee, Ruling, Table};
+use super::referee::{Halt, Referee, Ruling, Seating};
 use super::schedule::{Fixture, Schedule};
 use super::seating::Factory;
 use crate::cancel::Cancel;
@@ -118,7 +118,7 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
         let game = self.referee.game;
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
-        let table = Table { seated: self.seated(fixture), players: &mut self.players };
+        let table = Seating { seated: self.seated(fixture), players: &mut self.players };
         let number = self.workload.schedule.number_in_pairing(fixture);
         let ruling = self.referee.play(number, &mut state, table, &mut ())?;
         Ok(record(game, &state, ruling, None))
@@ -130,7 +130,7 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let mut recorder = Recorder::new(game, &state, is_timed);
         recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
-        let table = Table { seated: self.seated(fixture), players: &mut self.players };
+        let table = Seating { seated: self.seated(fixture), players: &mut self.players };
         let number = schedule.number_in_pairing(fixture);
         let ruling = cpu::with_best_instructions(
             #[inline(always)]

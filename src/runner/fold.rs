@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use super::arena::Workload;
 use super::batch::{Batch, Results, RowEncoder, Rows};
+use super::executor::Executor;
 use super::ledger::{Finish, Ledger, Sink};
-use super::pool::Crew;
 use super::progress::Progress;
 use super::queue::Queue;
 use super::record::GameRecord;
@@ -39,7 +39,7 @@ pub(crate) struct Fold<'a, S> {
 /// `encoder` makes of them. `tick` is called several times a second, while the workers play on.
 pub(crate) fn fold<'a, S: Sink>(
     workload: Workload<'a>,
-    crew: &Crew,
+    executor: &Executor,
     progress: &'a mut Progress,
     (sink, encoder): (&'a mut S, Option<&'a dyn RowEncoder>),
     mut tick: impl FnMut(&Fold<'a, S>) -> Result<()>,
@@ -51,15 +51,15 @@ pub(crate) fn fold<'a, S: Sink>(
         workload,
         encoder,
         blank: (!sink.sees_each_game()).then(|| Progress::new(progress.tally.blank(schedule))),
-        queue: Queue::new(first..end.max(first), per_deal, crew.threads()),
+        queue: Queue::new(first..end.max(first), per_deal, executor.threads()),
         ledger: Mutex::new(Ledger { schedule, progress, sink, finish: None }),
-        cancel: crew.interrupt.child(),
+        cancel: executor.interrupt.child(),
     };
 
     // Nothing is sent: the channel closes when the last worker is done.
     let (working, all_done) = mpsc::channel::<()>();
-    crew.pool.in_place_scope(|scope| {
-        for working in std::iter::repeat_n(working, crew.threads()) {
+    executor.pool.in_place_scope(|scope| {
+        for working in std::iter::repeat_n(working, executor.threads()) {
             scope.spawn(move |_| {
                 if catch_unwind(AssertUnwindSafe(|| fold.work())).is_err() {
                     fold.fail(Error::failed("the game's own code panicked, as shown above"));
@@ -68,7 +68,7 @@ pub(crate) fn fold<'a, S: Sink>(
             });
         }
         loop {
-            if crew.interrupt.is_cancelled() {
+            if executor.interrupt.is_cancelled() {
                 fold.cancel.cancel();
             }
             if all_done.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {

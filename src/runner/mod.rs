@@ -2,10 +2,10 @@
 
 mod arena;
 mod batch;
+mod executor;
 mod fold;
 mod ledger;
 mod notation;
-mod pool;
 mod progress;
 mod queue;
 mod record;
@@ -18,9 +18,9 @@ mod transcript;
 
 pub(crate) use arena::{Arena, ArenaMaker, Worker, Workload, arena};
 pub(crate) use batch::{RowEncoder, Rows};
+pub(crate) use executor::Executor;
 pub(crate) use fold::{Fold, fold};
 pub(crate) use ledger::{Finish, Sink};
-pub(crate) use pool::Crew;
 pub(crate) use progress::{OpenDeal, Progress};
 pub(crate) use record::{Details, GameRecord, Thinking};
 pub use schedule::Seats;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::notation;
-use super::referee::Witness;
+use super::referee::MoveListener;
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat, StoredOutcome};
 
@@ -125,7 +125,7 @@ impl<'a, G: Game> Recorder<'a, G> {
     }
 }
 
-impl<G: Game> Witness<G> for Recorder<'_, G> {
+impl<G: Game> MoveListener<G> for Recorder<'_, G> {
     #[inline(always)]
     fn asking(&mut self) {
         if let Some(asked_at) = &mut self.asked_at {

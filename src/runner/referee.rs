@@ -14,14 +14,14 @@ pub(crate) struct Referee<'a, G> {
 }
 
 /// The players of one game.
-pub(crate) struct Table<'a, P> {
+pub(crate) struct Seating<'a, P> {
     pub(crate) players: &'a mut [P],
     /// For each seat, its index in `players`.
     pub(crate) seated: [usize; MAX_SEATS],
 }
 
 /// Watches a game go by. `()` watches nothing, and costs nothing.
-pub(crate) trait Witness<G: Game> {
+pub(crate) trait MoveListener<G: Game> {
     /// A player is about to be asked for an action.
     #[inline]
     fn asking(&mut self) {}
@@ -35,7 +35,7 @@ pub(crate) trait Witness<G: Game> {
     fn failed(&mut self, _seat: Seat) {}
 }
 
-impl<G: Game> Witness<G> for () {}
+impl<G: Game> MoveListener<G> for () {}
 
 /// How a game ended.
 pub(crate) struct Ruling {
@@ -59,13 +59,13 @@ impl<G: Game> Referee<'_, G> {
         &self,
         number: u64,
         state: &mut G::State,
-        table: Table<'_, P>,
-        witness: &mut impl Witness<G>,
+        table: Seating<'_, P>,
+        listener: &mut impl MoveListener<G>,
     ) -> Result<Ruling, Halt> {
         match self.game.seats() {
-            2 => self.play_at::<P, 2>(number, state, table, witness),
-            3 => self.play_at::<P, 3>(number, state, table, witness),
-            _ => self.play_at::<P, 4>(number, state, table, witness),
+            2 => self.play_at::<P, 2>(number, state, table, listener),
+            3 => self.play_at::<P, 3>(number, state, table, listener),
+            _ => self.play_at::<P, 4>(number, state, table, listener),
         }
     }
 
@@ -75,12 +75,12 @@ impl<G: Game> Referee<'_, G> {
         &self,
         number: u64,
         state: &mut G::State,
-        table: Table<'_, P>,
-        witness: &mut impl Witness<G>,
+        table: Seating<'_, P>,
+        listener: &mut impl MoveListener<G>,
     ) -> Result<Ruling, Halt> {
         let seated: [usize; SEATS] = std::array::from_fn(|index| table.seated[index]);
         let mut players = table.players.get_disjoint_mut(seated).expect("no player sits twice");
-        let ruling = match self.go_round(number, state, &mut players, witness) {
+        let ruling = match self.go_round(number, state, &mut players, listener) {
             Ok(outcome) => Ruling { outcome, fault: None },
             Err((seat, stop)) => self.rule_on(seat, stop)?,
         };
@@ -96,7 +96,7 @@ impl<G: Game> Referee<'_, G> {
         number: u64,
         state: &mut G::State,
         players: &mut [&mut P; SEATS],
-        witness: &mut impl Witness<G>,
+        listener: &mut impl MoveListener<G>,
     ) -> Result<Outcome, (Seat, Stop)> {
         let Referee { game, seeds, cancel } = self;
         let mut dice: [Dice; SEATS] = std::array::from_fn(
@@ -109,10 +109,10 @@ impl<G: Game> Referee<'_, G> {
         }
         loop {
             // Each seat gets code of its own, in which its player and dice are at fixed places.
-            self.let_move::<P, SEATS, 0>(state, players, &mut dice, witness)?;
-            self.let_move::<P, SEATS, 1>(state, players, &mut dice, witness)?;
-            self.let_move::<P, SEATS, 2>(state, players, &mut dice, witness)?;
-            self.let_move::<P, SEATS, 3>(state, players, &mut dice, witness)?;
+            self.let_move::<P, SEATS, 0>(state, players, &mut dice, listener)?;
+            self.let_move::<P, SEATS, 1>(state, players, &mut dice, listener)?;
+            self.let_move::<P, SEATS, 2>(state, players, &mut dice, listener)?;
+            self.let_move::<P, SEATS, 3>(state, players, &mut dice, listener)?;
             match game.status(state) {
                 Status::ToMove(seat) => assert!(seat.index() < SEATS, "there is no seat {seat}"),
                 Status::Over(outcome) => return Ok(outcome),
@@ -127,20 +127,20 @@ impl<G: Game> Referee<'_, G> {
         state: &mut G::State,
         players: &mut [&mut P; SEATS],
         dice: &mut [Dice; SEATS],
-        witness: &mut impl Witness<G>,
+        listener: &mut impl MoveListener<G>,
     ) -> Result<(), (Seat, Stop)> {
         let (game, seat) = (self.game, Seat::from_index(INDEX));
         while INDEX < SEATS && game.status(state) == Status::ToMove(seat) {
-            witness.asking();
+            listener.asking();
             let choice =
                 players[seat.index()].choose(&game.view(state, seat), &mut dice[seat.index()]);
             let action =
-                choice.map_err(|stop| (seat, stop)).inspect_err(|_| witness.failed(seat))?;
+                choice.map_err(|stop| (seat, stop)).inspect_err(|_| listener.failed(seat))?;
             if game.apply(state, action).is_err() {
-                witness.failed(seat);
+                listener.failed(seat);
                 return Err((seat, Stop::illegal(action, game.view(state, seat).legal_actions())));
             }
-            witness.played(seat, action, state);
+            listener.played(seat, action, state);
         }
         Ok(())
     }

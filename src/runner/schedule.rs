@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::game::{MAX_SEATS, Seat};
 
 /// How players take their seats from game to game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Seats {

@@ -58,10 +58,8 @@ pub(crate) fn check_writable(path: &Path, force: bool) -> Result<()> {
         return Err(Error::failed(format!("{} is a folder; name a file", path.display())));
     }
     if path.exists() && !force {
-        let path = path.display();
-        return Err(Error::failed(format!(
-            "{path} exists; choose another name, or add --force to replace it"
-        )));
+        let error = Error::failed(format!("{} exists", path.display()));
+        return Err(error.suggest("choose another name, or add --force to replace it"));
     }
     let draft = draft_of(path);
     let probe = || {

@@ -256,8 +256,7 @@ pub(crate) fn ensure_empty(path: &Path) -> Result<()> {
     }
     let resume =
         if path.join(UNFINISHED).exists() { "finish its run with 'parlour resume', " } else { "" };
-    Err(Error::failed(format!(
-        "{} is not empty; {resume}choose another folder, or add --force to replace the run's files",
-        path.display()
-    )))
+    let remedy =
+        format!("{resume}choose another folder, or add --force to replace the run's files");
+    Err(Error::failed(format!("{} is not empty", path.display())).suggest(remedy))
 }

@@ -1,12 +1,12 @@
 //! The rows of `games.csv`. Labels are escaped once, and rows are then put together from bytes.
 
-use super::plan::{Plan, Record};
+use super::plan::{Record, RunPlan};
 use super::sheet::{csv_line, defused};
 use crate::game::Seat;
 use crate::runner::{Fixture, GameRecord, RowEncoder, Rows, Schedule};
 
 /// The columns of `games.csv` under a plan.
-pub(super) fn columns(plan: &Plan) -> Vec<String> {
+pub(super) fn columns(plan: &RunPlan) -> Vec<String> {
     let named = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
     let per_seat = |name| Seat::all(plan.game.seats).map(move |seat| format!("{name}_{seat}"));
     let mut columns = named(&["game", "deal", "outcome", "winner", "winner_seat", "turns"]);
@@ -20,7 +20,7 @@ pub(super) fn columns(plan: &Plan) -> Vec<String> {
     columns
 }
 
-pub(super) fn header(plan: &Plan) -> Vec<u8> {
+pub(super) fn header(plan: &RunPlan) -> Vec<u8> {
     csv_line(columns(plan))
 }
 
@@ -40,7 +40,7 @@ impl RowEncoder for GamesEncoder {
 }
 
 impl GamesEncoder {
-    pub(crate) fn new(plan: &Plan) -> GamesEncoder {
+    pub(crate) fn new(plan: &RunPlan) -> GamesEncoder {
         GamesEncoder {
             labels: plan.players.iter().map(|player| trailing_cell(&player.label)).collect(),
             seats: plan.game.seats,

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::csv_input::CsvInput;
 use super::folder::GAMES;
 use super::games_encoder::columns;
-use super::plan::Plan;
+use super::plan::RunPlan;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{ForfeitReason, Outcome, Scoreboard, Seat};
@@ -22,7 +22,7 @@ const FIRST_PLAYER: usize = 6;
 
 pub(crate) struct GamesReader<'a> {
     input: CsvInput,
-    plan: &'a Plan,
+    plan: &'a RunPlan,
     schedule: Schedule,
     /// The games that `run.json` counts.
     games: u64,
@@ -37,7 +37,7 @@ impl<'a> GamesReader<'a> {
     /// Opens the file of a run that has played `games` games of `schedule`.
     pub(crate) fn open(
         folder: &Path,
-        plan: &'a Plan,
+        plan: &'a RunPlan,
         schedule: Schedule,
         games: u64,
     ) -> Result<GamesReader<'a>> {

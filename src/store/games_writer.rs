@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::checksum::Checksums;
 use super::games_encoder::header;
-use super::plan::Plan;
+use super::plan::RunPlan;
 use crate::error::{Error, Result};
 use crate::runner::Rows;
 
@@ -21,7 +21,7 @@ pub(crate) struct GamesWriter {
 
 impl GamesWriter {
     /// Starts the file with its header.
-    pub(super) fn create(path: PathBuf, plan: &Plan) -> Result<GamesWriter> {
+    pub(super) fn create(path: PathBuf, plan: &RunPlan) -> Result<GamesWriter> {
         let header = header(plan);
         let file = File::create(&path).and_then(|mut file| file.write_all(&header).map(|()| file));
         GamesWriter::new(path, file, plan, 0, Checksums::new(&header))
@@ -30,7 +30,7 @@ impl GamesWriter {
     /// Writes on after the first `rows` rows, which have these `checksums`, and drops any others.
     pub(super) fn open(
         path: PathBuf,
-        plan: &Plan,
+        plan: &RunPlan,
         rows: u64,
         checksums: Checksums,
     ) -> Result<GamesWriter> {
@@ -44,7 +44,7 @@ impl GamesWriter {
     fn new(
         path: PathBuf,
         file: io::Result<File>,
-        plan: &Plan,
+        plan: &RunPlan,
         rows: u64,
         checksums: Checksums,
     ) -> Result<GamesWriter> {

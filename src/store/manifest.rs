@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::checksum::Checksums;
 use super::folder::MANIFEST;
 use super::games_reader::GamesReader;
-use super::plan::{Plan, Record};
+use super::plan::{Record, RunPlan};
 use crate::error::{Error, Result};
 use crate::runner::{GameRecord, OpenDeal, Progress, Streaks, Tally, Thinking};
 use crate::stats::Decision;
@@ -35,7 +35,7 @@ pub(crate) struct Manifest {
     pub(crate) version: String,
     pub(crate) status: RunStatus,
     #[serde(flatten)]
-    pub(crate) plan: Plan,
+    pub(crate) plan: RunPlan,
     pub(crate) games_planned: u64,
     pub(crate) games_done: u64,
     /// The length of `games.csv` that the tally accounts for. A kill may leave more.
@@ -78,7 +78,7 @@ fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S
 
 impl Manifest {
     /// A run that has played nothing yet.
-    pub(crate) fn new(plan: Plan) -> Manifest {
+    pub(crate) fn new(plan: RunPlan) -> Manifest {
         let Progress { tally, open_deal, forfeits_in_a_row, thinking } =
             Progress::new(plan.empty_tally());
         let mut manifest = Manifest {
@@ -113,10 +113,8 @@ impl Manifest {
         }
         let path = folder.join(MANIFEST);
         if !path.exists() {
-            let path = path.display();
-            return Err(Error::failed(format!(
-                "{path} is missing; name a folder that --out wrote"
-            )));
+            let error = Error::failed(format!("{} is missing", path.display()));
+            return Err(error.suggest("name a folder that --out wrote"));
         }
         let text = read_file(&path, MAX_BYTES)?;
         Manifest::parse(&text).map_err(|fault| Error::failed(format!("{} {fault}", path.display())))
@@ -158,7 +156,7 @@ impl Manifest {
         let (per_deal, share) =
             (schedule.games_per_deal() as u64, schedule.shard.share_of(self.plan.deals));
         let has_pairs = self.plan.tournament().is_some();
-        let is_sound = self.plan.deals <= Plan::MAX_GAMES.div_ceil(per_deal)
+        let is_sound = self.plan.deals <= RunPlan::MAX_GAMES.div_ceil(per_deal)
             && self.games_planned == share * per_deal
             && self.tally.deals <= share
             && self.games_done == self.tally.deals * per_deal
@@ -258,7 +256,11 @@ impl Manifest {
 
     /// This run under `plan`, which has fewer players. Its games are kept only if they have been
     /// `counted` again without those players.
-    pub(crate) fn narrowed(&self, plan: Plan, counted: Option<(Progress, Checksums)>) -> Manifest {
+    pub(crate) fn narrowed(
+        &self,
+        plan: RunPlan,
+        counted: Option<(Progress, Checksums)>,
+    ) -> Manifest {
         let is_left = self.plan.players_left_in(&plan);
         let mut narrowed = Manifest::new(plan);
         if let Some((mut progress, checksums)) = counted {
@@ -276,7 +278,7 @@ impl Manifest {
     }
 
     /// Adds the time spent under `plan`, which has all of this run's players.
-    pub(super) fn add_timings(&mut self, plan: &Plan, timings: &Timings) {
+    pub(super) fn add_timings(&mut self, plan: &RunPlan, timings: &Timings) {
         self.timings.seconds += timings.seconds;
         self.timings.threads = self.timings.threads.max(timings.threads);
         for (player, more) in plan.players.iter().zip(&timings.thinking) {

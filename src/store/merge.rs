@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::folder::RunFolder;
 use super::games_reader::GamesReader;
 use super::manifest::{Manifest, RunStatus};
-use super::plan::{Plan, Record};
+use super::plan::{Record, RunPlan};
 use super::recount::{Recount, recount};
 use super::shards::{Part, Shards, gather};
 use crate::cancel::Cancel;
@@ -89,9 +89,9 @@ fn join(
 /// Reads the games of `plan` in the order of the whole run, which takes a deal from each shard in turn.
 fn interleave<'a>(
     shards: &'a Shards<'_>,
-    plan: &Plan,
+    plan: &RunPlan,
 ) -> Result<impl FnMut(u64) -> Result<GameRecord> + use<'a>> {
-    let schedules = shards.fields.iter().map(Plan::schedule).collect_vec();
+    let schedules = shards.fields.iter().map(RunPlan::schedule).collect_vec();
     let are_left = shards.fields.iter().map(|field| field.players_left_in(plan)).collect_vec();
     let open = |&Part { folder, shard, field, games, .. }: &Part<'_>| {
         let schedule = schedules[field].of_shard(shard);
@@ -111,7 +111,7 @@ fn interleave<'a>(
 /// An entrant that one whole run would have disqualified, though no shard saw enough to.
 fn find_broken_entrant(
     shards: &Shards<'_>,
-    plan: &Plan,
+    plan: &RunPlan,
     cancel: &Cancel,
 ) -> Result<Option<(usize, String)>> {
     let has_forfeits =

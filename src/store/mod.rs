@@ -32,6 +32,6 @@ pub(crate) use lock::Lock;
 pub(crate) use manifest::{Manifest, RunStatus};
 pub(crate) use merge::merge;
 pub use plan::Record;
-pub(crate) use plan::{Disqualified, Kind, Plan, TournamentRules, player_difference};
+pub(crate) use plan::{Disqualified, Kind, RunPlan, TournamentRules, player_difference};
 pub(crate) use sheet::{Cell, Sheet};
 pub use summary::{PlayerSummary, SeatSummary, Summary};

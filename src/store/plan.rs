@@ -14,7 +14,7 @@ use crate::stats::Sprt;
 use crate::text::{grouped, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct RunPlan {
     #[serde(flatten)]
     pub(crate) kind: Kind,
     pub(crate) game: GameInfo,
@@ -63,7 +63,8 @@ pub(crate) struct Disqualified {
 }
 
 /// How much of each game a run folder keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Record {
@@ -75,7 +76,7 @@ pub enum Record {
     Moves,
 }
 
-impl Plan {
+impl RunPlan {
     pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
     pub(crate) const MAX_PLAYERS: usize = 128;
     pub(crate) const MAX_OPENINGS: usize = 100_000;
@@ -105,7 +106,7 @@ impl Plan {
         self.tournament().map_or(&[], |tournament| &tournament.disqualified)
     }
 
-    /// The plan must have passed [`check_tables`](Plan::check_tables).
+    /// The plan must have passed [`check_tables`](RunPlan::check_tables).
     pub(crate) fn schedule(&self) -> Schedule {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         Schedule::new(&self.pairings().collect_vec(), self.game.seats, self.seats, shard)
@@ -136,7 +137,7 @@ impl Plan {
         let fits_kind = match self.kind {
             Kind::Simulate => players == *sides,
             Kind::Compare(_) => (players, *sides) == (2, 2),
-            Kind::Tournament(_) => players <= Plan::MAX_PLAYERS,
+            Kind::Tournament(_) => players <= RunPlan::MAX_PLAYERS,
         };
         if !is_table || !fits_kind {
             return Err(Error::usage(format!(
@@ -144,20 +145,22 @@ impl Plan {
             )));
         }
         let is_gauntlet = self.tournament().is_some_and(|tournament| tournament.against.is_some());
-        Err(Error::usage(match self.pairings().take(Plan::MAX_PAIRINGS + 1).count() {
-            0 if is_gauntlet => format!(
-                "a gauntlet at tables of {sides} needs an entrant, and {} named by --against",
+        Err(match self.pairings().take(RunPlan::MAX_PAIRINGS + 1).count() {
+            0 if is_gauntlet => Error::usage(format!(
+                "a gauntlet at tables of {sides} needs an entrant, and {}",
                 crate::text::counted(*sides as u64 - 1, "opponent")
-            ),
-            0 => format!(
+            ))
+            .suggest("name each opponent with --against"),
+            0 => Error::usage(format!(
                 "a tournament at tables of {sides} needs at least {sides} players, not {players}"
-            ),
-            1..=Plan::MAX_PAIRINGS => return Ok(()),
-            _ => format!(
-                "{players} players make more than {} tables of {sides}; enter fewer, or use --against",
-                grouped(Plan::MAX_PAIRINGS as u64)
-            ),
-        }))
+            )),
+            1..=RunPlan::MAX_PAIRINGS => return Ok(()),
+            _ => Error::usage(format!(
+                "{players} players make more than {} tables of {sides}",
+                grouped(RunPlan::MAX_PAIRINGS as u64)
+            ))
+            .suggest("enter fewer, or use --against"),
+        })
     }
 
     /// Takes a player out of a tournament.
@@ -171,7 +174,7 @@ impl Plan {
     }
 
     /// The plan with those of its players taken out that are among the `disqualified`.
-    pub(crate) fn without(mut self, disqualified: &[Disqualified]) -> Plan {
+    pub(crate) fn without(mut self, disqualified: &[Disqualified]) -> RunPlan {
         for Disqualified { player, reason, .. } in disqualified {
             if let Some(index) = self.position_of(player) {
                 self.disqualify(index, reason.clone());
@@ -182,7 +185,7 @@ impl Plan {
 
     /// Gives the players the revisions and numbered labels that an earlier release gave them in
     /// `stored`, so that the command which began that run still finds it.
-    pub(crate) fn backdate_to(&mut self, stored: &Plan) {
+    pub(crate) fn backdate_to(&mut self, stored: &RunPlan) {
         for (player, then) in self.players.iter_mut().zip(&stored.players) {
             player.revision = player.revision.min(then.revision);
             if player.label.replace('#', "_") == then.label {
@@ -220,7 +223,7 @@ impl Plan {
     }
 
     /// For each player, whether `later` still has it.
-    pub(super) fn players_left_in(&self, later: &Plan) -> Vec<bool> {
+    pub(super) fn players_left_in(&self, later: &RunPlan) -> Vec<bool> {
         self.players.iter().map(|player| later.position_of(&player.label).is_some()).collect()
     }
 
@@ -236,13 +239,13 @@ impl Plan {
     }
 
     /// Whether the longer of the two plans is an extension of the other.
-    pub(crate) fn is_same_but_for_games(&self, other: &Plan) -> bool {
-        Plan { deals: other.deals, ..self.clone() }.difference_from(other).is_none()
+    pub(crate) fn is_same_but_for_games(&self, other: &RunPlan) -> bool {
+        RunPlan { deals: other.deals, ..self.clone() }.difference_from(other).is_none()
     }
 
     /// The first thing that makes this another run than `other`, in words.
-    pub(crate) fn difference_from(&self, other: &Plan) -> Option<String> {
-        let labels = |plan: &Plan| plan.players.iter().map(|player| &player.label).join(", ");
+    pub(crate) fn difference_from(&self, other: &RunPlan) -> Option<String> {
+        let labels = |plan: &RunPlan| plan.players.iter().map(|player| &player.label).join(", ");
         if labels(self) != labels(other) {
             return Some(format!("the players are {}, not {}", labels(self), labels(other)));
         }
@@ -252,7 +255,7 @@ impl Plan {
         let mut players = self.players.iter().zip(&other.players);
         let of_player = players.find_map(|(ours, theirs)| player_difference(ours, theirs));
         // Where a run was started, and the wording of a fault, do not change its games.
-        let comparable = |plan: &Plan| {
+        let comparable = |plan: &RunPlan| {
             let mut json = json!(plan);
             json["game"]["spec"].take();
             json["game"]["remedies"].take();

@@ -1,7 +1,7 @@
 //! Reads the games of a run back from its rows, encodes them again and adds them up again.
 
 use super::games_encoder::GamesEncoder;
-use super::plan::Plan;
+use super::plan::RunPlan;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runner::{GameRecord, Progress, RowEncoder, Rows};
@@ -18,7 +18,7 @@ pub(super) struct Recount {
 /// Counts the first `games` games of `plan`, which `read` gives by their places. `write` gets their
 /// rows a batch at a time, with the number of those before.
 pub(super) fn recount(
-    plan: &Plan,
+    plan: &RunPlan,
     games: u64,
     cancel: &Cancel,
     mut read: impl FnMut(u64) -> Result<GameRecord>,

@@ -8,7 +8,7 @@ use super::checksum::Checksums;
 use super::folder::{GAMES, MANIFEST, OPEN_DEAL, RunFolder};
 use super::games_writer::GamesWriter;
 use super::manifest::Manifest;
-use super::plan::Plan;
+use super::plan::RunPlan;
 use super::recount::{Recount, recount};
 use super::{files, open_deal};
 use crate::cancel::Cancel;
@@ -77,7 +77,7 @@ impl RunFolder {
     pub(crate) fn narrow(
         &self,
         manifest: &mut Manifest,
-        plan: Plan,
+        plan: RunPlan,
         cancel: &Cancel,
     ) -> Result<(Manifest, Option<PathBuf>)> {
         if !manifest.has_rows() {
@@ -102,7 +102,7 @@ impl RunFolder {
     fn draft(
         &self,
         manifest: &Manifest,
-        plan: &Plan,
+        plan: &RunPlan,
         games: u64,
         cancel: &Cancel,
     ) -> Result<(Progress, Checksums)> {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::audit::check_rows;
 use super::folder::RunFolder;
 use super::manifest::{Manifest, RunStatus, Timings};
-use super::plan::Plan;
+use super::plan::RunPlan;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runner::{Shard, Tally};
@@ -17,9 +17,9 @@ use crate::text::ranges;
 /// The shards of one run. What they have in common is kept once, since there may be a thousand.
 pub(super) struct Shards<'a> {
     /// The whole run, without the entrants that any shard disqualified.
-    pub(super) plan: Plan,
+    pub(super) plan: RunPlan,
     /// One shard's plan for each set of players that a shard ended with.
-    pub(super) fields: Vec<Plan>,
+    pub(super) fields: Vec<RunPlan>,
     /// The sum of the tallies of the shards that have the first field.
     pub(super) tally: Tally,
     /// By their numbers.
@@ -123,8 +123,8 @@ fn check_finished(
 
 impl<'a> Shards<'a> {
     /// No shards yet, of the run that `plan` is a shard of.
-    fn like(plan: &Plan) -> Shards<'a> {
-        let whole = Plan { shard: None, ..plan.clone() };
+    fn like(plan: &RunPlan) -> Shards<'a> {
+        let whole = RunPlan { shard: None, ..plan.clone() };
         Shards {
             tally: plan.empty_tally(),
             plan: whole,
@@ -145,7 +145,7 @@ impl<'a> Shards<'a> {
             ));
         }
 
-        let labels = |plan: &Plan| plan.players.iter().map(|it| it.label.clone()).collect_vec();
+        let labels = |plan: &RunPlan| plan.players.iter().map(|it| it.label.clone()).collect_vec();
         let known = self.fields.iter().position(|field| labels(field) == labels(&manifest.plan));
         let field = known.unwrap_or_else(|| {
             self.fields.push(manifest.plan.clone());
@@ -160,12 +160,12 @@ impl<'a> Shards<'a> {
     }
 
     /// The whole run with the shard of `plan` in it, unless that is a shard of another.
-    fn common_plan(&self, folder: &Path, shard: Shard, plan: &Plan) -> Result<Plan, String> {
+    fn common_plan(&self, folder: &Path, shard: Shard, plan: &RunPlan) -> Result<RunPlan, String> {
         let (folder, whole) = (folder.display(), self.plan.clone().without(plan.disqualified()));
         let Some(other) = self.parts.values().next() else { return Ok(whole) };
         let count = other.shard.count;
         let expected =
-            Plan { shard: Some(Shard { index: shard.index.min(count), count }), ..whole };
+            RunPlan { shard: Some(Shard { index: shard.index.min(count), count }), ..whole };
         let plan = plan.clone().without(self.plan.disqualified());
         if let Some(difference) = plan.difference_from(&expected) {
             let remedy = match plan.is_same_but_for_games(&expected) {
@@ -177,7 +177,7 @@ impl<'a> Shards<'a> {
         }
         plan.check_tables()
             .map_err(|_| format!("{folder} has too few players that no shard disqualified"))?;
-        let mut whole = Plan { shard: None, ..expected };
+        let mut whole = RunPlan { shard: None, ..expected };
         whole.absorb_dependencies(&plan.players);
         whole.caveats = whole.caveats.into_iter().chain(plan.caveats).unique().collect();
         Ok(whole)

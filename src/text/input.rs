@@ -6,6 +6,7 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
+use super::grouped;
 use crate::error::{Error, Result};
 
 /// The text of a file of at most `max_bytes` bytes, cleaned as by [`decode`].
@@ -13,9 +14,9 @@ pub(crate) fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
     if read.map_err(|cause| Error::file("read", path, &cause))? as u64 > max_bytes {
-        let (path, limit) = (path.display(), indicatif::HumanBytes(max_bytes));
+        let (path, limit) = (path.display(), grouped(max_bytes >> 20));
         return Err(Error::failed(format!(
-            "{path} is larger than the limit of {limit}; is it the right file?"
+            "{path} is larger than the limit of {limit} MiB; is it the right file?"
         )));
     }
     Ok(decode(&bytes))

@@ -53,7 +53,10 @@ pub(crate) fn shell_word(word: &str) -> String {
 
 /// A count with its thousands set apart: `1,234,567`.
 pub(crate) fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
 }
 
 /// A count and its noun: `1 game`, `2,000 games`.

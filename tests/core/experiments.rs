@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parlour::connect4::{Column, Connect4, View};
 use parlour::{
-    Cancel, Comparison, Context, Dice, GameView, Monitor, Player, PlayerKind, Registry, Run,
+    Cancel, Comparison, Context, Dice, GameView, Observer, Player, PlayerKind, Registry, Run,
     RunBuilder, Simulation, Stop, Summary, Tournament, Tuning,
 };
 use serde_json::{Value, json};
@@ -100,7 +100,7 @@ fn a_cancelled_run_goes_on_in_memory_or_from_its_folder() {
 #[derive(Default)]
 struct Log(Mutex<Vec<String>>);
 
-impl Monitor for Log {
+impl Observer for Log {
     fn alert(&self, text: &str) {
         self.0.lock().unwrap().push(text.to_owned());
     }

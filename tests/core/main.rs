@@ -9,6 +9,7 @@ mod durability;
 mod experiments;
 #[path = "../support/grid.rs"]
 mod grid;
+mod layering;
 mod library;
 mod limits;
 mod openings;

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Outcome, Seat, Status};
 use crate::game_match::Match;
 use crate::player::{Player, Start, Stop, StopKind};
-use crate::registry::{Context, GameKind, Named};
+use crate::registry::{GameKind, LoadContext, Named};
 use crate::runner::{Factory, Guarded};
 use crate::spec::{self, names};
 use crate::text::printable;
@@ -18,27 +18,27 @@ use crate::text::printable;
 /// What one run of the command has, whichever game is played.
 pub(super) struct Sitting<'a> {
     pub(super) terminal: Terminal<'a>,
-    pub(super) context: Context,
+    pub(super) context: LoadContext,
     pub(super) seed: u64,
     pub(super) cancel: Cancel,
 }
 
 /// Who makes a seat's decisions.
-pub(super) enum Mind<G> {
+pub(super) enum Controller<G> {
     Human,
     Strategy(Factory<G>),
 }
 
-impl<G> Mind<G> {
+impl<G> Controller<G> {
     pub(super) fn is_human(&self) -> bool {
-        matches!(self, Mind::Human)
+        matches!(self, Controller::Human)
     }
 }
 
 /// One game as the people at the keyboard meet it.
 pub(super) trait Dialogue<G: Game> {
     /// Who plays `seat`.
-    fn mind(&self, seat: Seat) -> &Mind<G>;
+    fn controller(&self, seat: Seat) -> &Controller<G>;
 
     /// What `seat` is called.
     fn name(&self, seat: Seat) -> String;
@@ -74,14 +74,14 @@ impl<'a, G: Game> Host<'a, G> {
     }
 
     /// Resolves an opponent.
-    pub(super) fn mind(&self, named: &Named) -> Result<Mind<G>> {
+    pub(super) fn controller(&self, named: &Named) -> Result<Controller<G>> {
         if names::same(&named.spec, "human") {
-            return Ok(Mind::Human);
+            return Ok(Controller::Human);
         }
         if names::same(spec::Spec::new(&named.spec).name, "human") {
             return Err(Error::usage("human has no options; to name one, write --vs NAME=human"));
         }
-        self.factory(named).map(Mind::Strategy)
+        self.factory(named).map(Controller::Strategy)
     }
 
     pub(super) fn deal(&self) -> G::State {
@@ -99,9 +99,9 @@ impl<'a, G: Game> Host<'a, G> {
         let number = self.starts.replace(self.starts.get() + 1);
         let mut game =
             Match::from_state(self.game.clone(), state.clone(), *seed, number).with_cancel(cancel);
-        let strategy = |seat| match dialogue.mind(seat) {
-            Mind::Human => None,
-            Mind::Strategy(factory) => Some((seat, Guarded::from(factory))),
+        let strategy = |seat| match dialogue.controller(seat) {
+            Controller::Human => None,
+            Controller::Strategy(factory) => Some((seat, Guarded::from(factory))),
         };
         let mut strategies: Vec<_> = Seat::all(self.game.seats()).filter_map(strategy).collect();
         let stopped = |seat| move |stop: Stop| stop.into_error(dialogue.name(seat));
@@ -195,12 +195,12 @@ mod tests {
         }
     }
 
-    /// A person in the first seat, who plays the leftmost column, against this mind.
-    struct Against(Mind<Connect4>);
+    /// A person in the first seat, who plays the leftmost column, against this controller.
+    struct Against(Controller<Connect4>);
 
     impl Dialogue<Connect4> for Against {
-        fn mind(&self, seat: Seat) -> &Mind<Connect4> {
-            if seat == Seat::FIRST { &Mind::Human } else { &self.0 }
+        fn controller(&self, seat: Seat) -> &Controller<Connect4> {
+            if seat == Seat::FIRST { &Controller::Human } else { &self.0 }
         }
 
         fn name(&self, seat: Seat) -> String {
@@ -216,9 +216,9 @@ mod tests {
         let (registry, console) = (Registry::builtin(), Console::new(true));
         let cancel = Cancel::default();
         let terminal = Terminal::new(&console, cancel.clone());
-        let sitting = Sitting { terminal, context: Context::default(), seed: 1, cancel };
+        let sitting = Sitting { terminal, context: LoadContext::default(), seed: 1, cancel };
         let host = Host::new(Connect4::default(), registry.kind("connect4")?, &sitting);
-        let opponent = Mind::Strategy(Factory::new(move || Faulty(stop.clone())));
+        let opponent = Controller::Strategy(Factory::new(move || Faulty(stop.clone())));
         host.play(&mut host.deal(), &Against(opponent))
     }
 

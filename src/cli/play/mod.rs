@@ -19,8 +19,8 @@ use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::Connect4;
 use crate::games::racko::Racko;
-use crate::lab::Monitor;
-use crate::registry::{Context, Registry};
+use crate::lab::Observer;
+use crate::registry::{LoadContext, Registry};
 
 /// Play at the terminal, against any strategy or each other
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ impl Args {
         let cancel = flags::interrupt();
         let sitting = Sitting {
             terminal: Terminal::new(console, cancel.clone()),
-            context: Context { move_time: self.move_time.move_time, ..Context::default() },
+            context: LoadContext { move_time: self.move_time.move_time, ..LoadContext::default() },
             seed: self.seed.unwrap_or_else(fresh_seed),
             cancel,
         };

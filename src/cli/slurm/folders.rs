@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::lab::{Monitor, Request};
+use crate::lab::{Observer, RunRequest};
 use crate::runner::Shard;
-use crate::store::{Manifest, Plan, RunFolder, RunStatus, check_rows, ensure_empty, files};
+use crate::store::{Manifest, RunFolder, RunPlan, RunStatus, check_rows, ensure_empty, files};
 
 /// The folder that holds a run's shards and Slurm's logs.
 pub(super) fn shards_in(out: &Path) -> PathBuf {
@@ -15,8 +15,8 @@ pub(super) fn shards_in(out: &Path) -> PathBuf {
 
 /// A run that is shared out, and the folder that it is merged into.
 pub(super) struct Folders<'a> {
-    pub(super) request: &'a Request,
-    pub(super) plan: &'a Plan,
+    pub(super) request: &'a RunRequest,
+    pub(super) plan: &'a RunPlan,
     pub(super) out: &'a Path,
     pub(super) shards: u64,
 }
@@ -45,23 +45,27 @@ impl Folders<'_> {
 
     /// The shards, other than the `queued` ones, that `merge` would refuse. A task can go on with
     /// each of them.
-    pub(super) fn shards_to_play(&self, queued: &[u64], monitor: &dyn Monitor) -> Result<Vec<u64>> {
+    pub(super) fn shards_to_play(
+        &self,
+        queued: &[u64],
+        observer: &dyn Observer,
+    ) -> Result<Vec<u64>> {
         let mut missing = Vec::new();
         for index in (1..=self.shards).filter(|index| !queued.contains(index)) {
-            monitor.progress(index - 1, self.shards, "checking the shards");
-            if !self.is_sound(index, monitor)? {
+            observer.progress(index - 1, self.shards, "checking the shards");
+            if !self.is_sound(index, observer)? {
                 missing.push(index);
             }
         }
         Ok(missing)
     }
 
-    fn is_sound(&self, index: u64, monitor: &dyn Monitor) -> Result<bool> {
+    fn is_sound(&self, index: u64, observer: &dyn Observer) -> Result<bool> {
         let folder = &self.shard(index);
         if RunFolder::has_files_of_a_run(folder) && Manifest::is_lost_from(folder) {
             let aside = files::set_aside(folder)?;
             let aside = aside.display();
-            monitor.alert(&format!(
+            observer.alert(&format!(
                 "shard {index} has no sound run.json, and is played again; its files are in {aside}"
             ));
         }
@@ -69,9 +73,9 @@ impl Folders<'_> {
             return Ok(false);
         }
         let shard = Some(Shard { index, count: self.shards });
-        let manifest = self.request.check_is_in(folder, &Plan { shard, ..self.plan.clone() })?;
+        let manifest = self.request.check_is_in(folder, &RunPlan { shard, ..self.plan.clone() })?;
         let complain =
-            |fault: &Error| monitor.alert(&format!("{fault}. Those games are played again"));
+            |fault: &Error| observer.alert(&format!("{fault}. Those games are played again"));
         Ok(manifest.status == RunStatus::Finished
             && check_rows(folder, &manifest, &Cancel::default()).inspect_err(complain).is_ok())
     }

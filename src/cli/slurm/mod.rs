@@ -20,7 +20,7 @@ use super::console::Console;
 use super::flags::RunFlags;
 use super::{runs, simulate, tournament};
 use crate::error::{Error, Result};
-use crate::lab::{IfTaken, Monitor, Request};
+use crate::lab::{IfTaken, Observer, RunRequest};
 use crate::registry::Registry;
 use crate::runner::Shard;
 use crate::store::{Manifest, Summary};
@@ -192,18 +192,18 @@ fn wait_for(job: &Job) -> Result<()> {
 }
 
 /// The run folder, if the command can be shared out.
-fn check<'a>(request: &'a Request, flags: &RunFlags) -> Result<&'a Path> {
+fn check<'a>(request: &'a RunRequest, flags: &RunFlags) -> Result<&'a Path> {
     Err(Error::usage(match request {
-        Request { shard: Some(_), .. } => "--shards shares the deals out; leave --shard out",
+        RunRequest { shard: Some(_), .. } => "--shards shares the deals out; leave --shard out",
         _ if flags.threads.is_given() => {
             "each task uses the CPUs that it is given; use --cpus-per-task before the --, not --threads"
         }
-        Request { seed: None, .. } => {
+        RunRequest { seed: None, .. } => {
             "the command needs --seed, so that all the shards are of one run"
         }
-        Request { out: None, .. } => {
+        RunRequest { out: None, .. } => {
             "the command needs --out DIR, in a place that every node can write"
         }
-        Request { out: Some(out), .. } => return Ok(out),
+        RunRequest { out: Some(out), .. } => return Ok(out),
     }))
 }

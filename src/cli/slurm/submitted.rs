@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::client::Job;
 use crate::error::{Error, Result};
-use crate::store::{Lock, Plan, files};
+use crate::store::{Lock, RunPlan, files};
 use crate::text::{read_file, shell_word};
 
 const FORMAT: u64 = 1;
@@ -42,7 +42,7 @@ struct Record {
 
 impl Submitted {
     /// Finds out what is still queued for the folder `shards`, where `plan` is to be played.
-    pub(super) fn open(shards: &Path, plan: &Plan, count: u64) -> Result<Submitted> {
+    pub(super) fn open(shards: &Path, plan: &RunPlan, count: u64) -> Result<Submitted> {
         let failed = |cause| Error::file("write in", shards, &cause);
         std::fs::create_dir_all(shards).map_err(failed)?;
         let lock = Lock::acquire(&shards.join(".lock")).map_err(failed)?;

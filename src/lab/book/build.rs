@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::book::{Book, continuations, key_of};
 use crate::games::connect4::solver::{evident_score, successors};
 use crate::games::connect4::{Board, CELLS, Score, State};
-use crate::lab::monitor::Monitor;
+use crate::lab::observer::Observer;
 use crate::lab::solver_pool::SolverPool;
 use crate::store::files;
 
@@ -29,22 +29,22 @@ pub(crate) struct BookBuild<'a> {
 
 impl BookBuild<'_> {
     /// Builds the book and saves it, carrying on from the journal of an earlier attempt.
-    pub(crate) fn run(&self, solvers: &SolverPool<'_>, monitor: &dyn Monitor) -> Result<Book> {
+    pub(crate) fn run(&self, solvers: &SolverPool<'_>, observer: &dyn Observer) -> Result<Book> {
         self.check()?;
         let path = self.out.with_added_extension("journal");
         if path.exists() {
-            monitor.note(&format!("carrying on from {}", path.display()));
+            observer.note(&format!("carrying on from {}", path.display()));
         }
         let (mut journal, recorded) = Journal::open(&path)?;
         let book =
-            self.compute(&mut journal, &recorded, solvers, monitor).map_err(|error| match error
-                .kind()
-            {
-                ErrorKind::Interrupted => {
-                    Error::interrupted("interrupted; the same command carries on from here")
-                }
-                _ => error,
-            })?;
+            self.compute(&mut journal, &recorded, solvers, observer).map_err(
+                |error| match error.kind() {
+                    ErrorKind::Interrupted => {
+                        Error::interrupted("interrupted; the same command carries on from here")
+                    }
+                    _ => error,
+                },
+            )?;
         drop(journal);
 
         // The journal goes only once the book is on the disk, so a power cut leaves one of them.
@@ -52,7 +52,7 @@ impl BookBuild<'_> {
         if recorded.keys().all(|&key| book.has_key(key)) {
             files::remove(&path)?;
         } else {
-            monitor.note(&format!("{} is kept, for the scores of another build", path.display()));
+            observer.note(&format!("{} is kept, for the scores of another build", path.display()));
         }
         Ok(book)
     }
@@ -76,7 +76,7 @@ impl BookBuild<'_> {
         journal: &mut Journal,
         recorded: &BTreeMap<u64, Score>,
         solvers: &SolverPool<'_>,
-        monitor: &dyn Monitor,
+        observer: &dyn Observer,
     ) -> Result<Book> {
         let states = continuations(self.root, |board| board.plies() <= self.depth);
         let (mut scores, mut unsolved, mut inner) = (BTreeMap::new(), Vec::new(), Vec::new());
@@ -89,14 +89,14 @@ impl BookBuild<'_> {
         }
 
         let leaves = (states.len() - inner.len()) as u64;
-        monitor.progress(scores.len() as u64, leaves, "");
+        observer.progress(scores.len() as u64, leaves, "");
         solvers.map(
             unsolved.into_iter(),
             |mut query, state| Ok((state, query.solve(state.board())?)),
             |solved| {
                 journal.record(&solved)?;
                 scores.extend(solved.iter().map(|&(state, score)| (key_of(state.board()), score)));
-                monitor.progress(scores.len() as u64, leaves, "");
+                observer.progress(scores.len() as u64, leaves, "");
                 Ok(())
             },
         )?;

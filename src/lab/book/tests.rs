@@ -13,8 +13,8 @@ use crate::games::connect4::book::{Book, BookError, key_of};
 use crate::games::connect4::solver::successors;
 use crate::games::connect4::solver::testing::{Minimax, quiet_games};
 use crate::games::connect4::{Board, Score, Solver, State, notation};
-use crate::lab::{Monitor, SolverPool};
-use crate::runner::Crew;
+use crate::lab::{Observer, SolverPool};
+use crate::runner::Executor;
 
 /// A build late in the game, where minimax can check it.
 struct Fixture {
@@ -29,7 +29,7 @@ struct Fixture {
 #[derive(Default)]
 struct FirstProgress(OnceLock<(u64, u64)>);
 
-impl Monitor for FirstProgress {
+impl Observer for FirstProgress {
     fn progress(&self, done: u64, total: u64, _: &str) {
         self.0.get_or_init(|| (done, total));
     }
@@ -53,8 +53,8 @@ impl Fixture {
     }
 
     fn with_solvers<T>(&self, work: impl FnOnce(&SolverPool<'_>) -> T) -> T {
-        let crew = Crew::new(Some(self.threads), self.cancel.clone()).unwrap();
-        work(&SolverPool::new(&Solver::new().without_book(), &crew))
+        let executor = Executor::new(Some(self.threads), self.cancel.clone()).unwrap();
+        work(&SolverPool::new(&Solver::new().without_book(), &executor))
     }
 
     fn with_build<T>(&self, work: impl FnOnce(BookBuild<'_>, &SolverPool<'_>) -> T) -> T {

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::error::Result;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::{Score, State};
-use crate::lab::monitor::Monitor;
+use crate::lab::observer::Observer;
 use crate::lab::solver_pool::SolverPool;
 
 /// A position on which a book and the solver disagree.
@@ -25,7 +25,7 @@ pub(crate) fn verify(
     count: usize,
     seed: u64,
     solvers: &SolverPool<'_>,
-    monitor: &dyn Monitor,
+    observer: &dyn Observer,
 ) -> Result<Vec<Mismatch>> {
     let mut entries: Vec<_> = book.entries().collect();
     let (sample, _) = entries.partial_shuffle(&mut Pcg64Mcg::seed_from_u64(seed), count);
@@ -42,7 +42,7 @@ pub(crate) fn verify(
         |checked| {
             done += checked.len() as u64;
             mismatches.extend(checked.into_iter().flatten());
-            monitor.progress(done, sample.len() as u64, "");
+            observer.progress(done, sample.len() as u64, "");
             Ok(())
         },
     )?;

@@ -5,10 +5,10 @@ use super::reply::{Reply, ask};
 use crate::error::{Error, Result};
 use crate::game_match::Match;
 use crate::games::connect4::{Connect4, Solver, State};
-use crate::lab::monitor::Monitor;
+use crate::lab::observer::Observer;
 use crate::parallel::map_in_order;
 use crate::registry::Entrant;
-use crate::runner::{Crew, Guarded};
+use crate::runner::{Executor, Guarded};
 
 /// A player that forfeits this many positions from the start is not asked the rest.
 const FORFEIT_LIMIT: usize = 20;
@@ -20,19 +20,19 @@ pub(super) fn grade(
     (entrant, seed): (&Entrant<Connect4>, u64),
     positions: &[State],
     marks: &mut Vec<Mark>,
-    crew: &Crew,
-    monitor: &dyn Monitor,
+    executor: &Executor,
+    observer: &dyn Observer,
 ) -> Result<()> {
-    let (label, stop) = (&entrant.info.label, crew.interrupt.child());
+    let (label, stop) = (&entrant.info.label, executor.interrupt.child());
     let mark = |player: &mut Guarded<Connect4>, (number, &position): (usize, &State)| {
         let game = Match::from_state(Connect4::default(), position, seed, number as u64);
         let reply = ask(game.with_cancel(&stop), player).map_err(|it| it.into_error(label))?;
         Ok(Solver::lend(|solver| Mark::new(solver.until(stop.flag()), position, reply))?)
     };
     let (numbered, new_player) = (positions.iter().enumerate(), || Guarded::from(&entrant.factory));
-    map_in_order(&crew.pool, &stop, (numbered, WINDOW), new_player, mark, |more| {
+    map_in_order(&executor.pool, &stop, (numbered, WINDOW), new_player, mark, |more| {
         marks.extend(more);
-        monitor.progress(marks.len() as u64, positions.len() as u64, "");
+        observer.progress(marks.len() as u64, positions.len() as u64, "");
         match marks.get(..FORFEIT_LIMIT).filter(|first| first.iter().all(Mark::is_forfeit)) {
             Some([.., Mark { reply: Reply::Forfeit(_, detail), .. }]) => {
                 Err(Error::failed(format!(

@@ -7,6 +7,6 @@ mod reply;
 mod report;
 mod sample;
 
-pub(crate) use self::grading::Grading;
-pub(crate) use self::report::Grades;
-pub(crate) use self::sample::Phase;
+pub use self::grading::Grading;
+pub use self::report::Grades;
+pub use self::sample::Phase;

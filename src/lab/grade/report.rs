@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use itertools::Itertools;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::mark::Mark;
@@ -18,7 +19,10 @@ use crate::text::{counted, grouped, printable};
 
 const WORST_SHOWN: usize = 5;
 
-pub(crate) struct Grades {
+/// How a player did in a [`Grading`](crate::Grading). It displays as the table that `parlour grade`
+/// prints, and serialises as its JSON.
+#[derive(Clone, Debug)]
+pub struct Grades {
     pub(super) label: String,
     pub(super) spec: String,
     pub(super) seed: u64,
@@ -44,6 +48,35 @@ impl Totals {
 }
 
 impl Grades {
+    /// The seed, whether it was given or chosen.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The number of positions that were graded.
+    pub fn positions(&self) -> u64 {
+        self.marks.len() as u64
+    }
+
+    /// The share of moves that win as quickly, or hold out as long, as any.
+    pub fn optimal_rate(&self) -> Rate {
+        self.share(Mark::is_optimal)
+    }
+
+    /// The share of moves that turn a win into a draw or a loss, or a draw into a loss.
+    pub fn blunder_rate(&self) -> Rate {
+        self.share(Mark::is_blunder)
+    }
+
+    /// Whatever qualifies these figures, as sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        self.caveats.iter().cloned().chain(self.forfeit_warning()).collect()
+    }
+
+    fn share(&self, is_counted: fn(&Mark) -> bool) -> Rate {
+        Rate::of(self.marks.iter().filter(|mark| is_counted(mark)).count() as u64, self.positions())
+    }
+
     /// A row for all the positions, then one for each phase that has any.
     pub(crate) fn summary(&self) -> Sheet {
         let columns = "player,phase,positions,optimal,blunders,forfeits,\
@@ -63,7 +96,7 @@ impl Grades {
     }
 
     /// A row for each position.
-    pub(crate) fn positions(&self) -> Sheet {
+    pub(super) fn positions_sheet(&self) -> Sheet {
         sheet_of(&self.marks)
     }
 
@@ -73,7 +106,7 @@ impl Grades {
         let mut overall = rows.remove(0);
         overall["phases"] = rows.into();
         overall["worst"] = sheet_of(self.worst()).to_json();
-        overall["warnings"] = self.caveats.iter().cloned().chain(self.forfeit_warning()).collect();
+        overall["warnings"] = self.warnings().into();
         overall
     }
 
@@ -124,9 +157,15 @@ impl Grades {
     }
 }
 
+impl Serialize for Grades {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
 impl fmt::Display for Grades {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let positions = counted(self.marks.len() as u64, "position");
+        let positions = counted(self.positions(), "position");
         writeln!(f, "{} against perfect play: {positions}, seed {}", self.label, self.seed)?;
         write!(f, "\n{}", self.rates_table())?;
         for caveat in &self.caveats {

@@ -6,9 +6,10 @@ use crate::dice::{Dealer, Dice};
 use crate::games::connect4::solver::successors;
 use crate::games::connect4::{Column, State};
 
-/// A third of the game, by the discs on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub(crate) enum Phase {
+/// A third of a Connect 4 game, by the discs on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Phase {
     /// Up to 13 discs
     Opening,
     /// 14 to 27 discs

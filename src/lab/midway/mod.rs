@@ -11,26 +11,27 @@ use std::time::Duration;
 use itertools::Itertools;
 
 pub(crate) use self::trial::try_joining;
-use super::monitor::Monitor;
+use super::observer::Observer;
 use crate::error::Result;
 use crate::parallel::map_in_order;
-use crate::registry::{AnyGame, Context, PlayerInfo};
-use crate::runner::Crew;
+use crate::registry::{AnyGame, LoadContext, PlayerInfo};
+use crate::runner::Executor;
 
 /// The agents that cannot join a game midway, each as its label and what goes wrong.
-pub(super) struct Misfits(Vec<String>);
+pub(super) struct MidwayFailures(Vec<String>);
 
-impl Misfits {
+impl MidwayFailures {
     /// Tries those of `players` that are agents, in processes that leave no log.
     pub(super) fn among(
         players: &[PlayerInfo],
         game: &dyn AnyGame,
         move_time: Option<Duration>,
-        crew: &Crew,
-        monitor: &dyn Monitor,
-    ) -> Result<Misfits> {
+        executor: &Executor,
+        observer: &dyn Observer,
+    ) -> Result<MidwayFailures> {
         let agents = players.iter().filter(|player| game.may_rely_on_start(player)).collect_vec();
-        let (context, stop) = (Context { move_time, ..Context::default() }, crew.interrupt.child());
+        let (context, stop) =
+            (LoadContext { move_time, ..LoadContext::default() }, executor.interrupt.child());
         let try_one = |(): &mut (), agent: &PlayerInfo| {
             let fault = game.try_joining(&agent.named(), &context, &stop)?;
             Ok(fault.map(|fault| format!("{} {fault}", agent.label)))
@@ -38,7 +39,7 @@ impl Misfits {
         let (mut results, count) = (Vec::new(), agents.len());
         if count > 0 {
             map_in_order(
-                &crew.pool,
+                &executor.pool,
                 &stop,
                 (agents.into_iter(), count),
                 || (),
@@ -46,13 +47,13 @@ impl Misfits {
                 |next| {
                     results.extend(next);
                     let status = "agents tried in games that they join midway";
-                    monitor.progress(results.len() as u64, count as u64, status);
+                    observer.progress(results.len() as u64, count as u64, status);
                     Ok(())
                 },
             )?;
-            monitor.next_stage();
+            observer.next_stage();
         }
-        Ok(Misfits(results.into_iter().flatten().collect()))
+        Ok(MidwayFailures(results.into_iter().flatten().collect()))
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -61,7 +62,7 @@ impl Misfits {
 
     /// A sentence for each agent, which ends with the `consequence`.
     pub(super) fn sentences(&self, consequence: &str) -> Vec<String> {
-        self.0.iter().map(|misfit| format!("{misfit}, so {consequence}")).collect()
+        self.0.iter().map(|failure| format!("{failure}, so {consequence}")).collect()
     }
 
     /// The warnings for results in which they had to join games midway all the same.

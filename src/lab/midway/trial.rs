@@ -23,16 +23,16 @@ pub(crate) fn try_joining<G: PerfectInformation>(
     player: &mut dyn Player<G>,
     cancel: &Cancel,
 ) -> Result<Option<String>> {
-    let mut trial = Trial { game, player, cancel, games: 0, evidence: Evidence::default() };
-    match trial.run().map_err(Stop::into_kind) {
-        Ok(()) => Ok(trial.evidence.fault()),
+    let mut test = JoinTest { game, player, cancel, games: 0, evidence: Evidence::default() };
+    match test.run().map_err(Stop::into_kind) {
+        Ok(()) => Ok(test.evidence.fault()),
         Err(StopKind::Abort(_) | StopKind::Forfeit(..)) => Ok(None),
         Err(StopKind::Cancelled) => Err(Error::interrupted("interrupted")),
         Err(StopKind::Failed(error)) => Err(error),
     }
 }
 
-struct Trial<'a, G> {
+struct JoinTest<'a, G> {
     game: &'a G,
     player: &'a mut dyn Player<G>,
     cancel: &'a Cancel,
@@ -48,7 +48,7 @@ struct Round(u64);
 /// A position, and the player's action there unless it forfeited.
 type Turn<G> = (<G as Game>::State, Option<<G as Game>::Action>);
 
-impl<G: PerfectInformation> Trial<'_, G> {
+impl<G: PerfectInformation> JoinTest<'_, G> {
     fn run(&mut self) -> Result<(), Stop> {
         let (mut round, mut failed_games) = (Round(0), 0);
         while !self.evidence.is_complete() && failed_games < MOST_FAILED_GAMES {

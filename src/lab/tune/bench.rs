@@ -11,10 +11,10 @@ use super::{GENERATIONS, POPULATION, Trial};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::game::Seat;
-use crate::lab::Monitor;
-use crate::registry::{AnyGame, Context, GameInfo, Named};
+use crate::lab::Observer;
+use crate::registry::{AnyGame, GameInfo, LoadContext, Named};
 use crate::runner::{
-    Crew, Fixture, GameRecord, MOST_FORFEITS_IN_A_ROW, Progress, Schedule, Seats, Shard, Sink,
+    Executor, Fixture, GameRecord, MOST_FORFEITS_IN_A_ROW, Progress, Schedule, Seats, Shard, Sink,
     Tally, Workload, fold,
 };
 use crate::stats::{Histogram, Rate, Sample};
@@ -23,10 +23,10 @@ use crate::text::counted;
 pub(super) struct Bench<'a> {
     pub(super) game: &'a dyn AnyGame,
     pub(super) info: &'a GameInfo,
-    pub(super) context: Context,
+    pub(super) context: LoadContext,
     pub(super) opponents: Vec<Named>,
-    pub(super) crew: &'a Crew,
-    pub(super) monitor: &'a dyn Monitor,
+    pub(super) executor: &'a Executor,
+    pub(super) observer: &'a dyn Observer,
     pub(super) played: u64,
     pub(super) total: u64,
     /// For each player that forfeited, how often, and its first fault.
@@ -115,8 +115,8 @@ impl Bench<'_> {
         let workload = Workload { arena, schedule: &schedule, seed, deals, records_moves: false };
         let mut progress = Progress::new(Tally::new(&schedule));
         let mut leads = Leads { sides: *sides, candidates: candidates as u32, ..Leads::default() };
-        fold(workload, self.crew, &mut progress, (&mut leads, None), |fold| {
-            self.monitor.progress(self.played + fold.games(), self.total, "");
+        fold(workload, self.executor, &mut progress, (&mut leads, None), |fold| {
+            self.observer.progress(self.played + fold.games(), self.total, "");
             Ok(())
         })
         .into_result(|player| &players[player].label)?;
@@ -127,7 +127,7 @@ impl Bench<'_> {
             *count += tally.forfeit_count();
         }
         self.played += progress.tally.games();
-        self.monitor.progress(self.played, self.total, "");
+        self.observer.progress(self.played, self.total, "");
         Ok((progress.tally, leads.by_deal))
     }
 }

@@ -13,11 +13,12 @@ use itertools::Itertools;
 use self::bench::Bench;
 use self::space::Space;
 pub use self::tuned::{Trial, Tuned};
-use super::midway::Misfits;
+use super::context::Context;
+use super::midway::MidwayFailures;
 use super::request::{note_variety, varied};
 use crate::dice::{Dice, fresh_seed};
 use crate::error::{Error, ErrorKind, Result};
-use crate::registry::{Context, Named};
+use crate::registry::{LoadContext, Named};
 use crate::text::grouped;
 
 const POPULATION: usize = 16;
@@ -103,16 +104,17 @@ impl Tuning {
     ///
     /// # Errors
     /// If a spec or a number is wrong, or a player cannot play.
-    pub fn run_in(&self, context: &super::Context<'_>) -> Result<Tuned> {
-        let (registry, crew, monitor) = (context.registry, context.crew()?, context.monitor);
+    pub fn run_in(&self, context: &Context<'_>) -> Result<Tuned> {
+        let (registry, executor, observer) =
+            (context.registry, context.executor()?, context.observer);
         let seed = self.seed.unwrap_or_else(fresh_seed);
         if self.seed.is_none() {
-            monitor.note(&format!("no seed was given; --seed {seed} repeats this search"));
+            observer.note(&format!("no seed was given; --seed {seed} repeats this search"));
         }
         let game = registry.find(&self.game)?;
-        let varied = varied(&self.game, game)?.inspect(|spec| note_variety(spec, game, monitor));
+        let varied = varied(&self.game, game)?.inspect(|spec| note_variety(spec, game, observer));
         let spec = varied.unwrap_or_else(|| self.game.clone());
-        let context = Context { move_time: self.move_time, ..Context::default() };
+        let context = LoadContext { move_time: self.move_time, ..LoadContext::default() };
         let mut contest =
             game.contest(&spec, self.table, &[Named::new(&self.player)?], &context)?;
         let before = contest.players.swap_remove(0);
@@ -125,8 +127,14 @@ impl Tuning {
         if contest.rules.deals_openings() {
             let opponents =
                 game.contest(&spec, self.table, &Named::all(&self.against)?, &context)?;
-            let misfits = Misfits::among(&opponents.players, game, self.move_time, crew, monitor)?;
-            warnings = misfits.caveats();
+            let failures = MidwayFailures::among(
+                &opponents.players,
+                game,
+                self.move_time,
+                executor,
+                observer,
+            )?;
+            warnings = failures.caveats();
         }
 
         // Each seat needs an instance of its own, so an opponent is entered once for each.
@@ -138,8 +146,8 @@ impl Tuning {
             info: &info,
             context,
             opponents,
-            crew,
-            monitor,
+            executor,
+            observer,
             played: 0,
             total,
             forfeits: BTreeMap::new(),
@@ -183,9 +191,8 @@ impl Tuning {
         let search_deals = (self.games - self.games / KEPT_BACK) / per_search_deal;
         if search_deals == 0 {
             let fewest = grouped((per_search_deal * KEPT_BACK).div_ceil(KEPT_BACK - 1));
-            return Err(Error::usage(format!(
-                "tuning this needs at least {fewest} games; raise --games"
-            )));
+            return Err(Error::usage(format!("tuning this needs at least {fewest} games"))
+                .suggest("raise --games"));
         }
         Ok((search_deals, (self.games - search_deals * per_search_deal) / (2 * per_candidate)))
     }

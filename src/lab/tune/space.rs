@@ -33,10 +33,8 @@ impl Space {
         };
         let mut axes: Vec<Axis> = params.iter().filter_map(axis).collect();
         if axes.is_empty() {
-            return Err(Error::usage(format!(
-                "{} has no parameter to tune; 'parlour list' shows the players that do",
-                player.label
-            )));
+            return Err(Error::usage(format!("{} has no parameter to tune", player.label))
+                .suggest("'parlour list' shows the players that do"));
         }
         if let Some(name) =
             only.iter().find(|name| !axes.iter().any(|axis| names::same(axis.name, name)))

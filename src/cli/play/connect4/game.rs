@@ -6,7 +6,7 @@ use anstyle::AnsiColor::{Black, BrightWhite, Red};
 use itertools::Itertools;
 
 use super::{ADVISER, HELP};
-use crate::cli::play::host::{Dialogue, Ending, Host, Mind};
+use crate::cli::play::host::{Controller, Dialogue, Ending, Host};
 use crate::cli::play::name::Name;
 use crate::cli::play::scores::Entry;
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
@@ -19,7 +19,7 @@ const UNDONE_PLIES: usize = 2;
 
 pub(super) struct Contestant<'a> {
     pub(super) name: Name,
-    pub(super) mind: &'a Mind<Connect4>,
+    pub(super) controller: &'a Controller<Connect4>,
 }
 
 pub(super) struct BoardGame<'a> {
@@ -114,8 +114,8 @@ impl<'a> BoardGame<'a> {
 }
 
 impl Dialogue<Connect4> for BoardGame<'_> {
-    fn mind(&self, seat: Seat) -> &Mind<Connect4> {
-        self.contestants[seat.index()].mind
+    fn controller(&self, seat: Seat) -> &Controller<Connect4> {
+        self.contestants[seat.index()].controller
     }
 
     fn name(&self, seat: Seat) -> String {
@@ -139,7 +139,7 @@ impl Dialogue<Connect4> for BoardGame<'_> {
     }
 
     fn played(&self, seat: Seat, column: Column, state: &State) {
-        if !self.mind(seat).is_human() {
+        if !self.controller(seat).is_human() {
             self.terminal.say(format!("{} plays column {}.", self.name(seat), column.number()));
         }
         self.show(state);

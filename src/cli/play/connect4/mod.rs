@@ -4,7 +4,7 @@ mod game;
 
 use self::game::{BoardGame, Contestant};
 use super::Args;
-use super::host::{self, Host, Mind, Sitting};
+use super::host::{self, Controller, Host, Sitting};
 use super::name::Name;
 use super::scores::{Entry, ScoreFile};
 use super::terminal::{Break, Question, Reply, Terminal};
@@ -103,7 +103,7 @@ fn play_game(
 ) -> Result<Option<Entry>, Break> {
     let terminal = &host.sitting.terminal;
     let name = ask_name(terminal, "Please enter your name:", None)?;
-    let you = Contestant { name, mind: &Mind::Human };
+    let you = Contestant { name, controller: &Controller::Human };
     let name = match &opponent.name {
         Some(name) => name.clone(),
         None => ask_name(terminal, "Please enter the second player's name:", Some(&you.name))?,
@@ -114,7 +114,7 @@ fn play_game(
              hard or {ADVISER}; 'parlour list connect4' shows them all."
         ));
     }
-    let other = Contestant { name, mind: &opponent.mind };
+    let other = Contestant { name, controller: &opponent.controller };
     BoardGame::new(host, if takes_white { [you, other] } else { [other, you] }).play()
 }
 
@@ -144,7 +144,7 @@ fn enter(win: Entry, scores: &ScoreFile<'_>, terminal: &Terminal<'_>) {
 struct Opponent {
     /// `None` for a person who is to be asked.
     name: Option<Name>,
-    mind: Mind<Connect4>,
+    controller: Controller<Connect4>,
     /// Whether the user left the choice to us.
     is_usual: bool,
 }
@@ -159,13 +159,13 @@ impl Opponent {
                 return Err(Error::usage(format!("{fault}; give --vs once")));
             }
         };
-        let mind = host.mind(&Named::new(spec)?)?;
+        let controller = host.controller(&Named::new(spec)?)?;
         let name = match host::label(spec)? {
             Some(label) => Some(Name::new(label).map_err(|fault| {
                 Error::usage(format!("the label {} will not do: {fault}", quoted(label)))
             })?),
-            None => (!mind.is_human()).then(Name::computer),
+            None => (!controller.is_human()).then(Name::computer),
         };
-        Ok(Opponent { name, mind, is_usual: specs.is_empty() })
+        Ok(Opponent { name, controller, is_usual: specs.is_empty() })
     }
 }

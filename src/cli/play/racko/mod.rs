@@ -6,7 +6,7 @@ mod table;
 
 use self::table::{CardTable, Contestant};
 use super::Args;
-use super::host::{self, Host, Mind, Sitting};
+use super::host::{self, Controller, Host, Sitting};
 use super::terminal::Break;
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS};
@@ -52,12 +52,12 @@ fn contestants(opponents: &[String], host: &Host<'_, Racko>) -> Result<Vec<Conte
     specs.resize(host.game.seats(), USUAL_OPPONENT);
     let mut contestants = Vec::new();
     for ((named, spec), seat) in Named::all(&specs)?.into_iter().zip(&specs).zip(1..) {
-        let mind = host.mind(&named)?;
-        let name = match (&mind, host::label(spec)?) {
-            (Mind::Human, None) => format!("Player {seat}"),
+        let controller = host.controller(&named)?;
+        let name = match (&controller, host::label(spec)?) {
+            (Controller::Human, None) => format!("Player {seat}"),
             _ => named.label,
         };
-        contestants.push(Contestant { name, mind });
+        contestants.push(Contestant { name, controller });
     }
     Ok(contestants)
 }

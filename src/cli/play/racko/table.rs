@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::choices::{self, Decision};
 use super::{ADVISER, help};
-use crate::cli::play::host::{Dialogue, Ending, Host, Mind};
+use crate::cli::play::host::{Controller, Dialogue, Ending, Host};
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
 use crate::game::{Game, GameView, Seat, SeatResult};
 use crate::games::racko::{Action, Event, Racko, View, render};
@@ -18,7 +18,7 @@ const IN_ORDER: Style = AnsiColor::Green.on_default().bold();
 
 pub(super) struct Contestant {
     pub(super) name: String,
-    pub(super) mind: Mind<Racko>,
+    pub(super) controller: Controller<Racko>,
 }
 
 pub(super) struct CardTable<'a> {
@@ -79,7 +79,7 @@ impl<'a> CardTable<'a> {
     /// Brings the person whose view this is up to date, and shows them their rack.
     fn start_turn(&self, view: &View<'_>) -> Result<(), Break> {
         let (seat, events) = (view.seat(), view.events());
-        let people = self.contestants.iter().filter(|contestant| contestant.mind.is_human());
+        let people = self.contestants.iter().filter(|contestant| contestant.controller.is_human());
         let previous = self.showing.replace(Some(seat));
         let is_shared = people.count() > 1;
         let changes_hands = is_shared && previous != Some(seat);
@@ -169,8 +169,8 @@ impl<'a> CardTable<'a> {
 }
 
 impl Dialogue<Racko> for CardTable<'_> {
-    fn mind(&self, seat: Seat) -> &Mind<Racko> {
-        &self.contestants[seat.index()].mind
+    fn controller(&self, seat: Seat) -> &Controller<Racko> {
+        &self.contestants[seat.index()].controller
     }
 
     fn name(&self, seat: Seat) -> String {

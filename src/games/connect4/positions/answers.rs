@@ -8,6 +8,7 @@ use super::cells::{Row, cell};
 use super::entry::{Fault, add_one, words};
 use super::expected::{ColumnScores, Expected};
 use super::header::{Header, SCORE_NAMES};
+use crate::error::{Error, Result};
 use crate::game::Seat;
 use crate::games::connect4::bits::WIDTH;
 use crate::games::connect4::{Board, Column, Score};
@@ -42,7 +43,7 @@ impl Answers {
     }
 
     /// The answers that `header` names, as the `first` row bears out.
-    pub(super) fn named(header: &Header, first: &Row) -> Result<Answers, String> {
+    pub(super) fn named(header: &Header, first: &Row) -> Result<Answers> {
         let is_list = |&column: &usize| cell(first, column).is_some_and(|it| it.starts_with('['));
         let is_score = |key: &str| SCORE_NAMES.iter().any(|name| key.contains(name));
         let series = header.series().into_iter().filter(|it| it.columns.len() > 1).collect_vec();
@@ -158,9 +159,11 @@ impl Answers {
     }
 }
 
-fn rivals(header: &Header, columns: impl Iterator<Item = usize>) -> String {
+fn rivals(header: &Header, columns: impl Iterator<Item = usize>) -> Error {
     let names = columns.map(|column| header.label(column)).join(" and ");
-    format!("{names} could each hold the scores to check; keep one, or name it 'score'")
+    Error::failed(format!(
+        "{names} could each hold the scores to check; keep one, or name it 'score'"
+    ))
 }
 
 fn has_outcome(row: &Row, column: usize) -> bool {

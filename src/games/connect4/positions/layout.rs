@@ -9,6 +9,7 @@ use super::field::{Field, is_spaced};
 use super::grid::{self, Order};
 use super::header::{Header, SINGLE_MOVE_NAME, is_position, is_position_key};
 use super::options::{Options, Purpose};
+use crate::error::{Error, Result};
 use crate::games::connect4::Board;
 use crate::games::connect4::bits::CELLS;
 use crate::text::quoted;
@@ -36,11 +37,7 @@ struct Sample<'a> {
 
 impl Layout {
     /// The layout of `rows`, of which there is at least one, or why they have no single reading.
-    pub(super) fn recognise(
-        header: &Header,
-        rows: &[&Row],
-        options: &Options,
-    ) -> Result<Layout, String> {
+    pub(super) fn recognise(header: &Header, rows: &[&Row], options: &Options) -> Result<Layout> {
         let sample = Sample { header, rows, from_zero: options.from_zero };
         let field = match &options.column {
             Some(column) => sample.chosen(column)?,
@@ -76,7 +73,7 @@ impl Layout {
 
 impl Sample<'_> {
     /// The position that is in the column `name`, or that starts there.
-    fn chosen(&self, name: &str) -> Result<Field, String> {
+    fn chosen(&self, name: &str) -> Result<Field> {
         let width = self.rows.iter().map(|row| row.len()).max().unwrap_or_default();
         let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < width);
         let column = self.header.named(name).or_else(numbered).ok_or_else(|| {
@@ -84,10 +81,8 @@ impl Sample<'_> {
                 0 => String::new(),
                 all => format!(", or one of {}", self.labels(0..all)),
             };
-            format!(
-                "there is no column {}; give --column a number from 1 to {width}{names}",
-                quoted(name)
-            )
+            Error::failed(format!("there is no column {}", quoted(name)))
+                .suggest(format!("give --column a number from 1 to {width}{names}"))
         })?;
         let spread = self.spread().into_iter().find(|it| it.columns().contains(&column));
         let unnamed = || self.move_per_cell(column).filter(|_| self.header.len() == 0);
@@ -97,23 +92,24 @@ impl Sample<'_> {
             .unwrap_or(Field::Cell(column)))
     }
 
-    fn unnamed(&self) -> Result<Field, String> {
+    fn unnamed(&self) -> Result<Field> {
         let ends_otherwise = |row: &&Row| {
             row.split_last().is_some_and(|(last, moves)| is_spaced(moves) && last.len() > 1)
         };
         if let Some(grid) = self.unnamed_grid()? {
             Ok(grid)
         } else if self.rows.iter().any(ends_otherwise) {
-            Err("the rows seem to be moves set apart, with something else after them, so it is \
-                 unclear where the moves end; write them with nothing between them, or say with \
-                 --column which one cell holds them"
-                .to_owned())
+            Err(Error::failed(
+                "the rows seem to be moves set apart, with something else after them, so it is \
+                 unclear where the moves end",
+            )
+            .suggest("write them with nothing between them, or say with --column which one cell holds them"))
         } else {
             Ok(self.move_per_cell(0).unwrap_or(Field::FirstCell))
         }
     }
 
-    fn named(&self) -> Result<Field, String> {
+    fn named(&self) -> Result<Field> {
         let cells = self.header.columns(is_position_key).map(Field::Cell);
         let (mut candidates, single): (Vec<_>, Vec<_>) =
             cells.chain(self.spread()).partition(|it| !self.is_single_move(it));
@@ -139,24 +135,27 @@ impl Sample<'_> {
         };
         match others.iter().find(differs) {
             None => Ok(first.clone()),
-            Some(other) => Err(format!(
-                "{} and {} hold different positions; choose one with --column",
+            Some(other) => Err(Error::failed(format!(
+                "{} and {} hold different positions",
                 self.label(first.columns()),
                 self.label(other.columns())
-            )),
+            ))
+            .suggest("choose one with --column")),
         }
     }
 
     /// The first column, if it can hardly be anything but positions.
-    fn without_known_name(&self, single_move: Option<&Field>) -> Result<Field, String> {
+    fn without_known_name(&self, single_move: Option<&Field>) -> Result<Field> {
         let first = Field::Cell(0);
         let is_long = |board: Option<Board>| board.is_some_and(|it| it.plies() > 2);
         let has_long = |column| self.boards(&Field::Cell(column)).any(is_long);
         match single_move {
-            Some(column) => Err(format!(
-                "{} holds one move in each row, as the log of a game does; give each row its whole \
-                 position, or name the column of positions with --column",
+            Some(column) => Err(Error::failed(format!(
+                "{} holds one move in each row, as the log of a game does",
                 self.label(column.columns())
+            ))
+            .suggest(
+                "give each row its whole position, or name the column of positions with --column",
             )),
             None if self.rows.iter().all(|row| is_position(&row[0]))
                 && has_long(0)
@@ -164,10 +163,10 @@ impl Sample<'_> {
             {
                 Ok(first)
             }
-            None => Err(format!(
-                "no column is known to hold positions; name one of {} with --column",
+            None => Err(Error::failed("no column is known to hold positions").suggest(format!(
+                "name one of {} with --column",
                 self.labels(0..self.header.len())
-            )),
+            ))),
         }
     }
 
@@ -183,7 +182,7 @@ impl Sample<'_> {
     }
 
     /// The 42 cells in a row that make boards, where other numbers may stand before or after them.
-    fn unnamed_grid(&self) -> Result<Option<Field>, String> {
+    fn unnamed_grid(&self) -> Result<Option<Field>> {
         let grids = (0..self.rows[0].len()).filter_map(|start| self.grid_from(start));
         let grids = grids.max_set_by_key(|grid| self.boards(grid).flatten().count());
         grids.into_iter().at_most_one().map_err(|grids| {
@@ -191,7 +190,8 @@ impl Sample<'_> {
                 .take(MOST_NAMES_SHOWN)
                 .map(|it| self.header.label(it.columns()[0]))
                 .join(" or ");
-            format!("the {CELLS} cells of a board could start at {starts}; say which with --column")
+            Error::failed(format!("the {CELLS} cells of a board could start at {starts}"))
+                .suggest("say which with --column")
         })
     }
 
@@ -240,7 +240,7 @@ impl Sample<'_> {
         matches!(field, Field::Cell(_)) && self.rows.len() > 1 && (counts_from(0) || counts_from(1))
     }
 
-    fn answers(&self, field: &Field) -> Result<Answers, String> {
+    fn answers(&self, field: &Field) -> Result<Answers> {
         let next = field.columns().iter().max().map_or(0, |last| last + 1);
         Ok(match field {
             Field::Grid(_, order) => {

@@ -29,6 +29,6 @@ pub(crate) fn read_openings(
     let options = Options { purpose: Purpose::Openings, ..options };
     let mut problems = Problems::new(&source, &tell);
     let entries = problems.read_all(&options, most, &Cancel::default())?;
-    problems.finish().map_err(|error| refusals.take().into_iter().fold(error, Error::advise))?;
+    problems.finish().map_err(|error| refusals.take().into_iter().fold(error, Error::elaborate))?;
     Ok(entries.iter().map(|(_, entry)| notation::letters(entry.state.moves())).collect())
 }

@@ -249,8 +249,7 @@ impl<'a> Reader<'a> {
         let sample = Vec::from_iter(rows.iter().filter_map(|(_, row)| row.as_ref().ok()));
         let is_first = self.layout.is_none() && !sample.is_empty();
         if is_first {
-            let layout =
-                Layout::recognise(&self.header, &sample, self.options).map_err(Error::failed)?;
+            let layout = Layout::recognise(&self.header, &sample, self.options)?;
             layout.note.iter().for_each(|note| self.note(note.clone()));
             self.layout = Some(layout);
         }
@@ -288,9 +287,10 @@ fn check_counting(items: &[Item]) -> Result<()> {
         {
             Err(Error::failed(format!(
                 "{} on {place} has a 0, and no position has a 7, so the columns seem to count \
-                 from 0; if so, add --from-zero",
+                 from 0",
                 quoted(moves)
-            )))
+            ))
+            .suggest("if so, add --from-zero"))
         }
         _ => Ok(()),
     }

@@ -58,7 +58,7 @@ pub(super) const SHOWN: Block<3> = APPETITE.then([2, 5, 3]);
 
 // The discard, as the next seat may see it.
 
-/// SlotSet as dealt, and slots filled unseen, between the known cards on either side of it.
+/// Slots as dealt, and slots filled unseen, between the known cards on either side of it.
 pub(super) const OPENING: Block<2> = SHOWN.then([7, 5]);
 /// What is known of its likeliest slot, and of the next likeliest; how near it is to the first.
 pub(super) const HOME: Block<3> = OPENING.then([3, 3, 3]);
@@ -75,7 +75,7 @@ pub(super) const DISCARD: Block<1> = RUN_MATE.then([11]);
 
 /// ~The cost of its plan.
 pub(super) const COST: Block<1> = DISCARD.then([20]);
-/// SlotSet to fill; gaps among them.
+/// Slots to fill; gaps among them.
 pub(super) const WORK: Block<2> = COST.then([10, 5]);
 /// Cards that ascend from the first slot; slots before the plan's first to fill.
 pub(super) const ASCENT: Block<2> = WORK.then([10, 11]);

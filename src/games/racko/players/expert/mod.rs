@@ -70,7 +70,7 @@ enum Blind {
 
 /// What a turn is judged with.
 #[derive(Clone, Copy)]
-struct Mind<'a> {
+struct Evaluator<'a> {
     network: &'a Network,
     prices: &'a Prices,
     blind: Blind,
@@ -138,9 +138,10 @@ impl Player<Racko> for Expert {
         if drags_on(view) {
             return self.finisher.choose(view, dice);
         }
-        let mind = Mind { network: &self.network, prices: &self.prices, blind: self.blind };
+        let evaluator =
+            Evaluator { network: &self.network, prices: &self.prices, blind: self.blind };
         let scratch = &mut self.scratch;
-        let turn = Turn::new(view, mind, scratch);
+        let turn = Turn::new(view, evaluator, scratch);
         Ok(match view.drawn() {
             Some(card) => turn.best_move(card, may_discard(view), scratch).0.action(),
             None if view.may_go_out() && turn.goes_out(scratch) => Action::GoOut,

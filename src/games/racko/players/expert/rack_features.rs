@@ -16,7 +16,7 @@ const DEAREST_RUN: Cost = 40 * UNIT;
 const DEAREST_SPARE: Cost = 49 * UNIT;
 
 /// Describes racks, given where the other cards are.
-pub(super) struct Surveyor<'a> {
+pub(super) struct RackAnalyser<'a> {
     game: &'a Racko,
     prices: &'a Prices,
     supply: Supply,
@@ -27,16 +27,16 @@ pub(super) struct Surveyor<'a> {
     waits: [u8; 64],
 }
 
-/// What a survey finds besides features.
+/// What an analysis finds besides features.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct RackAnalysis {
     /// The log-odds of going out that its cost suggests.
     pub(super) prior: f32,
     /// The slots whose cards it does not keep.
     pub(super) spare: SlotSet,
 }
 
-/// A rack under survey.
+/// A rack under analysis.
 struct Site<'a> {
     rack: &'a Rack,
     /// The cards that this turn takes from the stock: 0 or 1.
@@ -45,14 +45,14 @@ struct Site<'a> {
     gaps: usize,
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> RackAnalyser<'a> {
     pub(super) fn new(
         game: &'a Racko,
         prices: &'a Prices,
         supply: Supply,
         known: &Knowledge,
         recalls_order: bool,
-    ) -> Surveyor<'a> {
+    ) -> RackAnalyser<'a> {
         let mut ranks = [[0; 2]; 64];
         for number in 1..ranks.len() {
             let [available, buried] = ranks[number - 1];
@@ -66,17 +66,17 @@ impl<'a> Surveyor<'a> {
             coming |= card;
             waits[card.number()] = wait as u8;
         }
-        Surveyor { game, prices, supply, ranks, coming, waits }
+        RackAnalyser { game, prices, supply, ranks, coming, waits }
     }
 
     /// Adds the features of `rack`, as a turn that `draws` a card from the stock or not leaves it.
-    pub(super) fn survey(
+    pub(super) fn analyse(
         &self,
         rack: &Rack,
         chains: &Chains<'_>,
         draws: bool,
         out: &mut Features,
-    ) -> Survey {
+    ) -> RackAnalysis {
         let mut site = Site { rack, draws: draws.into(), spare: SlotSet::NONE, gaps: 0 };
         let has_runs = self.game.run() > 0 || self.game.has_bonus();
         let (run, gap_cost) =
@@ -110,7 +110,7 @@ impl<'a> Surveyor<'a> {
         }
         let root = units(cost).sqrt();
         out.blend(COST, [], root);
-        Survey { prior: 2.0 - 0.4 * root, spare: site.spare }
+        RackAnalysis { prior: 2.0 - 0.4 * root, spare: site.spare }
     }
 
     /// The available and the buried cards between two numbers.

@@ -53,14 +53,16 @@ fn training_describes_the_very_position_that_play_judges() {
     for (options, players) in TABLES {
         let game = game(options, players);
         let (judge, mut scratch) = (expert(&game), Features::default());
-        let mind = Mind { network: &judge.network, prices: &judge.prices, blind: Blind::Nothing };
+        let evaluator =
+            Evaluator { network: &judge.network, prices: &judge.prices, blind: Blind::Nothing };
         self_play(&game, 0, &mut judge.clone(), |state, seat, _| {
             let view = game.view(state, seat);
             let Some(card) = view.drawn() else { return };
-            let turn = Turn::new(&view, mind, &mut scratch);
+            let turn = Turn::new(&view, evaluator, &mut scratch);
             let (play, prospect) = turn.best_move(card, may_discard(&view), &mut scratch);
             let (features, prior) = turn.describe(play);
-            let forecast = mind.network.forecast(&mind.network.add([0.0; _], &features.0), prior);
+            let forecast =
+                evaluator.network.forecast(&evaluator.network.add([0.0; _], &features.0), prior);
             assert!(prospect.goes_out || forecast == prospect.forecast, "{options}");
         });
     }
@@ -70,14 +72,15 @@ fn training_describes_the_very_position_that_play_judges() {
 fn forecasts_of_going_out_come_true_as_often_as_they_say() {
     let game = game("cards=40", 2);
     let (judge, mut scratch) = (expert(&game), Features::default());
-    let mind = Mind { network: &judge.network, prices: &judge.prices, blind: Blind::Nothing };
+    let evaluator =
+        Evaluator { network: &judge.network, prices: &judge.prices, blind: Blind::Nothing };
     let mut thirds = [(0.0, 0.0, 0.0); 3];
     for deal in 0..400 {
         let mut forecasts = Vec::new();
         let outcome = self_play(&game, deal, &mut judge.clone(), |state, seat, _| {
             let view = game.view(state, seat);
             let Some(card) = view.drawn() else { return };
-            let turn = Turn::new(&view, mind, &mut scratch);
+            let turn = Turn::new(&view, evaluator, &mut scratch);
             let (_, prospect) = turn.best_move(card, may_discard(&view), &mut scratch);
             forecasts.push((seat, prospect.forecast[network::OUT]));
         });

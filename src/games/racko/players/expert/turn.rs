@@ -3,10 +3,10 @@
 use super::features::Features;
 use super::knowledge::{Knowledge, Trail};
 use super::network::{Forecast, Hidden, Network};
-use super::rack_features::{Survey, Surveyor};
+use super::rack_features::{RackAnalyser, RackAnalysis};
 use super::sampling::sum_exceeds;
 use super::stakes::{Stakes, going_out};
-use super::{Blind, Mind};
+use super::{Blind, Evaluator};
 use crate::game::Game;
 use crate::games::racko::pile::Pile;
 use crate::games::racko::players::chain::{Chains, Cost};
@@ -63,7 +63,7 @@ pub(super) struct Turn<'a> {
     known: Knowledge,
     /// The trail of the seat that will be offered the discard.
     next_seat: Trail,
-    surveyor: Surveyor<'a>,
+    analyser: RackAnalyser<'a>,
     chains: Chains<'a>,
     outlook: Outlook,
     lifts: Lifts<'a>,
@@ -73,12 +73,16 @@ pub(super) struct Turn<'a> {
     table: Hidden,
     /// The hidden layer for the table and the rack as it stands.
     standing: Hidden,
-    survey: Survey,
+    analysis: RackAnalysis,
 }
 
 impl<'a> Turn<'a> {
-    pub(super) fn new(view: &'a View<'a>, mind: Mind<'a>, scratch: &mut Features) -> Turn<'a> {
-        let Mind { network, prices, blind } = mind;
+    pub(super) fn new(
+        view: &'a View<'a>,
+        evaluator: Evaluator<'a>,
+        scratch: &mut Features,
+    ) -> Turn<'a> {
+        let Evaluator { network, prices, blind } = evaluator;
         let (game, rack) = (view.game(), view.rack());
         let recalls_order = !game.shuffles_discards() && blind != Blind::Order;
         let mut known = Knowledge::new(view, recalls_order);
@@ -96,7 +100,7 @@ impl<'a> Turn<'a> {
         let buried = pile.iter().collect::<Cards>() - available;
         let supply = Supply { available, buried, lost: Cards::NONE };
         let with_top = Supply { available: available | known.discards.top(), ..supply };
-        let surveyor = Surveyor::new(game, prices, supply, &known, recalls_order);
+        let analyser = RackAnalyser::new(game, prices, supply, &known, recalls_order);
         let chains = Chains::new(&prices.gaps, rack, available, game.cards());
 
         let pool = available.len();
@@ -104,7 +108,7 @@ impl<'a> Turn<'a> {
         scratch.of_table(game, view.seat(), &known, pool);
         let table = network.add([0.0; _], &scratch.0);
         scratch.0.clear();
-        let survey = surveyor.survey(rack, &chains, true, scratch);
+        let analysis = analyser.analyse(rack, &chains, true, scratch);
         Turn {
             standing: network.add(table, &scratch.0),
             outlook: Outlook::new(prices, rack, with_top),
@@ -114,11 +118,11 @@ impl<'a> Turn<'a> {
             network,
             known,
             next_seat,
-            surveyor,
+            analyser,
             chains,
             pool,
             table,
-            survey,
+            analysis,
         }
     }
 
@@ -169,7 +173,7 @@ impl<'a> Turn<'a> {
         let slots = match breadth {
             Breadth::Likely => costing((now - 1).min(least.saturating_add(DETOUR))),
             Breadth::Plausible => {
-                costing(now.saturating_add(DETOUR).max(least)) | self.survey.spare
+                costing(now.saturating_add(DETOUR).max(least)) | self.analysis.spare
             }
         };
         let game = self.view.game();
@@ -201,14 +205,14 @@ impl<'a> Turn<'a> {
 
     fn prospect(&self, play: Move, scratch: &mut Features) -> Prospect {
         let Some(slot) = play.slot else {
-            return self.judge(self.view.rack(), self.standing, &self.survey, play.card, scratch);
+            return self.judge(self.view.rack(), self.standing, &self.analysis, play.card, scratch);
         };
         let mut rack = *self.view.rack();
         let discard = rack.replace(slot, play.card);
         scratch.0.clear();
         let chains = self.chains.with(slot, play.card);
-        let survey = self.surveyor.survey(&rack, &chains, play.from_stock, scratch);
-        self.judge(&rack, self.network.add(self.table, &scratch.0), &survey, discard, scratch)
+        let analysis = self.analyser.analyse(&rack, &chains, play.from_stock, scratch);
+        self.judge(&rack, self.network.add(self.table, &scratch.0), &analysis, discard, scratch)
     }
 
     /// Whether the rack, which may go out, should.
@@ -216,7 +220,7 @@ impl<'a> Turn<'a> {
         self.judge(
             self.view.rack(),
             self.standing,
-            &self.survey,
+            &self.analysis,
             self.known.discards.top(),
             scratch,
         )
@@ -228,7 +232,7 @@ impl<'a> Turn<'a> {
         &self,
         rack: &Rack,
         hidden: Hidden,
-        survey: &Survey,
+        analysis: &RackAnalysis,
         discard: Card,
         scratch: &mut Features,
     ) -> Prospect {
@@ -245,7 +249,7 @@ impl<'a> Turn<'a> {
         scratch.0.clear();
         scratch.of_discard(discard, &self.next_seat, game.cards());
         let on = prospect(
-            self.network.forecast(&self.network.add(hidden, &scratch.0), survey.prior),
+            self.network.forecast(&self.network.add(hidden, &scratch.0), analysis.prior),
             false,
         );
         out.filter(|out| out.worth >= on.worth).unwrap_or(on)
@@ -259,8 +263,8 @@ impl<'a> Turn<'a> {
             play.slot.map_or(self.chains.clone(), |slot| self.chains.with(slot, play.card));
         let mut features = Features(Vec::with_capacity(64));
         features.of_table(game, self.view.seat(), &self.known, self.pool);
-        let survey = self.surveyor.survey(&rack, &chains, play.from_stock, &mut features);
+        let analysis = self.analyser.analyse(&rack, &chains, play.from_stock, &mut features);
         features.of_discard(discard, &self.next_seat, game.cards());
-        (features, survey.prior)
+        (features, analysis.prior)
     }
 }

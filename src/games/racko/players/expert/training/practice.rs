@@ -12,7 +12,7 @@ use crate::games::racko::players::expert::network::{
 };
 use crate::games::racko::players::expert::stakes::going_out;
 use crate::games::racko::players::expert::turn::{Move, Turn};
-use crate::games::racko::players::expert::{Blind, GUIDE, Mind, drags_on, prices};
+use crate::games::racko::players::expert::{Blind, Evaluator, GUIDE, drags_on, prices};
 use crate::games::racko::players::prices::{BONUS_RUNS, Prices};
 use crate::games::racko::scoring::bonus;
 use crate::games::racko::{Action, Event, Rack, Racko};
@@ -53,7 +53,7 @@ impl<'a> RuleSet<'a> {
 /// A few rounds that the network plays at one rules.
 pub(super) struct Practice<'a> {
     game: &'a Racko,
-    mind: Mind<'a>,
+    evaluator: Evaluator<'a>,
     /// One for each seat.
     heuristics: Vec<Heuristic>,
     dice: Dice,
@@ -67,7 +67,7 @@ impl<'a> Practice<'a> {
     pub(super) fn new(rules: &'a RuleSet<'a>, network: &'a Network, dice: Dice) -> Practice<'a> {
         Practice {
             game: rules.game,
-            mind: Mind { network, prices: &rules.prices, blind: Blind::Nothing },
+            evaluator: Evaluator { network, prices: &rules.prices, blind: Blind::Nothing },
             heuristics: vec![rules.heuristic.clone(); rules.game.seats()],
             dice,
             scratch: Features::default(),
@@ -115,7 +115,7 @@ impl<'a> Practice<'a> {
         // The turn is judged from where it began, so that one `Turn` serves all its decisions.
         let start = game.state().clone();
         let view = self.game.view(&start, seat);
-        let turn = Turn::new(&view, self.mind, &mut self.scratch);
+        let turn = Turn::new(&view, self.evaluator, &mut self.scratch);
         let from_stock = !turn.takes_discard(CAUTION, &mut self.scratch);
         step(game, if from_stock { Action::DrawStock } else { Action::TakeDiscard });
 
