@@ -3,7 +3,7 @@ use crate::sandbox::Sandbox;
 /// Plays the leftmost column until it has begun the number of games that it is given, and from
 /// then on, in any process, a column that is not there.
 const BOT: &str = r#"
-read -r _ < needed.txt || exit 1
+[ -d needed ] || exit 1
 while read -r line; do
   case $line in
     *'"type":"start"'*) echo >> "$1.count"; echo '{"ready":true}' ;;
@@ -20,7 +20,7 @@ const TOURNAMENT: &str = "tournament connect4 --seed 1 --record games random";
 fn with_bots() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("bot.sh", BOT);
-    sandbox.write("needed.txt", "\n");
+    std::fs::create_dir(sandbox.path("needed")).unwrap();
     sandbox
 }
 
@@ -84,9 +84,9 @@ fn a_row_of_forfeits_is_counted_across_resumes_and_across_shards() {
 fn an_entrant_that_cannot_start_on_resuming_stops_the_run_and_stays_in_it() {
     let sandbox = with_bots();
     sandbox.ok(&format!("{TOURNAMENT} {} tactical --games 4 --out run", bot("ann", 1000)));
-    std::fs::remove_file(sandbox.path("needed.txt")).unwrap();
+    std::fs::remove_dir(sandbox.path("needed")).unwrap();
     sandbox.refuses("resume run --games 6", 1, "ann cannot play");
-    sandbox.write("needed.txt", "\n");
+    std::fs::create_dir(sandbox.path("needed")).unwrap();
     sandbox.ok("resume run");
     assert_eq!(sandbox.rows("run/games.csv").len(), 18);
 }

@@ -109,7 +109,7 @@ fn an_extended_run_equals_a_longer_one_even_after_a_spreadsheet_saved_it() {
     sandbox.ok(&format!("{run} --games 60 --out straight"));
     sandbox.assert_same_csv("run", "straight");
     assert_eq!(sandbox.read("run/earlier-1/games.csv"), resaved);
-    sandbox.refuses("resume run --games 30", 2, "can only raise the total, which is 60");
+    sandbox.refuses("resume run --games 30", 2, "can only grow, and this one has 60 games");
 }
 
 #[test]

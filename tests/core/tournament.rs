@@ -82,7 +82,10 @@ fn a_field_that_cannot_be_seated_is_refused() {
         ("connect4 random bot.py --strict", "an agent needs kaggle:"),
         ("connect4 random random random --table 3", "connect4 takes 2 players"),
         ("connect4 random tactical --anchor tactcal", "did you mean 'tactical'?"),
-        ("racko slots --against random --table 3", "2 opponents named by --against"),
+        (
+            "racko slots --against random --table 3",
+            "2 opponents; name each opponent with --against",
+        ),
         (&format!("racko {}", crowd(129)), "at most 128 players"),
         (&format!("racko {} --table 4", crowd(40)), "more than 50,000 tables"),
     ] {

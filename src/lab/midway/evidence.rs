@@ -12,6 +12,8 @@ use crate::game::{GameView, PerfectInformation, Status};
 const JUDGES: [Judge; 4] = [Judge::Legality, Judge::Tactics(2), Judge::Tactics(6), Judge::Playouts];
 /// A player whose move depends only on the position and its dice fails at most once in 1,000.
 const DECISIVE_RATIO: f64 = 1000.0 * JUDGES.len() as f64;
+/// The likelihood ratio at which a judge takes a player to be better than chance.
+const SKILL_RATIO: f64 = 10.0;
 /// The positions that clear a player whose moves never differ, and any other player.
 const POSITIONS_IF_ALIKE: f64 = 30.0;
 const POSITIONS: f64 = 50.0;
@@ -63,28 +65,26 @@ impl Evidence {
         self.first_forfeit = self.first_forfeit.take().or(fault.map(str::to_owned));
     }
 
-    /// The highest likelihood ratio that any judge has against the player.
-    ///
     /// A player that fixes its own seed repeats one sequence of moves, whose first may happen to
     /// be poor. So a judge is heard only if it finds skill in the player that could be lost.
-    fn ratio(&self) -> f64 {
-        let is_heard = |&index: &usize| {
-            JUDGES[index] == Judge::Legality || self.against_chance[index].is_lopsided()
-        };
-        let heard = (0..JUDGES.len()).filter(is_heard);
-        heard.map(|index| self.against_joined[index].likelihood_ratio()).fold(0.0, f64::max)
+    fn has_failed(&self) -> bool {
+        (0..JUDGES.len()).any(|index| {
+            let is_heard = JUDGES[index] == Judge::Legality
+                || self.against_chance[index].likelihood_ratio() >= SKILL_RATIO;
+            is_heard && self.against_joined[index].likelihood_ratio() >= DECISIVE_RATIO
+        })
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        let ratio = self.ratio();
+        let suspicion = self.against_joined.map(SignTest::likelihood_ratio);
+        let suspicion = suspicion.into_iter().fold(1.0, f64::max).min(DECISIVE_RATIO);
         let least = if self.has_differed { POSITIONS } else { POSITIONS_IF_ALIKE };
-        let needed = least + POSITIONS_PER_NAT * libm::log(ratio).max(0.0);
-        ratio >= DECISIVE_RATIO || f64::from(self.positions) >= needed
+        let needed = least + POSITIONS_PER_NAT * libm::log(suspicion);
+        self.has_failed() || f64::from(self.positions) >= needed
     }
 
     pub(super) fn fault(&self) -> Option<String> {
-        let has_failed = self.ratio() >= DECISIVE_RATIO;
-        has_failed.then(|| match &self.first_forfeit {
+        self.has_failed().then(|| match &self.first_forfeit {
             Some(fault) if self.against_joined[0].likelihood_ratio() > 1.0 => {
                 format!("forfeits when it joins a game midway (it {fault})")
             }

@@ -25,11 +25,6 @@ impl SignTest {
         };
         SHARES.map(ratio).iter().sum::<f64>() / SHARES.len() as f64
     }
-
-    /// Whether the first was better in at least two of three pairs that differed.
-    pub(super) fn is_lopsided(self) -> bool {
-        self.first >= 2 * self.second
-    }
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use super::context::Context;
 use super::midway::MidwayFailures;
 use super::request::{note_variety, varied};
 use crate::dice::{Dice, fresh_seed};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::registry::{LoadContext, Named};
 use crate::text::grouped;
 
@@ -123,18 +123,17 @@ impl Tuning {
             listings[1..].iter().find(|it| it.name == before.name).map_or(&[][..], |it| it.params);
         let space = Space::new(&before, params, &self.only)?;
 
+        let too_early = |error: Error| match error.is_interrupted() {
+            true => Error::interrupted("interrupted before there were parameters to keep"),
+            false => error,
+        };
         let mut warnings = Vec::new();
         if contest.rules.deals_openings() {
             let opponents =
                 game.contest(&spec, self.table, &Named::all(&self.against)?, &context)?;
-            let failures = MidwayFailures::among(
-                &opponents.players,
-                game,
-                self.move_time,
-                executor,
-                observer,
-            )?;
-            warnings = failures.caveats();
+            let failures =
+                MidwayFailures::among(&opponents.players, game, self.move_time, executor, observer);
+            warnings = failures.map_err(too_early)?.caveats();
         }
 
         // Each seat needs an instance of its own, so an opponent is entered once for each.
@@ -168,11 +167,8 @@ impl Tuning {
         let rivals = [space.spec(&found), before.spec.clone()];
         let trial = match searched.and_then(|()| bench.trial(rivals, trial_deals, trial_seed)) {
             Ok(trial) => Some(trial),
-            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
-            Err(_) if means.len() > 1 => None,
-            Err(_) => {
-                return Err(Error::interrupted("interrupted before there were parameters to keep"));
-            }
+            Err(error) if error.is_interrupted() && means.len() > 1 => None,
+            Err(error) => return Err(too_early(error)),
         };
         let (found, original) = (space.options(&found), space.options(&space.start()));
         warnings.extend(bench.warnings());

@@ -208,9 +208,11 @@ mod tests {
         let game = game("rules=official,bonus=true,target=2000", 2);
         let plays_on = |options| {
             let mut count = 0;
-            self_play(&game, 0, &mut heuristic(&game, options), |_, _, action| {
-                count += usize::from(action == Action::PlayOn);
-            });
+            for deal in 0..5 {
+                self_play(&game, deal, &mut heuristic(&game, options), |_, _, action| {
+                    count += usize::from(action == Action::PlayOn);
+                });
+            }
             count > 0
         };
         assert_eq!([plays_on("greed=0"), plays_on("greed=30,wait=20")], [false, true]);
