@@ -2,23 +2,33 @@
 
 #![allow(unsafe_code, reason = "a function compiled for newer instructions is unsafe to call")]
 
+/// Returns the result of `$work`, compiled with these x86 features, if the CPU has them all.
+macro_rules! return_with {
+    ($work:ident, $($feature:tt),+) => {
+        #[cfg(target_arch = "x86_64")]
+        {
+            $(#[target_feature(enable = $feature)])+
+            fn with_features<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            if $(is_x86_feature_detected!($feature))&&+ {
+                // SAFETY: the CPU has just reported every feature that the function is compiled for.
+                return unsafe { with_features($work) };
+            }
+        }
+    };
+}
+
 /// Calls `work`. It and all that it calls must be `#[inline(always)]` to gain anything.
 #[inline(always)]
 pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt")
-        {
-            // SAFETY: the CPU has just reported every feature that the function is compiled for.
-            return unsafe { with_avx2(work) };
-        }
-    }
+    return_with!(work, "avx2", "bmi1", "bmi2", "popcnt");
     work()
+}
+
+/// The same for `work` on eight words at a time, which is worth a third copy for AVX-512.
+#[inline(always)]
+pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
+    return_with!(work, "avx512dq", "avx512vl", "avx512vpopcntdq", "bmi1", "bmi2", "popcnt");
+    with_best_instructions(work)
 }

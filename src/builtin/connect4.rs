@@ -4,19 +4,21 @@ use crate::games::connect4::{Connect4, Solver, kaggle, positions, rollouts};
 use crate::lab::try_joining;
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, PositionsFile, ladder};
-use crate::runner::{Guarded, Inlined};
+use crate::runner::{Guarded, Inlined, Outlined};
 
 pub(super) fn kind() -> GameKind<Connect4> {
     let about = "Four in a line, on seven columns of six";
-    let mut game =
-        GameKind::new("connect4", about, |settings, _| Connect4::from_settings(settings))
-            .aliases(&["connect_four"])
-            .params(Connect4::params())
-            .variety("opening=4", &["opening", "from"])
-            .openings(read_openings)
-            .ladder(ladder!("connect4"))
-            .adapters(&[kaggle::ADAPTER], try_joining)
-            .seating::<Inlined<Random, Inlined<Tactical, Guarded<Connect4>>>>();
+    let mut game = GameKind::new("connect4", about, |settings, _| {
+        Connect4::from_settings(settings)
+    })
+    .aliases(&["connect_four"])
+    .params(Connect4::params())
+    .variety("opening=4", &["opening", "from"])
+    .openings(read_openings)
+    .ladder(ladder!("connect4"))
+    .adapters(&[kaggle::ADAPTER], try_joining)
+    .seating::<Inlined<Random, Inlined<Tactical, Outlined<Inlined<Heuristic, Guarded<Connect4>>>>>>(
+    );
 
     let about = "Wins if it can, else blocks, else moves at random";
     game.add_player(PlayerKind::cloned("tactical", about, |_, _| Tactical));

@@ -2,7 +2,7 @@ use crate::games::racko::Racko;
 use crate::games::racko::players::{Expert, Heuristic, Slots};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
-use crate::runner::{Guarded, Inlined};
+use crate::runner::{Guarded, Inlined, Outlined};
 use crate::spec::Settings;
 
 pub(super) fn kind() -> GameKind<Racko> {
@@ -12,7 +12,7 @@ pub(super) fn kind() -> GameKind<Racko> {
         .table_sizes(2..=4)
         .unfinished_advice(Racko::unfinished_advice)
         .ladder(ladder!("racko"))
-        .seating::<Inlined<Slots, Inlined<Random, Guarded<Racko>>>>();
+        .seating::<Inlined<Slots, Outlined<Inlined<Random, Guarded<Racko>>>>>();
 
     let about = "Puts each card in the slot for its tenth of the deck";
     game.add_player(PlayerKind::cloned("slots", about, |game, _| Slots::new(game)));

@@ -40,7 +40,7 @@ impl<'a> Workload<'a> {
 }
 
 pub(crate) trait Worker {
-    /// Plays a range of the shard's games, and appends their `records` up to any halt.
+    /// Plays a range of the shard's games, up to any halt, and replaces `records` with theirs.
     fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt>;
 }
 
@@ -67,11 +67,17 @@ where
     P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
 {
     fn worker<'a>(&'a self, workload: Workload<'a>, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
-        // Partners are two minds, so the whole list of players is built once for each.
-        let minds = self.game.seats() / self.game.sides();
-        let players = (0..minds).flat_map(|_| self.factories.iter().map(P::from)).collect();
+        // Partners share no memory, so the whole list of players is built once for each.
+        let copies = self.game.seats() / self.game.sides();
+        let players = (0..copies).flat_map(|_| self.factories.iter().map(P::from)).collect();
         let referee = Referee { game: &self.game, seeds: Seeds::new(workload.seed), cancel };
-        Box::new(TypedWorker { referee, workload, players, entrants: self.factories.len() })
+        Box::new(TypedWorker {
+            referee,
+            workload,
+            players,
+            entrants: self.factories.len(),
+            spare: Vec::new(),
+        })
     }
 
     fn remove_player(&mut self, player: usize) {
@@ -84,10 +90,15 @@ struct TypedWorker<'a, G, P> {
     workload: Workload<'a>,
     players: Vec<P>,
     entrants: usize,
+    /// The details of earlier games, whose memory is used again.
+    #[expect(clippy::vec_box, reason = "it is the boxes that are kept")]
+    spare: Vec<Box<Details>>,
 }
 
 impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
     fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
+        self.spare.clear();
+        self.spare.extend(records.drain(..).filter_map(|record| record.details));
         cpu::with_best_instructions(
             #[inline(always)]
             || self.play_batch(games, records),
@@ -118,9 +129,9 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
         let game = self.referee.game;
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
-        let table = Seating { seated: self.seated(fixture), players: &mut self.players };
+        let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
         let number = self.workload.schedule.number_in_pairing(fixture);
-        let ruling = self.referee.play(number, &mut state, table, &mut ())?;
+        let ruling = self.referee.play(number, &mut state, seating, &mut ())?;
         Ok(record(game, &state, ruling, None))
     }
 
@@ -128,13 +139,13 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
         let (game, schedule) = (self.referee.game, self.workload.schedule);
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
-        let mut recorder = Recorder::new(game, &state, is_timed);
+        let mut recorder = Recorder::new(game, &state, is_timed, self.spare.pop());
         recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
-        let table = Seating { seated: self.seated(fixture), players: &mut self.players };
+        let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
         let number = schedule.number_in_pairing(fixture);
         let ruling = cpu::with_best_instructions(
             #[inline(always)]
-            || self.referee.play(number, &mut state, table, &mut recorder),
+            || self.referee.play(number, &mut state, seating, &mut recorder),
         )?;
         Ok(record(game, &state, ruling, Some(recorder.details)))
     }
@@ -143,8 +154,8 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     fn seated(&self, fixture: Fixture<'_>) -> [usize; crate::game::MAX_SEATS] {
         let sides = self.referee.game.sides();
         std::array::from_fn(|index| {
-            let second_mind = if index < sides { 0 } else { self.entrants };
-            fixture.lineup.player(Seat::from_index(index)) + second_mind
+            let partners_copy = if index < sides { 0 } else { self.entrants };
+            fixture.lineup.player(Seat::from_index(index)) + partners_copy
         })
     }
 }

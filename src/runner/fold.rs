@@ -121,7 +121,7 @@ impl<'a, S: Sink> Fold<'a, S> {
         }
     }
 
-    /// Empties `records`, and adds them up if their order within the run cannot matter.
+    /// Adds `records` up if their order within the run cannot matter, and otherwise takes them.
     fn count(&self, games: &Range<u64>, records: &mut Vec<GameRecord>) -> Results {
         let schedule = self.workload.schedule;
         let is_whole = |games: u64| games.is_multiple_of(schedule.games_per_deal() as u64);
@@ -134,7 +134,6 @@ impl<'a, S: Sink> Fold<'a, S> {
             {
                 let mut deals = Box::new(blank.clone());
                 deals.add_deals(schedule, games.start, records);
-                records.clear();
                 Results::Counted(deals)
             }
             _ => Results::Records(std::mem::take(records)),

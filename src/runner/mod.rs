@@ -25,7 +25,7 @@ pub(crate) use progress::{OpenDeal, Progress};
 pub(crate) use record::{Details, GameRecord, Thinking};
 pub use schedule::Seats;
 pub(crate) use schedule::{Fixture, Schedule, Shard};
-pub(crate) use seating::{Factory, Guarded, Inlined};
+pub(crate) use seating::{Factory, Guarded, Inlined, Outlined};
 pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
 pub(crate) use tally::{OpeningTally, Repeats, Tally};
 pub(crate) use transcript::{Detail, Rules, Step, Transcript};

@@ -95,18 +95,25 @@ pub(super) struct Recorder<'a, G> {
 }
 
 impl<'a, G: Game> Recorder<'a, G> {
-    pub(super) fn new(game: &'a G, state: &G::State, is_timed: bool) -> Recorder<'a, G> {
-        let mut recorder = Recorder {
-            game,
-            details: Box::new(Details { moves: String::with_capacity(64), ..Details::default() }),
-            asked_at: is_timed.then(Instant::now),
-            turns: game.turns(state),
-        };
+    /// It writes over the `spare` details of another game, if there are any.
+    #[inline]
+    pub(super) fn new(
+        game: &'a G,
+        state: &G::State,
+        is_timed: bool,
+        spare: Option<Box<Details>>,
+    ) -> Recorder<'a, G> {
+        let mut details = spare.unwrap_or_default();
+        *details = Details { moves: std::mem::take(&mut details.moves), ..Details::default() };
+        details.moves.clear();
+        let (asked_at, turns) = (is_timed.then(Instant::now), game.turns(state));
+        let mut recorder = Recorder { game, details, asked_at, turns };
         game.opening(state).iter().for_each(|&action| recorder.write(action));
         recorder
     }
 
     /// Plays the `moves` of a listed opening, which no player makes.
+    #[inline]
     pub(super) fn open(&mut self, state: &mut G::State, moves: &str) -> Result<()> {
         if moves.is_empty() {
             return Ok(());

@@ -59,13 +59,13 @@ impl<G: Game> Referee<'_, G> {
         &self,
         number: u64,
         state: &mut G::State,
-        table: Seating<'_, P>,
+        seating: Seating<'_, P>,
         listener: &mut impl MoveListener<G>,
     ) -> Result<Ruling, Halt> {
         match self.game.seats() {
-            2 => self.play_at::<P, 2>(number, state, table, listener),
-            3 => self.play_at::<P, 3>(number, state, table, listener),
-            _ => self.play_at::<P, 4>(number, state, table, listener),
+            2 => self.play_at::<P, 2>(number, state, seating, listener),
+            3 => self.play_at::<P, 3>(number, state, seating, listener),
+            _ => self.play_at::<P, 4>(number, state, seating, listener),
         }
     }
 
@@ -75,11 +75,11 @@ impl<G: Game> Referee<'_, G> {
         &self,
         number: u64,
         state: &mut G::State,
-        table: Seating<'_, P>,
+        seating: Seating<'_, P>,
         listener: &mut impl MoveListener<G>,
     ) -> Result<Ruling, Halt> {
-        let seated: [usize; SEATS] = std::array::from_fn(|index| table.seated[index]);
-        let mut players = table.players.get_disjoint_mut(seated).expect("no player sits twice");
+        let seated: [usize; SEATS] = std::array::from_fn(|index| seating.seated[index]);
+        let mut players = seating.players.get_disjoint_mut(seated).expect("no player sits twice");
         let ruling = match self.go_round(number, state, &mut players, listener) {
             Ok(outcome) => Ruling { outcome, fault: None },
             Err((seat, stop)) => self.rule_on(seat, stop)?,

@@ -120,14 +120,7 @@ impl<G: Game, P: Player<G>, Rest: Player<G>> Player<G> for Inlined<P, Rest> {
     fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
         match self {
             Inlined::Inline(player) => player.choose(view, dice),
-            Inlined::Rest(player) => {
-                std::hint::cold_path();
-                // Lending a copy lets the dice of inlined players stay in registers.
-                let mut lent = dice.clone();
-                let choice = player.choose(view, &mut lent);
-                *dice = lent;
-                choice
-            }
+            Inlined::Rest(player) => player.choose(view, dice),
         }
     }
 
@@ -137,5 +130,36 @@ impl<G: Game, P: Player<G>, Rest: Player<G>> Player<G> for Inlined<P, Rest> {
             Inlined::Inline(player) => player.end(view, outcome),
             Inlined::Rest(player) => player.end(view, outcome),
         }
+    }
+}
+
+/// A player whose moves are made outside the referee's loop, so that they do not slow those inside.
+pub(crate) struct Outlined<P>(P);
+
+impl<'a, G, P: From<&'a Factory<G>>> From<&'a Factory<G>> for Outlined<P> {
+    fn from(factory: &'a Factory<G>) -> Outlined<P> {
+        Outlined(factory.into())
+    }
+}
+
+impl<G: Game, P: Player<G>> Player<G> for Outlined<P> {
+    #[inline(always)]
+    fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
+        self.0.begin(start)
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
+        std::hint::cold_path();
+        // Lending a copy lets the dice of inlined players stay in registers.
+        let mut lent = dice.clone();
+        let choice = self.0.choose(view, &mut lent);
+        *dice = lent;
+        choice
+    }
+
+    #[inline(always)]
+    fn end(&mut self, view: &G::View<'_>, outcome: &Outcome) {
+        self.0.end(view, outcome);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::plan::{Record, RunPlan};
 use super::sheet::{csv_line, defused};
-use crate::game::Seat;
+use crate::game::{Ending, Seat};
 use crate::runner::{Fixture, GameRecord, RowEncoder, Rows, Schedule};
 
 /// The columns of `games.csv` under a plan.
@@ -26,7 +26,7 @@ pub(super) fn header(plan: &RunPlan) -> Vec<u8> {
 
 pub(crate) struct GamesEncoder {
     /// Each player's label as a cell, with the comma before it.
-    labels: Vec<Vec<u8>>,
+    labels: Vec<Padded>,
     seats: usize,
     has_moves: bool,
 }
@@ -42,7 +42,7 @@ impl RowEncoder for GamesEncoder {
 impl GamesEncoder {
     pub(crate) fn new(plan: &RunPlan) -> GamesEncoder {
         GamesEncoder {
-            labels: plan.players.iter().map(|player| trailing_cell(&player.label)).collect(),
+            labels: plan.players.iter().map(|it| Padded::new(trailing_cell(&it.label))).collect(),
             seats: plan.game.seats,
             has_moves: plan.record == Record::Moves,
         }
@@ -54,16 +54,20 @@ impl GamesEncoder {
         let mut digits = itoa::Buffer::new();
         row.extend_from_slice(digits.format(game).as_bytes());
         push_cell(row, digits.format(deal));
-        push_cell(row, record.outcome.ending().name());
+        match record.outcome.ending() {
+            // With its length known, the usual word is copied without a call.
+            Ending::Win => push_cell(row, Ending::Win.name()),
+            other => push_cell(row, other.name()),
+        }
         match record.outcome.winner() {
             Some(seat) => {
-                row.extend_from_slice(&labels[lineup.player(seat)]);
+                labels[lineup.player(seat)].push_to(row);
                 push_seat(row, seat);
             }
             None => row.extend_from_slice(b",,"),
         }
         push_cell(row, digits.format(record.turns));
-        Seat::all(self.seats).for_each(|seat| row.extend_from_slice(&labels[lineup.player(seat)]));
+        Seat::all(self.seats).for_each(|seat| labels[lineup.player(seat)].push_to(row));
         if let Some(scoreboard) = record.scoreboard() {
             push_cell(row, digits.format(scoreboard.rounds));
             for &points in &scoreboard.points[..self.seats] {
@@ -86,6 +90,27 @@ impl GamesEncoder {
             }
         }
         row.push(b'\n');
+    }
+}
+
+/// A few bytes, padded so that they are copied in whole blocks and with no call.
+struct Padded {
+    blocks: Vec<[u8; 16]>,
+    length: usize,
+}
+
+impl Padded {
+    fn new(mut bytes: Vec<u8>) -> Padded {
+        let length = bytes.len();
+        bytes.resize(length.next_multiple_of(16), 0);
+        Padded { blocks: bytes.as_chunks().0.to_vec(), length }
+    }
+
+    #[inline]
+    fn push_to(&self, row: &mut Vec<u8>) {
+        let end = row.len() + self.length;
+        self.blocks.iter().for_each(|block| row.extend_from_slice(block));
+        row.truncate(end);
     }
 }
 

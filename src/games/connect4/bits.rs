@@ -73,13 +73,6 @@ const fn completing(discs: u64, step: usize) -> u64 {
         | two_after & ((discs >> (3 * step)) | (discs << step))
 }
 
-/// Whether any of the free `cells` would complete a four for `discs`. The directions are treated
-/// alike, so that one vector takes all four.
-#[inline(always)]
-pub(crate) fn completes_four(discs: u64, cells: u64) -> bool {
-    DIRECTIONS.iter().fold(0, |found, &step| found | completing(discs, step) & cells) != 0
-}
-
 /// The free cells, playable or not, that would complete a four for `discs`.
 #[inline(always)]
 pub(crate) const fn winning_cells(discs: u64, occupied: u64) -> u64 {

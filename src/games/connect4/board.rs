@@ -157,27 +157,6 @@ impl Board {
     pub(crate) const fn winning_moves(&self) -> u64 {
         bits::winning_cells(self.mover, self.occupied) & bits::playable(self.occupied)
     }
-
-    /// Whether there are any, which is quicker to tell.
-    #[inline(always)]
-    pub(crate) fn has_winning_move(&self) -> bool {
-        bits::completes_four(self.mover, bits::playable(self.occupied))
-    }
-
-    /// The playable cells with which the other seat would win at once.
-    #[inline(always)]
-    pub(crate) const fn blocking_moves(&self) -> u64 {
-        bits::winning_cells(self.opponent(), self.occupied) & bits::playable(self.occupied)
-    }
-
-    /// The playable cells that win at once, or failing those, the ones that block a win.
-    #[inline(always)]
-    pub(crate) const fn urgent_moves(&self) -> u64 {
-        match self.winning_moves() {
-            0 => self.blocking_moves(),
-            wins => wins,
-        }
-    }
 }
 
 impl Default for Board {

@@ -40,6 +40,10 @@ impl Column {
     #[inline(always)]
     pub(crate) fn pick(cells: u64, dice: &mut Dice) -> Column {
         let skipped = dice.below(cells.count_ones() as usize);
+        if cells.is_power_of_two() {
+            // The usual case need not wait for the dice.
+            return Column::of_cell(cells);
+        }
         Column::of_cell((0..skipped).fold(cells, |rest, _| rest & (rest - 1)))
     }
 

@@ -16,6 +16,7 @@ mod rules;
 mod score;
 pub(crate) mod solver;
 mod state;
+mod urgent;
 mod view;
 
 pub(crate) use bits::CELLS;

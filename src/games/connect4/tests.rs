@@ -24,8 +24,8 @@ impl Conforms for Connect4 {
 
     fn purposeful_action(&self, view: &View<'_>, dice: &mut Dice) -> Column {
         match view.board().urgent_moves() {
-            0 => dice.pick(view.legal_actions()),
-            cells => Column::pick(cells, dice),
+            None => dice.pick(view.legal_actions()),
+            Some(cells) => Column::pick(cells, dice),
         }
     }
 }

@@ -87,10 +87,16 @@ impl Heuristic {
         let haste = if immediate == 0 { 0.0 } else { -self.patience };
         let urgency = if forks == 0 { haste } else { self.fork };
         let well_placed = threats & !immediate & good_rows;
-        urgency
-            + self.threat * f64::from(threats.count_ones())
-            + self.parity * f64::from(well_placed.count_ones())
+        urgency + self.threat * count(threats) + self.parity * count(well_placed)
     }
+}
+
+/// The number of `cells`. AVX2 cannot convert 64-bit integers, so it goes in the low bits of a float
+/// whose last bit is worth 1.
+#[inline(always)]
+fn count(cells: u64) -> f64 {
+    const OFFSET: f64 = (1_u64 << 52) as f64;
+    f64::from_bits(OFFSET.to_bits() | u64::from(cells.count_ones())) - OFFSET
 }
 
 /// By halves, which takes three steps in place of seven.
@@ -102,13 +108,14 @@ fn greatest(worths: [f64; LANES]) -> f64 {
 }
 
 impl Player<Connect4> for Heuristic {
+    #[inline]
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
-        Ok(cpu::with_best_instructions(
+        Ok(cpu::with_widest_vectors(
             #[inline(always)]
             || {
                 let cells = match view.board().urgent_moves() {
-                    0 => self.best_moves(view.board()),
-                    urgent => urgent,
+                    Some(urgent) => urgent,
+                    None => self.best_moves(view.board()),
                 };
                 Column::pick(cells, dice)
             },

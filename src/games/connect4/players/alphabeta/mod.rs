@@ -59,7 +59,7 @@ impl Player<Connect4> for AlphaBeta {
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
         let board = view.board();
         // With a win to take or to block there is nothing to weigh.
-        if let urgent @ 1.. = board.urgent_moves() {
+        if let Some(urgent) = board.urgent_moves() {
             return Ok(Column::pick(urgent, dice));
         }
         self.timer.start();
