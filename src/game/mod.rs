@@ -69,6 +69,13 @@ pub trait Game: Serialize + Clone + Send + Sync + 'static {
         &[]
     }
 
+    /// Every action so far, the opening included, if the state keeps them. A game is then recorded
+    /// at its end, which is quicker than move by move.
+    #[inline]
+    fn history<'a>(&self, _state: &'a Self::State) -> Option<&'a [Self::Action]> {
+        None
+    }
+
     /// Appends the text form of `action`. A game may override this with something faster.
     #[inline]
     fn write_action(action: Self::Action, text: &mut String) {

@@ -86,8 +86,9 @@ impl<'a> Checkpoints<'a> {
 
     /// Saves the run, if that is due.
     pub(super) fn tick(&mut self, fold: &Fold<'_, RunSink<'_>>) -> Result<()> {
-        if self.folder.is_none() || self.saved_at.elapsed() < self.interval {
-            return Ok(());
+        let Some(folder) = &mut self.folder else { return Ok(()) };
+        if self.saved_at.elapsed() < self.interval {
+            return folder.write_behind();
         }
         self.interval = INTERVAL.min(self.interval + INTERVAL / 20);
         self.update(fold.inspect(|progress, sink| sink.snapshot(progress)))?;

@@ -110,35 +110,48 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     #[inline(always)]
     fn play_batch(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
         let Workload { schedule, records_moves, .. } = self.workload;
-        let is_watched = records_moves || !schedule.openings().is_empty();
+        let game = self.referee.game;
         for fixture in schedule.fixtures(games.start).take((games.end - games.start) as usize) {
             if self.referee.cancel.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
-            let is_sampled = schedule.is_sampled(fixture.deal);
-            if is_watched || is_sampled {
-                records.push(self.play_watched(fixture, is_sampled)?);
+            let (state, is_sampled) = (
+                game.deal(self.referee.seeds.dealer(fixture.deal)),
+                schedule.is_sampled(fixture.deal),
+            );
+            let needs_recorder = records_moves && game.history(&state).is_none();
+            if is_sampled || needs_recorder || !schedule.openings().is_empty() {
+                records.push(self.play_watched(state, fixture, is_sampled)?);
             } else {
-                records.push(self.play_unwatched(fixture)?);
+                records.push(self.play_unwatched(state, fixture)?);
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
+    fn play_unwatched(
+        &mut self,
+        mut state: G::State,
+        fixture: Fixture<'_>,
+    ) -> Result<GameRecord, Halt> {
         let game = self.referee.game;
-        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
         let number = self.workload.schedule.number_in_pairing(fixture);
         let ruling = self.referee.play(number, &mut state, seating, &mut ())?;
-        Ok(record(game, &state, ruling, None))
+        let history = game.history(&state).filter(|_| self.workload.records_moves);
+        let details = history.map(|actions| Details::of::<G>(actions, self.spare.pop()));
+        Ok(record(game, &state, ruling, details))
     }
 
     #[inline(never)]
-    fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
+    fn play_watched(
+        &mut self,
+        mut state: G::State,
+        fixture: Fixture<'_>,
+        is_timed: bool,
+    ) -> Result<GameRecord, Halt> {
         let (game, schedule) = (self.referee.game, self.workload.schedule);
-        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let mut recorder = Recorder::new(game, &state, is_timed, self.spare.pop());
         recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
         let seating = Seating { seated: self.seated(fixture), players: &mut self.players };

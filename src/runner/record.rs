@@ -30,6 +30,18 @@ pub(crate) struct Details {
     pub(crate) fault: Option<String>,
 }
 
+impl Details {
+    /// Those of a game with these `actions`, written over the `spare` ones of another if there are any.
+    pub(super) fn of<G: Game>(actions: &[G::Action], spare: Option<Box<Details>>) -> Box<Details> {
+        let mut details = spare.unwrap_or_default();
+        let mut moves = std::mem::take(&mut details.moves);
+        moves.clear();
+        actions.iter().for_each(|&action| notation::append::<G>(&mut moves, action));
+        *details = Details { moves, ..Details::default() };
+        details
+    }
+}
+
 impl GameRecord {
     #[inline]
     pub(crate) fn scoreboard(&self) -> Option<Scoreboard> {
@@ -95,21 +107,14 @@ pub(super) struct Recorder<'a, G> {
 }
 
 impl<'a, G: Game> Recorder<'a, G> {
-    /// It writes over the `spare` details of another game, if there are any.
-    #[inline]
     pub(super) fn new(
         game: &'a G,
         state: &G::State,
         is_timed: bool,
         spare: Option<Box<Details>>,
     ) -> Recorder<'a, G> {
-        let mut details = spare.unwrap_or_default();
-        *details = Details { moves: std::mem::take(&mut details.moves), ..Details::default() };
-        details.moves.clear();
-        let (asked_at, turns) = (is_timed.then(Instant::now), game.turns(state));
-        let mut recorder = Recorder { game, details, asked_at, turns };
-        game.opening(state).iter().for_each(|&action| recorder.write(action));
-        recorder
+        let details = Details::of::<G>(game.opening(state), spare);
+        Recorder { game, details, asked_at: is_timed.then(Instant::now), turns: game.turns(state) }
     }
 
     /// Plays the `moves` of a listed opening, which no player makes.

@@ -42,6 +42,8 @@ pub(crate) struct RunFolder {
     path: PathBuf,
     /// `games.csv`, while it is being written.
     games: Option<File>,
+    /// Its length when it was last synced between checkpoints.
+    synced_bytes: u64,
     /// The rows that the saved manifest accounts for.
     committed: Option<Checksums>,
     lock: Lock,
@@ -124,7 +126,7 @@ impl RunFolder {
                 path.display()
             )));
         };
-        Ok(RunFolder { path: path.to_owned(), games: None, committed: None, lock })
+        Ok(RunFolder { path: path.to_owned(), games: None, synced_bytes: 0, committed: None, lock })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -189,6 +191,19 @@ impl RunFolder {
     pub(crate) fn sync_rows(&self) -> Result<()> {
         let synced = self.games.as_ref().map_or(Ok(()), File::sync_data);
         synced.map_err(|cause| Error::file("write", &self.path.join(GAMES), &cause))
+    }
+
+    /// Syncs the rows if many have gathered, so that the end of a fast run need not wait for them.
+    pub(crate) fn write_behind(&mut self) -> Result<()> {
+        const MANY_BYTES: u64 = 4 << 20;
+        let written = self.games.as_ref().and_then(|file| file.metadata().ok());
+        match written.map(|file| file.len()) {
+            Some(bytes) if bytes.abs_diff(self.synced_bytes) > MANY_BYTES => {
+                self.synced_bytes = bytes;
+                self.sync_rows()
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Saves `manifest`, once the rows that it accounts for are on the disk.

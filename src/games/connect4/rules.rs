@@ -113,6 +113,11 @@ impl Game for Connect4 {
         state.dealt_moves()
     }
 
+    #[inline]
+    fn history<'a>(&self, state: &'a State) -> Option<&'a [Column]> {
+        Some(state.moves())
+    }
+
     #[inline(always)]
     fn write_action(column: Column, text: &mut String) {
         text.push(column.letter());

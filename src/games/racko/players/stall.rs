@@ -19,9 +19,23 @@ const MOST_TURNS: usize = 100;
 
 /// The move of a seat that has stalled in this round. There is none for a seat that has not, or if
 /// every winning rack needs another seat's card.
+#[inline]
 pub(super) fn escape(view: &View<'_>, seen: &Whereabouts, dice: &mut Dice) -> Option<Action> {
     let game = view.game();
-    let turns_per_pass = (game.cards() - SLOTS * game.seats()).div_ceil(game.seats());
+    let piled = game.cards() - SLOTS * game.seats();
+    // Most rounds end before the piles have gone round twice.
+    if seen.turns < 2 * piled { None } else { escape_late(view, seen, piled, dice) }
+}
+
+#[cold]
+fn escape_late(
+    view: &View<'_>,
+    seen: &Whereabouts,
+    piled: usize,
+    dice: &mut Dice,
+) -> Option<Action> {
+    let game = view.game();
+    let turns_per_pass = piled.div_ceil(game.seats());
     let idle_turns = idle_turns_if_stalled(view, seen, 2 * turns_per_pass)?;
     if view.may_go_out() {
         return Some(Action::GoOut);
