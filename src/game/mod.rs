@@ -69,8 +69,8 @@ pub trait Game: Serialize + Clone + Send + Sync + 'static {
         &[]
     }
 
-    /// Every action so far, the opening included, if the state keeps them. A game is then recorded
-    /// at its end, which is quicker than move by move.
+    /// Every action so far, the opening included, if every state keeps them. A game is then
+    /// recorded at its end, which is quicker than move by move.
     #[inline]
     fn history<'a>(&self, _state: &'a Self::State) -> Option<&'a [Self::Action]> {
         None

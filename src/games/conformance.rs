@@ -61,6 +61,7 @@ fn check_game<G: Conforms>(game: &G, seed: u64) {
     let (mut state, mut dice) = (game.deal(Dealer::new(seed, 0)), Dice::new(seed));
     assert_eq!(state, game.deal(Dealer::new(seed, 0)));
     let carelessness = dice.pick(&[0.05, 0.3, 1.0]);
+    let mut played = game.opening(&state).to_vec();
     for actions in 0..=game.most_actions() {
         game.assert_conserved(&state);
         let status = game.status(&state);
@@ -83,6 +84,8 @@ fn check_game<G: Conforms>(game: &G, seed: u64) {
         let turns = game.turns(&state);
         game.apply(&mut state, action).unwrap();
         assert!(game.turns(&state) - turns <= 1);
+        played.push(action);
+        assert!(game.history(&state).is_none_or(|history| history == played));
     }
     panic!("the game did not end");
 }

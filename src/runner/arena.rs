@@ -71,7 +71,11 @@ where
         let copies = self.game.seats() / self.game.sides();
         let players = (0..copies).flat_map(|_| self.factories.iter().map(P::from)).collect();
         let referee = Referee { game: &self.game, seeds: Seeds::new(workload.seed), cancel };
+        let has_history = || self.game.history(&self.game.deal(referee.seeds.dealer(0))).is_some();
+        let watches_every_game =
+            !workload.schedule.openings().is_empty() || workload.records_moves && !has_history();
         Box::new(TypedWorker {
+            watches_every_game,
             referee,
             workload,
             players,
@@ -90,6 +94,8 @@ struct TypedWorker<'a, G, P> {
     workload: Workload<'a>,
     players: Vec<P>,
     entrants: usize,
+    /// Whether even the games that are not sampled need a [`Recorder`].
+    watches_every_game: bool,
     /// The details of earlier games, whose memory is used again.
     #[expect(clippy::vec_box, reason = "it is the boxes that are kept")]
     spare: Vec<Box<Details>>,
@@ -109,33 +115,25 @@ impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
 impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     #[inline(always)]
     fn play_batch(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
-        let Workload { schedule, records_moves, .. } = self.workload;
-        let game = self.referee.game;
+        let schedule = self.workload.schedule;
         for fixture in schedule.fixtures(games.start).take((games.end - games.start) as usize) {
             if self.referee.cancel.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
-            let (state, is_sampled) = (
-                game.deal(self.referee.seeds.dealer(fixture.deal)),
-                schedule.is_sampled(fixture.deal),
-            );
-            let needs_recorder = records_moves && game.history(&state).is_none();
-            if is_sampled || needs_recorder || !schedule.openings().is_empty() {
-                records.push(self.play_watched(state, fixture, is_sampled)?);
+            let is_sampled = schedule.is_sampled(fixture.deal);
+            if self.watches_every_game || is_sampled {
+                records.push(self.play_watched(fixture, is_sampled)?);
             } else {
-                records.push(self.play_unwatched(state, fixture)?);
+                records.push(self.play_unwatched(fixture)?);
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn play_unwatched(
-        &mut self,
-        mut state: G::State,
-        fixture: Fixture<'_>,
-    ) -> Result<GameRecord, Halt> {
+    fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
         let game = self.referee.game;
+        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
         let number = self.workload.schedule.number_in_pairing(fixture);
         let ruling = self.referee.play(number, &mut state, seating, &mut ())?;
@@ -145,13 +143,9 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     }
 
     #[inline(never)]
-    fn play_watched(
-        &mut self,
-        mut state: G::State,
-        fixture: Fixture<'_>,
-        is_timed: bool,
-    ) -> Result<GameRecord, Halt> {
+    fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
         let (game, schedule) = (self.referee.game, self.workload.schedule);
+        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let mut recorder = Recorder::new(game, &state, is_timed, self.spare.pop());
         recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
         let seating = Seating { seated: self.seated(fixture), players: &mut self.players };

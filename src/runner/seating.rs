@@ -153,9 +153,9 @@ impl<G: Game, P: Player<G>> Player<G> for Outlined<P> {
         std::hint::cold_path();
         // Lending a copy lets the dice of inlined players stay in registers.
         let mut lent = dice.clone();
-        let choice = self.0.choose(view, &mut lent);
+        let action = self.0.choose(view, &mut lent)?;
         *dice = lent;
-        choice
+        Ok(action)
     }
 
     #[inline(always)]
