@@ -12,6 +12,9 @@
 //! game, implement [`Game`] and give it a [`GameKind`]. With the default feature `cli`,
 //! `cli::run` then offers the whole command line over them.
 
+// Much of the crate serves only the command line. The default build finds what is truly unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each module imports only those above it, which `tests/core/layering.rs` checks.
 
 mod error;

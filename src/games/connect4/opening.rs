@@ -1,4 +1,4 @@
-//! Random openings, which keep two steady players from repeating one game.
+//! Random openings, which keep deterministic players from repeating one game.
 
 use super::board::Board;
 use super::solver::Solver;
