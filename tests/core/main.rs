@@ -7,6 +7,7 @@ mod disqualification;
 mod docs;
 mod durability;
 mod experiments;
+mod formats;
 #[path = "../support/grid.rs"]
 mod grid;
 mod layering;

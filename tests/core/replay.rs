@@ -183,29 +183,3 @@ fn a_cross_table_with_awkward_labels_survives_a_spreadsheet() {
     });
     sandbox.ok("replay run --verify");
 }
-
-/// These folders were written by the first release, and must never be made again.
-#[test]
-fn run_folders_of_format_1_still_open_and_go_on() {
-    for (name, games) in [("connect4-tournament", 40), ("racko-match", 9), ("racko-compare", 40)] {
-        let sandbox = Sandbox::new();
-        let fixture = format!("{}/tests/data/runs/format-1/{name}", env!("CARGO_MANIFEST_DIR"));
-        for entry in std::fs::read_dir(fixture).unwrap().map(Result::unwrap) {
-            sandbox.write(
-                &format!("run/{}", entry.file_name().display()),
-                std::fs::read(entry.path()).unwrap(),
-            );
-        }
-        let stored = sandbox.read("run/games.csv");
-        assert_eq!(sandbox.ok("report run").err, "");
-        sandbox.ok("replay run --verify");
-        sandbox.ok("replay run --game 3");
-        sandbox.ok(&format!("resume run --games {games}"));
-        assert!(
-            sandbox
-                .read("run/games.csv")
-                .strip_prefix(&stored)
-                .is_some_and(|more| !more.is_empty())
-        );
-    }
-}

@@ -1,7 +1,5 @@
 //! What a run says about its results, and whether that survives its reader.
 
-use std::fs;
-
 use parlour::{Registry, Simulation};
 use serde_json::Value;
 
@@ -144,33 +142,4 @@ fn no_control_character_in_a_file_name_reaches_the_terminal() {
     }
     let json = sandbox.json(&format!("simulate connect4 '{name}' random --games 2"));
     assert_eq!(json["players"][0]["player_spec"], name);
-}
-
-/// Two shards that the first release wrote, with its intervals, labels and players.
-#[test]
-fn a_released_run_goes_on_with_the_revisions_that_began_it() {
-    let sandbox = Sandbox::new();
-    let fixtures = format!("{}/tests/data/runs/format-1", env!("CARGO_MANIFEST_DIR"));
-    let run = "tournament racko:cards=30,run=8 expert heuristic:greed=7 heuristic:greed=7 --games 4 --seed 1";
-    let copy = |shard: u32| {
-        for entry in fs::read_dir(format!("{fixtures}/racko-revision-1-shard-{shard}")).unwrap() {
-            let entry = entry.unwrap();
-            let name = format!("{shard}/{}", entry.file_name().display());
-            sandbox.write(&name, fs::read(entry.path()).unwrap());
-        }
-    };
-    for shard in [1, 2] {
-        copy(shard);
-        sandbox.ok(&format!("replay {shard} --verify"));
-    }
-    sandbox.ok("merge 1 2 --out whole");
-    sandbox.ok("replay whole --verify");
-    let released = sandbox.read("whole/games.csv");
-
-    sandbox.ok(&format!("{run} --out latest"));
-    assert_ne!(sandbox.read("latest/games.csv").replace('#', "_"), released);
-
-    fs::remove_file(sandbox.path("whole/games.csv")).unwrap();
-    sandbox.ok(&format!("{run} --out whole --resume"));
-    assert_eq!(sandbox.read("whole/games.csv"), released);
 }
