@@ -87,12 +87,20 @@ def figures(loops: "Path | None", has_openspiel: bool) -> Iterator[Figure]:
         return script if has_openspiel else None
 
     random, bare = speed("connect4 random random", 8_000_000), "a bare loop"
-    yield Figure("Connect 4, `random random`", random, bare, loop("connect4", 8_000_000))
-    yield Figure("The same", random, "OpenSpiel's rollouts", openspiel("random"))
+    name = "Connect 4, `random random`"
+    yield Figure(name, random, bare, loop("connect4", 8_000_000))
+    if has_openspiel:
+        yield Figure(f"{name}, beside OpenSpiel", random, "its rollouts", openspiel("random"))
     two_threads = speed("connect4 random random", 16_000_000, threads=2)
-    yield Figure("The same, on two threads", two_threads, "one thread", random)
+    yield Figure(f"{name}, on two threads", two_threads, "one thread", random)
     writing = speed("connect4 random random", 8_000_000, record="games")
-    yield Figure("The same, writing `games.csv`", writing, "not writing it", random)
+    yield Figure(f"{name}, writing `games.csv`", writing, "not writing it", random)
+    both = speed("connect4 random random", 16_000_000, threads=2, record="games")
+    yield Figure(f"{name}, writing it on two threads", both, "one thread", writing)
+    moves = speed("connect4 random random", 4_000_000, record="moves")
+    yield Figure(f"{name}, writing its moves too", moves, "writing nothing", random)
+    for players in ("tactical tactical", "heuristic random"):
+        yield Figure(f"Connect 4, `{players}`", speed(f"connect4 {players}", 3_000_000))
     for player, games in [("slots", 1_500_000), ("heuristic", 60_000), ("expert", 6_000)]:
         rounds = speed(f"racko {player} {player}", games)
         yield Figure(f"Rack-O, `{player} {player}`", rounds, bare, loop("racko", 1_000_000))
@@ -130,8 +138,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         loops = build_loops(args.loops, folder) if args.loops else None
         for figure in figures(loops, args.openspiel):
-            if figure.baseline or figure.work != "The same":
-                print(figure.row(args.rounds), flush=True)
+            print(figure.row(args.rounds), flush=True)
     for games in (1_000_000, 100_000_000):
         _, peak = simulate("connect4 random random", games, threads=2, record="games")
         print(f"Peak memory for {games:,} games, writing games.csv: {peak / 1024:.1f} MB")
