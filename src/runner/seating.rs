@@ -93,6 +93,7 @@ impl<G: Game> Player<G> for Guarded<G> {
 
 /// A player of type `P`, compiled into the referee's loop, or else one that `Rest` can hold.
 /// This is for built-in players whose move takes less time than a dynamic call.
+#[repr(u8)] // A tag of its own is quicker to test than one shared with those inside.
 pub(crate) enum Inlined<P, Rest> {
     Inline(P),
     Rest(Rest),

@@ -55,6 +55,10 @@ impl Heuristic {
     #[inline(always)]
     fn best_moves(&self, board: &Board) -> u64 {
         let playable = bits::playable(board.occupied());
+        if board.occupied().count_ones() < 3 {
+            // A threat takes three discs, which this move can give neither side.
+            return playable & if self.centre > 0.0 { COLUMNS[3] } else { ALL_CELLS };
+        }
         let under_a_loss = bits::winning_cells(board.opponent(), board.occupied()) >> 1;
         let safe = playable & !under_a_loss;
         let moves = if safe == 0 { playable } else { safe };
