@@ -106,7 +106,7 @@ impl Check {
         }
         if !diagnosis.rules_out_more_games() {
             let failures =
-                MidwayFailures::among(&contest.players, game, self.move_time, executor, observer)?;
+                MidwayFailures::among(&contest.players, game, &context, executor, observer)?;
             warnings.extend(failures.sentences(
                 "compare and tournament will deal it no openings, and its grade will be unfair. \
                  Have it work from the position that it is shown, from its first call on.",

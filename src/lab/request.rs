@@ -105,7 +105,7 @@ impl RunRequest {
             return Ok(());
         }
         let failures =
-            MidwayFailures::among(&plan.players, game, self.move_time, executor, observer)?;
+            MidwayFailures::among(&plan.players, game, &self.load_context(), executor, observer)?;
         let is_default = plan.game.spec != self.game.trim();
         let named: Vec<Named> = plan.players.iter().map(PlayerInfo::named).collect();
         // This fails for a spec that only makes sense with an opening.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::context::Context;
+use super::midway::MidwayFailures;
 use super::observer::Observer;
 use super::request::deals_for;
 use super::run::Run;
@@ -26,7 +27,7 @@ impl Run {
         context: &Context<'_>,
     ) -> Result<Run> {
         let (path, Context { registry, cancel, observer, .. }) = (folder.as_ref(), context);
-        context.executor()?;
+        let executor = context.executor()?;
         // Looked at first so that no lock is left in a stranger's folder, and read again under the
         // lock, since its writer may have gone on in between.
         Manifest::load(path)?;
@@ -35,22 +36,30 @@ impl Run {
         let contest = reassemble(&manifest.plan, &manifest.plan.players, Some(path), registry)
             .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;
         manifest.plan.absorb_dependencies(&contest.players);
-        if let Some(games) = games {
-            extend(&mut manifest, games, *observer)?;
+        if let Some(saved) = Manifest::saved_at(path) {
+            contest.players.iter().for_each(|player| player.dependencies.resume_from(saved));
         }
-        if manifest.status == RunStatus::Finished {
+        let planned = manifest.plan.deals;
+        games.map_or(Ok(()), |games| extend(&mut manifest, games, *observer))?;
+        if manifest.status == RunStatus::Finished && manifest.plan.deals == planned {
             let faults = check_sheets(path, &Summary::new(&manifest));
             faults.iter().for_each(|fault| observer.alert(&format!("{fault}. It is made again")));
             // The repair below tells what is wrong with games.csv.
-            if !faults.is_empty() || check_rows(path, &manifest, cancel).is_err() {
-                manifest.status = RunStatus::Running;
+            if faults.is_empty() && check_rows(path, &manifest, cancel).is_ok() {
+                observer.note("this run is already finished; --games N would extend it");
+                return Ok(Run::new(contest.arena, manifest, Some(folder)));
             }
         }
-        if manifest.status == RunStatus::Finished {
-            observer.note("this run is already finished; --games N would extend it");
-        } else if let Some(repair) = folder.repair(&mut manifest, cancel)? {
-            observer.alert(&repair);
+        if manifest.is_of_format_1() && contest.rules.deals_openings() {
+            // Its release did not try the agents, and its games cannot now start otherwise.
+            let (plan, game) = (&mut manifest.plan, registry.find(&contest.game.name)?);
+            let loading = load_context(plan, None);
+            let failures =
+                MidwayFailures::among(&plan.players, game, &loading, executor, *observer)?;
+            plan.caveats.extend(failures.caveats());
         }
+        folder.repair(&mut manifest, cancel)?.inspect(|told| observer.alert(told));
+        manifest.status = RunStatus::Running;
         Ok(Run::new(contest.arena, manifest, Some(folder)))
     }
 }
@@ -66,22 +75,14 @@ fn extend(manifest: &mut Manifest, games: u64, observer: &dyn Observer) -> Resul
         return Err(Error::usage("this comparison has its verdict")
             .suggest("for a closer figure, use simulate"));
     }
-    if deals > planned {
-        manifest.set_deals(deals);
-        manifest.status = RunStatus::Running;
-    }
+    manifest.set_deals(deals);
     Ok(())
 }
 
-/// The game of `plan` with some of its `players`, unless one of them has changed since.
-pub(super) fn reassemble(
-    plan: &RunPlan,
-    players: &[PlayerInfo],
-    folder: Option<&Path>,
-    registry: &Registry,
-) -> Result<Contest> {
+/// Where and how the players of `plan` were loaded. Their logs go to any run `folder`.
+fn load_context(plan: &RunPlan, folder: Option<&Path>) -> LoadContext {
     let here = std::env::current_dir().ok();
-    let context = LoadContext {
+    LoadContext {
         // A folder that was moved to another machine looks for its players' files from here.
         folder: plan
             .directory
@@ -92,8 +93,18 @@ pub(super) fn reassemble(
         logs: folder.map(RunFolder::logs_in),
         explains_faults: false,
         remarks: None,
-        revisions: players.iter().map(|player| (player.label.clone(), player.revision)).collect(),
-    };
+        revisions: plan.players.iter().map(|it| (it.label.clone(), it.revision)).collect(),
+    }
+}
+
+/// The game of `plan` with some of its `players`, unless one of them has changed since.
+pub(super) fn reassemble(
+    plan: &RunPlan,
+    players: &[PlayerInfo],
+    folder: Option<&Path>,
+    registry: &Registry,
+) -> Result<Contest> {
+    let context = load_context(plan, folder);
     let named: Vec<Named> = players.iter().map(PlayerInfo::named).collect();
     let resolve = || {
         registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, &context)

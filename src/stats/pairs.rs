@@ -65,6 +65,16 @@ impl Pairs {
         add(self.seated(player, opponent), [wins, level, losses])
     }
 
+    /// The games between `first` and `second` alone, as players 0 and 1.
+    pub(super) fn of_two(&self, first: usize, second: usize) -> Pairs {
+        let mut two = Pairs::new(2);
+        for (index, group) in self.numbered_groups() {
+            let cell = |earlier: usize, later: usize| group[earlier * self.players + later];
+            two.group_of(index)[1..3].copy_from_slice(&[cell(first, second), cell(second, first)]);
+        }
+        two
+    }
+
     pub(crate) fn merge(&mut self, other: &Pairs) {
         for (index, group) in other.numbered_groups() {
             self.group_of(index)

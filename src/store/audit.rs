@@ -84,11 +84,14 @@ pub(crate) fn check_rows(folder: &Path, manifest: &Manifest, cancel: &Cancel) ->
     find_damage(folder, manifest, cancel)?.map_or(Ok(()), |damage| Err(damage.fault))
 }
 
-/// Whether the bytes of the whole deals have their checksum.
+/// Whether the bytes of the whole deals have their checksum, and in a finished run end the file.
 pub(super) fn is_as_written(folder: &Path, manifest: &Manifest, cancel: &Cancel) -> Result<bool> {
     let Some(checksums) = &manifest.games_csv_checksums else { return Ok(false) };
-    let file = File::open(folder.join(GAMES));
-    let agrees = file.and_then(|file| Prefix::default().leads_to(checksums.whole, file, cancel));
+    let agrees = File::open(folder.join(GAMES)).and_then(|file| {
+        let has_more = file.metadata()?.len() > checksums.whole.bytes;
+        Ok(!(has_more && manifest.status == RunStatus::Finished)
+            && Prefix::default().leads_to(checksums.whole, file, cancel)?)
+    });
     cancel.check().map(|()| agrees.unwrap_or(false))
 }
 
@@ -147,5 +150,7 @@ pub(super) fn find_damage(
             path.display()
         ))
     };
-    Ok(fault.or_else(|| (!is_sound).then(changed)).map(|fault| Damage { fault, sound_deals }))
+    let surplus = || reader.end().err().filter(|_| manifest.status == RunStatus::Finished);
+    let fault = fault.or_else(|| (!is_sound).then(changed)).or_else(surplus);
+    Ok(fault.map(|fault| Damage { fault, sound_deals }))
 }

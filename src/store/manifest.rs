@@ -1,6 +1,7 @@
 //! `run.json`: a run's plan and how far it has come.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::ser::Error as _;
 use serde::{Deserialize, Serialize, Serializer};
@@ -72,6 +73,10 @@ struct Head {
     format: u64,
 }
 
+fn is_newer(text: &str) -> bool {
+    serde_json::from_str(text).is_ok_and(|head: Head| head.format > FORMAT)
+}
+
 fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     serde_json::value::to_raw_value(value).map_err(S::Error::custom)?.serialize(serializer)
 }
@@ -106,6 +111,11 @@ impl Manifest {
         folder.join(MANIFEST).exists()
     }
 
+    /// When the run in `folder` was last saved.
+    pub(crate) fn saved_at(folder: &Path) -> Option<SystemTime> {
+        folder.join(MANIFEST).metadata().and_then(|file| file.modified()).ok()
+    }
+
     pub(crate) fn load(folder: &Path) -> Result<Manifest> {
         if folder.is_file() {
             let file = folder.display();
@@ -117,13 +127,15 @@ impl Manifest {
             return Err(error.suggest("name a folder that --out wrote"));
         }
         let text = read_file(&path, MAX_BYTES)?;
-        Manifest::parse(&text).map_err(|fault| Error::failed(format!("{} {fault}", path.display())))
+        Manifest::parse(&text).map_err(|fault| {
+            let error = Error::failed(format!("{} {fault}", path.display()));
+            let remedy = "put back a copy of it, or give the run's command again with --force";
+            if is_newer(&text) { error } else { error.suggest(remedy) }
+        })
     }
 
     /// Whether the manifest is missing or damaged, rather than too new or out of reach.
     pub(crate) fn is_lost_from(folder: &Path) -> bool {
-        let is_newer =
-            |text: &str| serde_json::from_str(text).is_ok_and(|it: Head| it.format > FORMAT);
         let is_damaged = |text: String| !is_newer(&text) && Manifest::parse(&text).is_err();
         let path = folder.join(MANIFEST);
         path.try_exists().is_ok_and(|exists| !exists)
@@ -216,6 +228,10 @@ impl Manifest {
     pub(crate) fn set_checksums(&mut self, checksums: Option<Checksums>) {
         self.games_csv_bytes = checksums.as_ref().map_or(0, |it| it.whole.bytes);
         self.games_csv_checksums = checksums;
+    }
+
+    pub(crate) fn is_of_format_1(&self) -> bool {
+        self.format == 1
     }
 
     /// Whether this release wrote the run's files.

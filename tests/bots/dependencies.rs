@@ -118,3 +118,39 @@ fn a_bots_own_sitecustomize_still_runs() {
     assert!(command.env("PYTHONPATH", sandbox.path("site")).output().unwrap().status.success());
     assert_eq!(sandbox.read("run/logs/bot.log"), "mine\n");
 }
+
+#[test]
+fn a_database_counts_unless_the_bot_writes_to_it() {
+    let sandbox = kit();
+    let source = "import sqlite3
+sqlite3.connect('kit/book' + '.db').close()
+open('kit/weights' + '.bin', 'r+').close()
+def agent(obs):
+    with open('kit/moves' + '.txt', 'r+') as notes: notes.write(notes.read() and 'x')
+    return obs.board.index(0)";
+    sandbox.write("kit/main.py", source).write("kit/book.db", "1");
+    start(&sandbox, "kaggle:kit", "--out run").exits(0);
+    let ran = sandbox.run("resume run --games 6", &[]).exits(0);
+    assert!(!ran.stdout.contains("was changed"), "{}", ran.stdout);
+    for file in ["kit/book.db", "kit/weights.bin"] {
+        let ran = sandbox.write(file, "2").run("resume run --games 8", &[]);
+        ran.exits(1).complains(&format!("{file} has changed"));
+        sandbox.write(file, "1");
+    }
+}
+
+#[test]
+fn a_checkpoint_that_is_added_before_a_run_goes_on_gives_a_warning() {
+    let sandbox = kit();
+    start(&sandbox, "kaggle:kit", "--out run").exits(0);
+    let ran = sandbox.write("kit/weights-2.bin", "2").run("resume run --games 8", &[]);
+    ran.exits(0).prints("weights-2.bin was changed during the run");
+}
+
+#[test]
+fn another_bots_file_of_the_same_name_is_no_dependency() {
+    let sandbox = kit();
+    sandbox.write("kit/main.py", "open('kit/weights.bin')\nf = lambda o: o.board.index(0)");
+    start(sandbox.write("next/weights.bin", "1"), "kaggle:kit", "--out run").exits(0);
+    sandbox.write("next/weights.bin", "2").run("resume run --games 6", &[]).exits(0);
+}

@@ -68,8 +68,9 @@ fn anything_but_a_free_column_forfeits_and_is_named() {
 }
 
 #[test]
-fn none_is_column_0_and_vars_has_the_keys() {
-    for body in ["pass", "return vars(obs)['mark'] + vars(config)['rows'] - 7"] {
+fn none_is_column_0_and_the_arguments_serve_vars_and_pickle() {
+    let pickled = "import pickle; return pickle.loads(pickle.dumps(obs)).mark - 1";
+    for body in ["pass", "return vars(obs)['mark'] + vars(config)['rows'] - 7", pickled] {
         let (sandbox, ran) = play(&format!("def agent(obs, config): {body}"), ONE_MOVE);
         ran.exits(0);
         assert_eq!(sandbox.column("moves"), ["ababaca"], "{body}");

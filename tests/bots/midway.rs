@@ -126,3 +126,13 @@ fn a_start_that_the_user_chose_is_kept_and_the_results_carry_a_warning() {
     assert_has(&warnings("grade kaggle:a.py --positions 3 --phase end"), "midway");
     assert!(!warnings("simulate connect4 kaggle:a.py easy --games 4").contains("midway"));
 }
+
+#[test]
+fn a_run_of_the_first_release_gets_the_warning_when_it_goes_on() {
+    let sandbox = sandbox_with(&TRACKER.replace("OTHERWISE", "first"));
+    json(&sandbox, "simulate connect4:opening=4 kaggle:a.py easy --games 2 --seed 1 --out run");
+    let mut manifest: Value = serde_json::from_str(&sandbox.read("run/run.json")).unwrap();
+    (manifest["format"], manifest["caveats"]) = (1.into(), Value::Array(Vec::new()));
+    sandbox.write("run/run.json", manifest.to_string());
+    assert_has(&json(&sandbox, "resume run --games 4")["warnings"].to_string(), "midway");
+}

@@ -70,3 +70,21 @@ fn many_shards_merge_under_few_open_files_and_one_cause_gives_one_message() {
     let told = sandbox.run("merge part-7 --out other").err;
     assert!(told.lines().count() == 2 && told.contains("1-6,8-60"), "{told}");
 }
+
+#[test]
+fn rows_added_to_a_finished_run_are_set_aside_and_an_empty_manifest_has_a_remedy() {
+    let (sandbox, run) = (Sandbox::new(), "simulate connect4 random random --games 4k --seed 1");
+    sandbox.ok(&format!("{run} --out run"));
+    let written = sandbox.read("run/games.csv");
+    let longer = format!("{written}{}\n", written.lines().last().unwrap());
+    sandbox.write("run/games.csv", &longer);
+    assert!(sandbox.ok("resume run").err.contains("run.json counts only 4000 games"));
+    assert_eq!(
+        [sandbox.read("run/games.csv"), sandbox.read("run/earlier-1/games.csv")],
+        [written, longer]
+    );
+
+    sandbox.write("run/run.json", "");
+    sandbox.refuses("resume run", 1, "give the run's command again with --force");
+    sandbox.ok(&format!("{run} --out run --force"));
+}

@@ -67,3 +67,12 @@ fn released_shards_merge_and_go_on_with_the_revisions_and_labels_that_began_them
     sandbox.ok(&format!("{run} --out whole --resume"));
     assert_eq!(sandbox.read("whole/games.csv"), released);
 }
+
+#[test]
+fn games_added_to_a_released_run_are_not_taken_for_copies_of_its_own() {
+    let sandbox = Sandbox::new();
+    restore(&sandbox, "format-1/connect4-tournament", "run");
+    let results = sandbox.json("resume run --games 14");
+    assert_eq!(results["warnings"], serde_json::json!([]));
+    assert_eq!(results["repeat_rate"], 0.0);
+}

@@ -151,3 +151,18 @@ fn a_search_that_is_refused_memory_stops_the_run_with_an_error() {
         assert_ends(&under(&sandbox, "-v 80000", &format!("{run} --threads 2")), 1, message);
     }
 }
+
+#[test]
+fn a_bot_that_is_refused_memory_stops_the_run_and_is_not_blamed() {
+    let sandbox = Sandbox::new();
+    let (hog, choice) = ("bytes(1 << 31)", "obs.board.index(0)");
+    sandbox.write("loads.py", format!("table = {hog}\ndef agent(obs): return {choice}"));
+    sandbox.write("thinks.py", format!("def agent(obs): return {hog} and {choice}"));
+    for agent in ["loads", "thinks"] {
+        let run = format!("tournament connect4:opening=0 kaggle:{agent}.py random tactical");
+        let ran = under(&sandbox, "-v 2000000", &format!("{run} --games 2 --out {agent}"));
+        assert_ends(&ran, 1, "Raise 'ulimit -v'");
+        let results = sandbox.json(&format!("resume {agent}"));
+        assert_eq!((&results["games"], &results["players"][0]["forfeits"]), (&6.into(), &0.into()));
+    }
+}

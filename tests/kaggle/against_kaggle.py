@@ -47,6 +47,7 @@ PLAY_ON_BOTH = {
     "lambda": f"play = lambda obs, config: {FREE}[0]",
     "vars": "def agent(obs, config): return vars(obs)['board'].index(vars(config)['rows'] - 6)",
     "copies": "import copy\ndef agent(obs): return vars(copy.deepcopy(obs))['board'].index(0)",
+    "pickles": "import pickle\ndef agent(o): return pickle.loads(pickle.dumps(o)).board.index(0)",
     "returns_none": f"def agent(obs): return {FREE}[0] if obs.board[0] else None",
     "reads_everything": f"""
 def agent(obs, c):
@@ -74,7 +75,7 @@ def agent(obs, c):
     "load_of_ten_seconds": SLOW_LOAD.format(10) + PLAIN,
 }
 FAIL_ON_BOTH = {
-    "full_column": "def agent(obs): return 3",
+    "full_column": "def agent(obs): return 3 if obs.step != 4 else 0",
     "none_for_a_full_column": "def agent(obs): return None if obs.board[0] or obs.step % 4 else 0",
     "negative": "def agent(obs): return -1",
     "off_the_board": "def agent(obs): return 7",

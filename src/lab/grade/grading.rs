@@ -155,7 +155,8 @@ impl Grading {
         let (executor, observer) = (context.executor()?, context.observer);
         let file = self.out.as_deref().map(|out| claim(out, self.force)).transpose()?;
         let (game, players) = (context.registry.find("connect4")?, [entrant.info.clone()]);
-        let failures = MidwayFailures::among(&players, game, self.move_time, executor, observer)?;
+        let loading = LoadContext { move_time: self.move_time, ..LoadContext::default() };
+        let failures = MidwayFailures::among(&players, game, &loading, executor, observer)?;
         let (caveats, mut marks) = (failures.caveats(), Vec::new());
         let ending = match grade((entrant, seed), positions, &mut marks, executor, observer) {
             Err(error) if !error.is_interrupted() => {

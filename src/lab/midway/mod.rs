@@ -6,8 +6,6 @@ mod judge;
 mod sign_test;
 mod trial;
 
-use std::time::Duration;
-
 use itertools::Itertools;
 
 pub(crate) use self::trial::try_joining;
@@ -25,13 +23,14 @@ impl MidwayFailures {
     pub(super) fn among(
         players: &[PlayerInfo],
         game: &dyn AnyGame,
-        move_time: Option<Duration>,
+        context: &LoadContext,
         executor: &Executor,
         observer: &dyn Observer,
     ) -> Result<MidwayFailures> {
         let agents = players.iter().filter(|player| game.may_rely_on_start(player)).collect_vec();
-        let (context, stop) =
-            (LoadContext { move_time, ..LoadContext::default() }, executor.interrupt.child());
+        let (folder, move_time) = (context.folder.clone(), context.move_time);
+        let context = LoadContext { folder, move_time, ..LoadContext::default() };
+        let stop = executor.interrupt.child();
         let try_one = |(): &mut (), agent: &PlayerInfo| {
             let fault = game.try_joining(&agent.named(), &context, &stop)?;
             Ok(fault.map(|fault| format!("{} {fault}", agent.label)))

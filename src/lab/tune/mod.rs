@@ -132,7 +132,7 @@ impl Tuning {
             let opponents =
                 game.contest(&spec, self.table, &Named::all(&self.against)?, &context)?;
             let failures =
-                MidwayFailures::among(&opponents.players, game, self.move_time, executor, observer);
+                MidwayFailures::among(&opponents.players, game, &context, executor, observer);
             warnings = failures.map_err(too_early)?.caveats();
         }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::budget::is_short_of_tasks;
+use super::budget::suspected_shortage;
 use super::excerpt::text_of;
 use super::fault::{Fault, Silence};
 use super::pool::{Client, Slot};
@@ -17,7 +17,7 @@ use super::transcript::Transcript;
 use crate::cancel::Cancel;
 use crate::dice::Dice;
 use crate::error::Error;
-use crate::game::{ForfeitReason, Game, GameView, Outcome, Seat};
+use crate::game::{Game, GameView, Outcome, Seat};
 use crate::player::{Player, Start, Stop};
 use crate::system::{self, Resource};
 
@@ -121,11 +121,8 @@ impl Bot {
             Err(NoLine::OutputClosed) => Fault::ClosedOutput,
         };
         process.stop();
-        // A program that is refused a thread crashes or hangs, and cannot be told from a faulty one.
-        let may_lack_tasks =
-            matches!(fault.reason(), ForfeitReason::Crash | ForfeitReason::Timeout);
-        let suspected = || (may_lack_tasks && is_short_of_tasks()).then_some(Resource::Tasks);
         let errors = process.last_errors();
+        let suspected = || suspected_shortage(&fault, &errors);
         Err(match process.shortage().or_else(suspected) {
             Some(resource) => Failure::Shortage(resource, fault.in_brief(&errors)),
             None => Failure::Stop(self.stop_for(&fault, &errors)),
@@ -174,14 +171,16 @@ impl Failure {
             Failure::Shortage(resource, what) => (resource, what),
         };
         let (lacking, remedy) = match resource {
-            Resource::OpenFiles => ("open files", "Raise 'ulimit -n'"),
-            Resource::Tasks => ("processes", "Raise 'ulimit -u' or the job's limit on processes"),
-            Resource::Memory | Resource::AddressSpace => ("memory", "Give the run more memory"),
+            Resource::OpenFiles => ("open files", "Raise 'ulimit -n', or use fewer threads"),
+            Resource::Tasks => (
+                "processes",
+                "Raise 'ulimit -u' or the job's limit on processes, or use fewer threads",
+            ),
+            Resource::Memory => ("memory", "Give the run more memory, or use fewer threads"),
+            Resource::AddressSpace => ("memory", "Raise 'ulimit -v' and 'ulimit -d'"),
         };
         let error = Error::failed(format!("the machine is short of {lacking}, and {label} {what}"));
-        Stop::failed(
-            error.advise(format!("That game is not counted. {remedy}, or use fewer threads.")),
-        )
+        Stop::failed(error.advise(format!("That game is not counted. {remedy}.")))
     }
 }
 
@@ -207,7 +206,9 @@ impl<G: Game> Player<G> for Bot {
                     self.seated = Some((process, slot));
                     return Ok(());
                 }
-                Err(Failure::Shortage(..)) if slot.back_off() => {}
+                // Each process has an address space of its own, so fewer of them would not help.
+                Err(Failure::Shortage(lacking, _))
+                    if lacking != Resource::AddressSpace && slot.back_off() => {}
                 Err(failure) => return Err(failure.into_stop(&self.program.log.label)),
             }
         }

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::fault::Fault;
+use crate::game::ForfeitReason;
 use crate::system::{self, Resource};
 
 /// Three pipes, and a log or a file in `/proc`.
@@ -10,6 +12,16 @@ const FILES_PER_PROCESS: u64 = 4;
 const RESERVED_FILES: u64 = 24;
 /// How long a measurement holds while no process starts or ends.
 const SHELF_LIFE: Duration = Duration::from_secs(1);
+/// What Python, Java, C, C++, Rust and the dynamic loader say when they are refused memory.
+const OUT_OF_MEMORY: [&str; 7] = [
+    "memoryerror",
+    "out of memory",
+    "memory allocation",
+    "allocate memory",
+    "bad_alloc",
+    "could not reserve enough space",
+    "failed to map segment",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Pressure {
@@ -101,9 +113,19 @@ impl Gauge {
     }
 }
 
-/// Whether so few tasks are left that a sound bot could fail for want of one.
-pub(super) fn is_short_of_tasks() -> bool {
-    system::spare(Resource::Tasks).is_some_and(|spare| spare < tasks_per_process())
+/// The limit that may have caused `fault` in a sound bot, whose standard error ends in `errors`.
+pub(super) fn suspected_shortage(fault: &Fault, errors: &str) -> Option<Resource> {
+    if !matches!(fault.reason(), ForfeitReason::Crash | ForfeitReason::Timeout) {
+        return None;
+    }
+    // A program that is refused a thread crashes or hangs, and cannot be told from a faulty one.
+    if system::spare(Resource::Tasks).is_some_and(|spare| spare < tasks_per_process()) {
+        return Some(Resource::Tasks);
+    }
+    let last_words = format!("{fault} {errors}").to_lowercase();
+    let lacked_memory = OUT_OF_MEMORY.iter().any(|words| last_words.contains(words));
+    let is_limited = system::spare(Resource::AddressSpace).is_some();
+    (lacked_memory && is_limited).then_some(Resource::AddressSpace)
 }
 
 /// Java starts about twenty threads of its own, and NumPy one for each core.

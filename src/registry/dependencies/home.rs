@@ -84,20 +84,28 @@ impl Home {
         let files = [&self.folder, &self.workplace].into_iter().dedup().flat_map(|it| near(it));
         files.filter(|file| file.extension().is_some() && !is_python(file)).unique().collect()
     }
-}
 
-/// Those of `files` whose names appear in the file `code`: in Python, at the end of a string.
-pub(super) fn named_in<'a>(code: &Path, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
-    let bytes = (length(code) <= MAX_CODE_BYTES).then(|| fs::read(code).ok()).flatten();
-    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
-    let is_in_a_string = |at: usize, name: &str| {
-        text[..at].ends_with(['"', '\'', '/']) && text[at + name.len()..].starts_with(['"', '\''])
-    };
-    let is_named = |file: &&PathBuf| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        text.match_indices(&*name).any(|(at, name)| !is_python(code) || is_in_a_string(at, name))
-    };
-    files.iter().filter(is_named).collect()
+    /// Those of `files` whose names appear in the file `code`: in Python, at the end of a string.
+    /// Outside the bot's own folder their folders must appear too, since they may be another bot's.
+    pub(super) fn named_in<'a>(&self, code: &Path, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+        let bytes = (length(code) <= MAX_CODE_BYTES).then(|| fs::read(code).ok()).flatten();
+        let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+        let is_in_a_string = |at: usize, name: &str| {
+            text[..at].ends_with(['"', '\'', '/'])
+                && text[at + name.len()..].starts_with(['"', '\''])
+        };
+        let is_named = |file: &&PathBuf| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            text.match_indices(&*name)
+                .any(|(at, name)| !is_python(code) || is_in_a_string(at, name))
+        };
+        let is_led_to = |file: &&PathBuf| {
+            let folders = file.parent().and_then(|it| it.strip_prefix(&self.workplace).ok());
+            self.folder != self.workplace && file.starts_with(&self.folder)
+                || folders.into_iter().flatten().all(|name| text.contains(&*name.to_string_lossy()))
+        };
+        files.iter().filter(is_named).filter(is_led_to).collect()
+    }
 }
 
 pub(super) fn is_python(file: &Path) -> bool {

@@ -8,6 +8,7 @@ mod tracer;
 mod watch;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,11 @@ impl Dependencies {
     /// The first call must come before the bot plays.
     pub(crate) fn update(&mut self) -> Vec<String> {
         self.watch.as_ref().map_or_else(Vec::new, |watch| lock(watch).update(&mut self.hashes))
+    }
+
+    /// Notes that the run is being resumed, and was last saved at `saved`.
+    pub(crate) fn resume_from(&self, saved: SystemTime) {
+        self.watch.iter().for_each(|watch| lock(watch).pause = Some(saved..SystemTime::now()));
     }
 
     /// Adds what `other` knows of the same player: as another shard had it, or as it is now.

@@ -1,6 +1,7 @@
 """Reports the files that a Python bot opens. Python runs this first, from `PYTHONPATH`.
 
-Each report is `r` or `w`, an absolute path and a zero byte, appended to `opened` beside this file.
+Each report is a letter, an absolute path and a zero byte, appended to `opened` beside this file.
+The letter is `r` for reading, `w` for writing, and `u` for an opening that allows both.
 """
 
 from __future__ import annotations
@@ -17,9 +18,11 @@ reported: set[tuple[bytes, str]] = set()
 
 def audit(event: str, arguments: tuple[object, ...]) -> None:
     if event == "open":
-        flags = arguments[2]
-        writes = isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR)
-        report(b"w" if writes else b"r", arguments[0])
+        flags = arguments[2] if isinstance(arguments[2], int) else 0
+        writes = flags & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL)
+        report(b"w" if writes else b"u" if flags & os.O_RDWR else b"r", arguments[0])
+    elif event == "sqlite3.connect":
+        report(b"u", arguments[0])
     elif event in {"os.rename", "import"}:
         # The second argument is the new name of a file, or the file of a native module.
         report(b"w" if event == "os.rename" else b"r", arguments[1])

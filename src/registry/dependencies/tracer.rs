@@ -18,6 +18,8 @@ pub(super) struct Tracer {
 pub(super) enum Access {
     Read(PathBuf),
     Write(PathBuf),
+    /// Opened for both, as a database is even by a bot that only reads it.
+    Update(PathBuf),
 }
 
 impl Tracer {
@@ -49,6 +51,7 @@ impl Tracer {
         self.bytes_read += reports.len() as u64;
         let access = |report: &str| match report.split_at_checked(1)? {
             ("r", path) => Some(Access::Read(path.into())),
+            ("u", path) => Some(Access::Update(path.into())),
             (_, path) => Some(Access::Write(path.into())),
         };
         String::from_utf8_lossy(&reports).split('\0').filter_map(access).collect()

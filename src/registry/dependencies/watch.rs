@@ -1,10 +1,11 @@
 //! Follows a bot's files while it plays.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::home::{Home, is_python, named_in};
+use super::home::{Home, is_python};
 use super::tracer::{Access, Tracer};
 use crate::registry::site::sha256;
 
@@ -21,15 +22,18 @@ pub(super) struct Watch {
     /// The files that the bot's code might name, once the run has begun.
     nearby: Option<Vec<PathBuf>>,
     stamps: BTreeMap<String, Stamp>,
-    /// The files that the bot was seen to read, and to write.
+    /// The files that the bot was seen to read, to write, and to open for both.
     read: HashSet<String>,
     written: HashSet<String>,
+    updated: HashSet<String>,
+    /// The time for which a resumed run stood still.
+    pub(super) pause: Option<Range<SystemTime>>,
 }
 
 impl Watch {
     pub(super) fn new(home: Home, tracer: Option<Tracer>) -> Watch {
-        let (stamps, read, written) = Default::default();
-        Watch { home, tracer, nearby: None, stamps, read, written }
+        let (stamps, read, written, updated) = Default::default();
+        Watch { home, tracer, nearby: None, stamps, read, written, updated, pause: None }
     }
 
     pub(super) fn path_of(&self, name: &str) -> PathBuf {
@@ -44,16 +48,19 @@ impl Watch {
         }
         // A bot reports a write before it makes it, so the stamps are looked at first.
         let touched = self.restamp();
+        let mut changed = Vec::new();
         for access in self.tracer.as_mut().map(Tracer::accesses).unwrap_or_default() {
+            changed.extend(self.added_in_pause(&access, hashes));
             self.note(access, hashes);
         }
-        let mut changed = Vec::new();
         for name in touched {
             let (Some(entry), now) = (hashes.get_mut(&name), sha256(&self.path_of(&name))) else {
                 continue;
             };
             match (&entry, now) {
-                (Some(before), Ok(now)) if self.read.contains(&name) => {
+                (Some(before), Ok(now))
+                    if self.read.contains(&name) && !self.updated.contains(&name) =>
+                {
                     changed.extend((*before != now).then_some(name));
                 }
                 // As far as anyone knows, it is the bot's own output.
@@ -85,6 +92,14 @@ impl Watch {
         self.stamps.iter_mut().filter_map(is_touched).collect()
     }
 
+    /// The file of `access`, if it was put there since the earlier games, as a newer checkpoint is.
+    fn added_in_pause(&self, access: &Access, hashes: &Hashes) -> Option<String> {
+        let (Access::Read(file) | Access::Update(file)) = access else { return None };
+        let (name, (_, modified)) = (self.name_of(file), stamp(file)?);
+        let is_new = file.is_file() && !hashes.contains_key(&name);
+        (is_new && self.pause.as_ref()?.contains(&modified)).then_some(name)
+    }
+
     fn note(&mut self, access: Access, hashes: &mut Hashes) {
         match access {
             Access::Write(file) => {
@@ -99,13 +114,17 @@ impl Watch {
                 }
             }
             Access::Read(_) => {}
+            Access::Update(file) => {
+                self.updated.insert(self.name_of(&file));
+                self.add(&file, hashes);
+            }
         }
     }
 
     /// This finds what native code loads, which no tracer sees.
     fn add_those_named_in(&mut self, code: &Path, hashes: &mut Hashes) {
         let nearby = self.nearby.take().unwrap_or_default();
-        named_in(code, &nearby).into_iter().for_each(|file| self.add(file, hashes));
+        self.home.named_in(code, &nearby).into_iter().for_each(|file| self.add(file, hashes));
         self.nearby = Some(nearby);
     }
 

@@ -10,14 +10,20 @@ use crate::runner::record::GameRecord;
 use crate::runner::schedule::Fixture;
 
 /// Hashes of the moves of the sampled games.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fingerprints {
     /// How often each game came up at one place in a deal, and so with the same seating.
     #[serde(rename = "fingerprints", deserialize_with = "with_number_keys")]
     by_seating: BTreeMap<u32, u64>,
-    /// The games of each table, whoever sat where. Format 1 has none.
+    /// The games of each table, whoever sat where. A sample that began in format 1 has none.
     #[serde(rename = "table_fingerprints", default)]
-    by_table: BTreeSet<u32>,
+    by_table: Option<BTreeSet<u32>>,
+}
+
+impl Default for Fingerprints {
+    fn default() -> Fingerprints {
+        Fingerprints { by_seating: BTreeMap::new(), by_table: Some(BTreeSet::new()) }
+    }
 }
 
 /// JSON's keys are text, and serde does not turn them back into numbers inside a flattened struct.
@@ -51,14 +57,19 @@ impl Fingerprints {
             u32::from_le_bytes([a, b, c, d])
         };
         *self.by_seating.entry(hash(place)).or_default() += 1;
-        self.by_table.insert(hash(place - fixture.lineup.rotation()));
+        if let Some(by_table) = &mut self.by_table {
+            by_table.insert(hash(place - fixture.lineup.rotation()));
+        }
     }
 
     pub(super) fn merge(&mut self, other: &Fingerprints) {
         for (&hash, count) in &other.by_seating {
             *self.by_seating.entry(hash).or_default() += count;
         }
-        self.by_table.extend(&other.by_table);
+        match (&mut self.by_table, &other.by_table) {
+            (Some(ours), Some(theirs)) => ours.extend(theirs),
+            _ => self.by_table = None,
+        }
     }
 
     pub(super) fn fit(&self, games: u64) -> bool {
@@ -70,10 +81,8 @@ impl Fingerprints {
         let different_by_seating = self.by_seating.len() as u64;
         Repeats {
             sampled: counts().fold(0, u64::saturating_add),
-            different: match self.by_table.len() as u64 {
-                0 => different_by_seating,
-                different => different.min(different_by_seating),
-            },
+            different: (self.by_table.as_ref())
+                .map_or(different_by_seating, |it| different_by_seating.min(it.len() as u64)),
             different_by_seating,
             unique: counts().filter(|&count| count == 1).count() as u64,
         }

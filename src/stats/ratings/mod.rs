@@ -44,23 +44,32 @@ impl Ratings {
         let fit = Fit::new(pairs, deals, &standing, seats_change);
         let unit = |term: usize| (0..=count).map(|at| f64::from(at == term)).collect_vec();
         let mean = (0..=count).map(|at| f64::from(at < count) / count as f64).collect_vec();
-        let origin = anchor.map_or(mean, unit);
-        let lead =
-            |player, over: &[f64]| unit(player).iter().zip(over).map(|(a, b)| a - b).collect_vec();
-        let rate = |player: usize| {
+        let rate = |player: usize, anchor: Option<usize>| {
+            let origin = anchor.map_or_else(|| mean.clone(), unit);
+            let weights = unit(player).iter().zip(origin).map(|(a, b)| a - b).collect_vec();
             let bound = standing.bound(player, anchor);
-            let mut elo = fit.estimate(&lead(player, &origin), bound.is_some());
+            let mut elo = fit.estimate(&weights, bound.is_some());
             elo.low = elo.low.filter(|_| matches!(bound, None | Some(Bound::Lower)));
             elo.high = elo.high.filter(|_| matches!(bound, None | Some(Bound::Upper)));
+            // The model's bound can be looser than the one that the two's own games give.
+            if let Some(anchor) = anchor.filter(|_| bound.is_some() && count > 2)
+                && let Some(duel) =
+                    Ratings::fit(&pairs.of_two(player, anchor), deals, Some(1), seats_change)
+            {
+                let Elo { low, high, .. } = duel.players[0].elo;
+                let value = elo.value.unwrap_or_default();
+                elo.low = elo.low.map(|end| low.map_or(end, |low| end.max(low.min(value))));
+                elo.high = elo.high.map(|end| high.map_or(end, |high| end.min(high.max(value))));
+            }
             Rating { elo, bound }
         };
-        let players = (0..count).map(rate).collect_vec();
+        let players = (0..count).map(|player| rate(player, anchor)).collect_vec();
         let strength = |&player: &usize| players[player].elo.value.unwrap_or_default();
         let ranked = (0..count).sorted_by(|a, b| strength(b).total_cmp(&strength(a)));
         let (best, next) = ranked.take(2).collect_tuple()?;
         Some(Ratings {
             first_mover: seats_change.then(|| fit.estimate(&unit(count), false)),
-            lead: fit.estimate(&lead(best, &unit(next)), !standing.are_linked(best, next)),
+            lead: rate(best, Some(next)).elo,
             players,
         })
     }

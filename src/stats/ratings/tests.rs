@@ -192,3 +192,16 @@ fn a_player_that_loses_everything_leaves_the_others_their_two_ends() {
         assert!(rating.elo.high.unwrap() - rating.elo.low.unwrap() < 350.0, "{rating:?}");
     }
 }
+
+#[test]
+fn twenty_wins_in_twenty_are_a_lead_in_any_field() {
+    for weaker in [&[0.0][..], &[0.0, -9000.0], &[0.0, -9000.0, -9000.0], &[0.0; 12]] {
+        let elos = [&[9000.0], weaker].concat();
+        let pairs = round_robin(&elos, 0.0, 0.0, 10, &mut Dice::new(1));
+        let fit = Ratings::fit(&pairs, 10, Some(1), true).unwrap();
+        // The weakest player that would win ten deals outright 1 time in 40 is 140 Elo ahead.
+        for gap in [fit.lead, fit.players[0].elo] {
+            assert!(gap.low > Some(140.0) && gap.high.is_none(), "{gap:?} in {elos:?}");
+        }
+    }
+}

@@ -88,6 +88,6 @@ fn is_comment(text: &str) -> bool {
 
 /// Spreadsheets also keep a number as text by writing `'4453` or `="4453"`.
 fn bare(cell: &str) -> String {
-    let is_wrapping = |it: char| it.is_whitespace() || "\"'“”‘’=\u{feff}\u{200b}".contains(it);
-    cell.trim_matches(is_wrapping).to_owned()
+    let is_wrapping = |it: char| it.is_whitespace() || "\"'“”‘’\u{feff}\u{200b}".contains(it);
+    cell.trim_start_matches(|it| it == '=' || is_wrapping(it)).trim_end_matches(is_wrapping).into()
 }

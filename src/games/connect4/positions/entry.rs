@@ -49,6 +49,8 @@ pub(crate) enum Fault {
     CountsFromZero(String),
     #[error("{} has a 7, but with --from-zero a column is one of 0 to 6", quoted(.0))]
     CountsFromOne(String),
+    #[error("{} seems to name squares; write only the column of each move", quoted(.0))]
+    Squares(String),
     #[error("the cell for the moves is empty; write {EMPTY_BOARD} for the empty board")]
     NoMoves,
     #[error(
@@ -123,6 +125,10 @@ impl Entry {
 
     pub(super) fn from_moves(moves: &str, from_zero: bool) -> Result<Entry, Fault> {
         let written = || moves.to_owned();
+        let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'g' | b'A'..=b'G', b'0'..=b'6']);
+        if !moves.is_empty() && moves.as_bytes().chunks(2).all(is_square) {
+            return Err(Fault::Squares(written()));
+        }
         // pandas writes a column with a gap in it as floats, which hold 15 digits for certain.
         let moves = moves.strip_suffix(".0").filter(|it| it.len() <= 15).unwrap_or(moves);
         let counted_from_one = match from_zero && !notation::has_exponent(moves) {

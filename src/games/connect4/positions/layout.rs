@@ -16,6 +16,8 @@ use crate::text::quoted;
 
 /// Beside one of these, a column of single moves is a game's log.
 const PLY_NAMES: [&str; 5] = ["ply", "turn", "step", "move_number", "move_no"];
+/// Digits under a name with one of these words number the games or the rows.
+const ID_WORDS: [&str; 7] = ["id", "game", "episode", "index", "row", "number", "no"];
 const MOST_NAMES_SHOWN: usize = 5;
 
 pub(super) struct Layout {
@@ -41,8 +43,8 @@ impl Layout {
         let sample = Sample { header, rows, from_zero: options.from_zero };
         let field = match &options.column {
             Some(column) => sample.chosen(column)?,
-            None if header.len() == 0 => sample.unnamed()?,
-            None => sample.named()?,
+            None if header.len() == 0 => sample.unrivalled(sample.unnamed()?, options.purpose)?,
+            None => sample.unrivalled(sample.named()?, options.purpose)?,
         };
         let answers = match options.purpose {
             Purpose::Openings => Answers::default(),
@@ -144,11 +146,34 @@ impl Sample<'_> {
         }
     }
 
+    /// `field`, unless another column could as well hold the positions: a row's number, or a
+    /// single move, is a position too.
+    fn unrivalled(&self, field: Field, purpose: Purpose) -> Result<Field> {
+        let (&[taken], is_long) = (field.columns(), self.has_long(field.columns()[0])) else {
+            return Ok(field);
+        };
+        let is_rival = |&column: &usize| {
+            let positions = self.boards(&Field::Cell(column)).flatten().count();
+            let is_as_likely = match (self.header.len(), column) {
+                (1.., _) => self.counts_rows(&field) && self.has_long(column),
+                // A score stands here, and only the solver could tell one from a move or two.
+                (0, 1) => self.has_long(column) || !is_long && purpose == Purpose::Openings,
+                (0, _) => self.has_long(column) && !is_long,
+            };
+            column != taken && 2 * positions > self.rows.len() && is_as_likely
+        };
+        let Some(rival) = (0..self.rows[0].len()).find(is_rival) else { return Ok(field) };
+        let [taken, rival] = [taken, rival].map(|column| self.header.label(column));
+        Err(Error::failed(format!("{taken} and {rival} could each hold the positions")).suggest(
+            "choose one with --column, or write a position on each line, with no gap in it",
+        ))
+    }
+
     /// The first column, if it can hardly be anything but positions.
     fn without_known_name(&self, single_move: Option<&Field>) -> Result<Field> {
-        let first = Field::Cell(0);
-        let is_long = |board: Option<Board>| board.is_some_and(|it| it.plies() > 2);
-        let has_long = |column| self.boards(&Field::Cell(column)).any(is_long);
+        let is_id = |word| ID_WORDS.contains(&word);
+        let is_of_games =
+            self.header.key(0).split('_').any(is_id) || self.header.has_any(&PLY_NAMES);
         match single_move {
             Some(column) => Err(Error::failed(format!(
                 "{} holds one move in each row, as the log of a game does",
@@ -158,10 +183,11 @@ impl Sample<'_> {
                 "give each row its whole position, or name the column of positions with --column",
             )),
             None if self.rows.iter().all(|row| is_position(&row[0]))
-                && has_long(0)
-                && !(1..self.header.len()).any(has_long) =>
+                && !is_of_games
+                && self.has_long(0)
+                && !(1..self.header.len()).any(|column| self.has_long(column)) =>
             {
-                Ok(first)
+                Ok(Field::Cell(0))
             }
             None => Err(Error::failed("no column is known to hold positions").suggest(format!(
                 "name one of {} with --column",
@@ -220,6 +246,11 @@ impl Sample<'_> {
 
     fn boards(&self, field: &Field) -> impl Iterator<Item = Option<Board>> {
         self.rows.iter().map(|row| Some(*field.read(row, self.from_zero).ok()?.state.board()))
+    }
+
+    /// Whether `column` has a position of more moves than a score has digits.
+    fn has_long(&self, column: usize) -> bool {
+        self.boards(&Field::Cell(column)).flatten().any(|board| board.plies() > 2)
     }
 
     fn is_board(&self, field: &Field) -> bool {

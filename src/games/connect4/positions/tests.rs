@@ -4,6 +4,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::grid::{self, Unreachable};
+use super::options::Purpose;
 use super::{Options, read_text};
 use crate::dice::Dice;
 use crate::game::Seat;
@@ -123,6 +124,12 @@ fn an_ambiguous_list_is_refused_until_its_column_is_named() {
         ("game ply player col\n1 1 1 4\n1 2 2 5", "col", "4 5"),
         ("position,moves\n4455,4\n445,3", "Position", "4455 445"),
         ("id,line\n1,4455\n2,445", "line", "4455 445"),
+        ("1,4455\n2,445", "2", "4455 445"),
+        ("1234,4455\n1235,445", "2", "4455 445"),
+        ("1,won,4455\n2,lost,445", "3", "4455 445"),
+        ("opening,line\n1,4455\n2,445", "line", "4455 445"),
+        ("game_id,col\n1234,4\n1234,5", "col", "4 5"),
+        ("match,turn,column\n1234,1,4\n1234,2,5", "column", "4 5"),
         ("before,after\n445,4455", "after", "4455"),
         ("{\"x\": \"445\", \"y\": \"4455\"}", "y", "4455"),
         (&format!("{},0", kaggle("445")), "1", "445"),
@@ -137,6 +144,25 @@ fn an_ambiguous_list_is_refused_until_its_column_is_named() {
     }
     assert!(read("4 4 5 5 18\n4 4 5 2").starts_with("refused"));
     assert!(read_with("moves\n445", Some("board"), false).contains("no column 'board'"));
+}
+
+#[test]
+fn short_cells_side_by_side_are_not_openings_with_their_scores() {
+    let options = Options { purpose: Purpose::Openings, ..Options::default() };
+    for text in ["4 4\n4 5", "d,d\nd,e", "44 45 33 34"] {
+        let refusal = read_text(text, &options).unwrap_err().to_string();
+        assert!(refusal.contains("--column"), "{text}\n{refusal}");
+    }
+    for text in ["4453 2\n44 1", "4 -1\n3 0\n44 1"] {
+        assert!(read_text(text, &options).is_ok(), "{text}");
+    }
+}
+
+#[test]
+fn squares_are_not_moves_and_a_link_may_have_none() {
+    assert!(read("move,player\nd1,1").contains("'d1' seems to name squares"));
+    assert!(read("D1D2E1").contains("seems to name squares"));
+    assert_eq!(read("https://example.org/?pos=\n=\"445\""), "- 445");
 }
 
 #[test]
