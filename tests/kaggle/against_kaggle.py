@@ -75,7 +75,7 @@ def agent(obs, c):
     "load_of_ten_seconds": SLOW_LOAD.format(10) + PLAIN,
 }
 FAIL_ON_BOTH = {
-    "full_column": "def agent(obs): return 3 if obs.step != 4 else 0",
+    "full_column": "def agent(obs): return 2",
     "none_for_a_full_column": "def agent(obs): return None if obs.board[0] or obs.step % 4 else 0",
     "negative": "def agent(obs): return -1",
     "off_the_board": "def agent(obs): return 7",
