@@ -62,6 +62,15 @@ impl<G: Game> Match<G> {
         Match { game, state, dice, cancel: Cancel::default(), forfeit: None }
     }
 
+    /// Makes this game number `deal`, on that deal.
+    pub(crate) fn redeal(&mut self, seed: u64, deal: u64) {
+        let seeds = Seeds::new(seed);
+        (self.state, self.forfeit) = (self.game.deal(seeds.dealer(deal)), None);
+        for seat in Seat::all(self.game.seats()) {
+            self.dice[seat.index()] = seeds.seat_dice(deal, seat);
+        }
+    }
+
     /// Gives the players a flag that stops their thinking.
     #[must_use]
     pub fn with_cancel(self, cancel: &Cancel) -> Match<G> {
@@ -84,6 +93,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Whose decision is next, or how the game has ended.
+    #[inline]
     pub fn status(&self) -> Status {
         match self.forfeit {
             Some((outcome, _)) => Status::Over(outcome),
@@ -91,7 +101,17 @@ impl<G: Game> Match<G> {
         }
     }
 
+    /// The seat whose decision is next, unless the game has ended.
+    #[inline]
+    pub fn to_move(&self) -> Option<Seat> {
+        match self.status() {
+            Status::ToMove(seat) => Some(seat),
+            Status::Over(_) => None,
+        }
+    }
+
     /// How the game has ended, if it has.
+    #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
         match self.status() {
             Status::Over(outcome) => Some(outcome),
@@ -108,6 +128,7 @@ impl<G: Game> Match<G> {
     ///
     /// # Errors
     /// If the action is not legal, or the game is over. Nothing changes then.
+    #[inline]
     pub fn step(&mut self, action: G::Action) -> Result<(), IllegalAction> {
         match self.status() {
             Status::ToMove(_) => self.game.apply(&mut self.state, action),
@@ -146,9 +167,23 @@ impl<G: Game> Match<G> {
         &mut self,
         player: &mut P,
     ) -> Result<Option<G::Action>, Stop> {
-        let Status::ToMove(seat) = self.status() else { return Ok(None) };
-        let choice =
-            player.choose(&self.game.view(&self.state, seat), &mut self.dice[seat.index()]);
+        let choice = self.decision().map(|(_, view, dice)| player.choose(&view, dice));
+        choice.map_or(Ok(None), |choice| self.answer(choice))
+    }
+
+    /// The seat that is to move, its view and its dice.
+    #[inline]
+    pub(crate) fn decision(&mut self) -> Option<(Seat, G::View<'_>, &mut Dice)> {
+        let seat = self.to_move()?;
+        Some((seat, self.game.view(&self.state, seat), &mut self.dice[seat.index()]))
+    }
+
+    /// The second half of [`ask`](Match::ask), for a choice that has been made.
+    pub(crate) fn answer(
+        &mut self,
+        choice: Result<G::Action, Stop>,
+    ) -> Result<Option<G::Action>, Stop> {
+        let Some(seat) = self.to_move() else { return Ok(None) };
         let played = choice.and_then(|action| match self.step(action) {
             Ok(()) => Ok(Some(action)),
             Err(IllegalAction) => Err(Stop::illegal(action, self.view(seat).legal_actions())),

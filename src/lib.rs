@@ -45,6 +45,8 @@ mod runner;
 
 mod registry;
 
+mod env;
+
 mod store;
 
 mod report;
@@ -61,10 +63,11 @@ pub mod fuzz;
 
 pub use cancel::Cancel;
 pub use dice::{Dealer, Dice};
+pub use env::{Environment, Environments};
 pub use error::Error;
 pub use game::{
-    ForfeitReason, Game, GameView, IllegalAction, Outcome, PerfectInformation, Scoreboard, Seat,
-    SeatResult, Status,
+    Encode, ForfeitReason, Game, GameView, IllegalAction, Outcome, PerfectInformation, Scoreboard,
+    Seat, SeatResult, Status,
 };
 pub use game_match::Match;
 pub use games::{connect4, racko};
@@ -73,7 +76,7 @@ pub use lab::{
     Comparison, Context, IfTaken, Observer, Run, RunBuilder, Simulation, Tournament, Trial, Tuned,
     Tuning,
 };
-pub use player::{Player, Start, Stop};
+pub use player::{BatchPlayer, Player, Start, Stop, Turn};
 pub use registry::{GameKind, PlayerKind, PositionsFile, Registry};
 pub use runner::Seats;
 pub use spec::{Param, Settings};

@@ -1,5 +1,6 @@
 //! What a strategy, a person or an outside program must do to take a seat.
 
+use std::any::Any;
 use std::fmt::Display;
 
 use crate::cancel::Cancel;
@@ -44,6 +45,27 @@ pub trait Player<G: Game> {
     /// The game is over, and `view` is its last position.
     #[inline]
     fn end(&mut self, _view: &G::View<'_>, _outcome: &Outcome) {}
+}
+
+/// A player that chooses for many games at once, as a network does best.
+///
+/// It is told of no game's start or end, and so decides from the view alone. For a run to repeat
+/// under any batch size, each choice must depend on its own turn and on no other.
+/// [`PlayerKind::batched`](crate::PlayerKind::batched) registers one.
+pub trait BatchPlayer<G: Game>: Send {
+    /// Gives a choice for each of `turns`, in order, as [`Player::choose`] does for one.
+    fn choose(&mut self, turns: &mut [Turn<'_, '_, G>]) -> Vec<Result<G::Action, Stop>>;
+}
+
+/// One of the decisions that a [`BatchPlayer`] is asked for.
+#[non_exhaustive]
+pub struct Turn<'a, 'view, G: Game> {
+    /// The seat that is to move.
+    pub seat: Seat,
+    /// What it may know.
+    pub view: &'a G::View<'view>,
+    /// Its dice in this game.
+    pub dice: &'a mut Dice,
 }
 
 /// What a player is told when a game starts.
@@ -119,6 +141,17 @@ impl Stop {
         let (action, legal) = (serde_json::json!(action), serde_json::json!(legal));
         let fault = format!("chose {action}, but the legal actions were {legal}");
         Stop::forfeit(ForfeitReason::Illegal, fault)
+    }
+
+    /// The forfeit for a `panic` that was caught.
+    #[cold]
+    pub(crate) fn panicked(panic: &(dyn Any + Send)) -> Stop {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or_else(|| panic.downcast_ref::<&str>().copied());
+        Stop::forfeit(
+            ForfeitReason::Crash,
+            format!("panicked: {}", message.unwrap_or("no message")),
+        )
     }
 
     /// The reason and the detail, if this loses the game. Any other stop leaves it unplayed.

@@ -16,7 +16,7 @@ pub(super) fn kind() -> GameKind<Connect4> {
     .variety("opening=4", &["opening", "from"])
     .openings(read_openings)
     .ladder(ladder!("connect4"))
-    .adapters(&[kaggle::ADAPTER], try_joining)
+    .adapter_for(&kaggle::ADAPTER, try_joining)
     .seating::<Inlined<Random, Inlined<Tactical, Outlined<Inlined<Heuristic, Guarded<Connect4>>>>>>(
     );
 
@@ -38,7 +38,7 @@ pub(super) fn kind() -> GameKind<Connect4> {
     );
 
     let about = "Plays the quickest win or the longest resistance";
-    let perfect = PlayerKind::new("perfect", about, |_, settings| {
+    let perfect = PlayerKind::sendable("perfect", about, |_, settings| {
         Solver::prepare_to_lend().map_err(Error::failed)?;
         let player = Perfect::new(settings);
         Ok(move || player.clone())

@@ -28,7 +28,7 @@ pub(super) fn kind() -> GameKind<Racko> {
 
     let about = "The strongest: reads the table, and chooses by a learnt forecast of the round";
     let expert = |revise: fn(Expert) -> Expert| {
-        PlayerKind::new("expert", about, move |game: &Racko, settings: &Settings| {
+        PlayerKind::sendable("expert", about, move |game: &Racko, settings: &Settings| {
             let expert = revise(Expert::new(game, settings)?);
             Ok(move || expert.clone())
         })

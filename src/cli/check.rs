@@ -17,7 +17,7 @@ const MAX_GAMES: u64 = 100_000;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  parlour check connect4 'cmd:python3 strategies/connect4/starter_connect4.py'
+  parlour check connect4 py:strategies/connect4/starter.py
   parlour check connect4 kaggle:submission.tar.gz --strict
   parlour check racko:rules=official,bonus=true strategies/racko/starter.toml --table 4")]
 pub(super) struct Args {

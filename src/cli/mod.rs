@@ -23,6 +23,9 @@ mod tournament;
 mod train;
 mod tune;
 
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -77,23 +80,37 @@ enum Command {
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
-    let Cli { command, quiet } =
-        Cli::parse_from(slurm::mark_sbatch_options(std::env::args_os().collect()));
+    ExitCode::from(execute(registry, std::env::current_exe(), std::env::args_os().collect()))
+}
+
+/// The same for a process that is not the program itself, such as an interpreter. `program` is the
+/// file by which Slurm's jobs run it again, and `arguments` are those that follow its name.
+pub fn run_as(registry: &Registry, program: PathBuf, arguments: Vec<OsString>) -> u8 {
+    execute(registry, Ok(program), [vec!["parlour".into()], arguments].concat())
+}
+
+fn execute(registry: &Registry, program: io::Result<PathBuf>, words: Vec<OsString>) -> u8 {
+    let Cli { command, quiet } = Cli::parse_from(slurm::mark_sbatch_options(words));
     signals::survive_file_size_limit();
     let console = Console::new(quiet);
-    let Err(error) = command.run(registry, &console) else { return ExitCode::SUCCESS };
+    let Err(error) = command.run(registry, program, &console) else { return 0 };
     let status = match error.kind() {
-        ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+        ErrorKind::ClosedPipe => return 0,
         ErrorKind::Failed => 1,
         ErrorKind::Usage => 2,
         ErrorKind::Interrupted => 130,
     };
     console.error(&error);
-    ExitCode::from(status)
+    status
 }
 
 impl Command {
-    fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+    fn run(
+        self,
+        registry: &Registry,
+        program: io::Result<PathBuf>,
+        console: &Console,
+    ) -> Result<()> {
         match self {
             Command::Simulate(args) => args.run(registry, console),
             Command::Play(args) => args.run(registry, console),
@@ -103,7 +120,7 @@ impl Command {
             Command::Replay(args) => args.run(registry, console),
             Command::Resume(args) => args.run(registry, console),
             Command::Merge(args) => args.run(console),
-            Command::Slurm(args) => args.run(registry, console),
+            Command::Slurm(args) => args.run(registry, program, console),
             Command::Tune(args) => args.run(registry, console),
             Command::Train(args) => args.run(registry, console),
             Command::Check(args) => args.run(registry, console),

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use super::console::Console;
 use crate::error::Result;
 use crate::lab::Observer;
-use crate::report::html;
 use crate::store::{Summary, audit, files};
 use crate::text::printable;
 
@@ -21,9 +20,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, console: &Console) -> Result<()> {
         let summary = Summary::open(&self.folder)?;
-        let page = html::page(&summary);
         let path = self.folder.join("report.html");
-        files::replace(&path, page.as_bytes())?;
+        files::replace(&path, summary.to_html().as_bytes())?;
         for fault in audit(&self.folder, &summary, &crate::Cancel::default()) {
             console.alert(&format!("{fault}. The report needs only run.json, and is whole"));
         }

@@ -1,5 +1,6 @@
 //! The vocabulary that every game shares.
 
+mod encode;
 mod outcome;
 
 use std::fmt::{Debug, Display, Write};
@@ -7,6 +8,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+pub use encode::Encode;
 pub(crate) use outcome::{Ending, StoredOutcome};
 pub use outcome::{ForfeitReason, Outcome, SeatResult};
 

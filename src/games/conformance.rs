@@ -11,12 +11,12 @@ use super::racko::Racko;
 use crate::dice::Seeds;
 use crate::runner::referee::{Referee, Seating};
 use crate::{
-    Cancel, Dealer, Dice, ForfeitReason, Game, GameView, Match, Outcome, Player, Registry, Seat,
-    SeatResult, Start, Status, Stop,
+    Cancel, Dealer, Dice, Encode, ForfeitReason, Game, GameView, Match, Outcome, Player, Registry,
+    Seat, SeatResult, Start, Status, Stop,
 };
 
 /// What the suite needs to know of a game beyond its rules.
-pub(super) trait Conforms: Game<State: PartialEq + Debug> {
+pub(super) trait Conforms: Encode<State: PartialEq + Debug> {
     /// Every action that can be named, legal or not.
     fn all_actions() -> Vec<Self::Action>;
 
@@ -44,7 +44,13 @@ fn check_position<G: Conforms>(game: &G, state: &G::State, dice: &mut Dice) {
         Status::ToMove(seat) => game.view(state, seat).legal_actions().to_vec(),
         Status::Over(_) => Vec::new(),
     };
+    let mut mask = vec![true; game.actions().len()];
+    if let Status::ToMove(seat) = game.status(state) {
+        game.mask(&game.view(state, seat), &mut mask);
+        assert_eq!(mask, Vec::from_iter(game.actions().iter().map(|it| legal.contains(it))));
+    }
     for action in G::all_actions() {
+        assert_eq!(game.actions()[game.index_of(action)], action);
         let mut after = state.clone();
         assert_eq!(game.apply(&mut after, action).is_ok(), legal.contains(&action), "{action}");
         assert_eq!(after == *state, !legal.contains(&action), "{action}");

@@ -6,7 +6,7 @@ use super::observer::Observer;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::registry::Registry;
-use crate::runner::Executor;
+use crate::runner::{Executor, Spawner};
 
 /// What an experiment runs in: the players that it may name, its threads, the flag that stops it,
 /// and whoever follows its progress. None of these changes a result.
@@ -39,6 +39,7 @@ pub struct Context<'a> {
     pub(crate) observer: &'a dyn Observer,
     pub(crate) cancel: Cancel,
     threads: Option<usize>,
+    spawner: Option<&'a Spawner<'a>>,
     /// Started at first need, and then shared by every experiment.
     executor: OnceLock<Result<Executor>>,
 }
@@ -47,12 +48,22 @@ impl<'a> Context<'a> {
     /// A context with a thread for each core, which nothing stops and nobody follows.
     pub fn new(registry: &'a Registry) -> Context<'a> {
         let (cancel, executor) = Default::default();
-        Context { registry, observer: &(), cancel, threads: None, executor }
+        Context { registry, observer: &(), cancel, threads: None, spawner: None, executor }
     }
 
     /// Sets the number of threads.
     pub fn threads(self, threads: usize) -> Context<'a> {
         Context { threads: Some(threads), executor: OnceLock::new(), ..self }
+    }
+
+    /// Has `spawn` find a thread for each worker, which holds it until the context is dropped. This is
+    /// for players that must run on a certain thread. That thread cannot be the one that runs the
+    /// experiment, nor one that is a worker already.
+    pub fn spawner(
+        self,
+        spawn: &'a (dyn Fn(Box<dyn FnOnce() + Send>) -> std::io::Result<()> + Sync + 'a),
+    ) -> Context<'a> {
+        Context { spawner: Some(spawn), executor: OnceLock::new(), ..self }
     }
 
     /// Has the work stop, with an error that [says so](crate::Error::is_interrupted), once `cancel`
@@ -67,7 +78,10 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn executor(&self) -> Result<&Executor> {
-        let start = || Executor::new(self.threads, self.cancel.clone());
+        let start = || match self.spawner {
+            Some(spawn) => Executor::spawned_by(spawn, self.threads, self.cancel.clone()),
+            None => Executor::new(self.threads, self.cancel.clone()),
+        };
         self.executor.get_or_init(start).as_ref().map_err(Clone::clone)
     }
 }

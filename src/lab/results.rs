@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use crate::error::Result;
+use crate::report::html;
 use crate::stats::Decision;
 use crate::store::{Manifest, PlayerSummary, RunStatus, Summary};
 
@@ -15,6 +16,11 @@ impl Summary {
     /// If the folder's `run.json` is missing, damaged or of a later release.
     pub fn open(folder: impl AsRef<Path>) -> Result<Summary> {
         Manifest::load(folder.as_ref()).map(|manifest| Summary::new(&manifest))
+    }
+
+    /// The page that `parlour report` writes: charts and tables that need no script and no network.
+    pub fn to_html(&self) -> String {
+        html::page(self)
     }
 
     /// Whether the run has played all that it was to play.

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::context::Context;
 use crate::error::Result;
-use crate::games::connect4::Solver;
 use crate::games::connect4::solver::{Cancelled, Query};
+use crate::games::connect4::{Board, Column, Score, Solver};
 use crate::parallel::map_in_order;
 use crate::runner::Executor;
 
@@ -44,5 +45,42 @@ impl<'a> SolverPool<'a> {
             |solver, item| Ok(answer(solver.until(stop.flag()), item)?),
             take,
         )
+    }
+}
+
+impl Solver {
+    /// The score of each of `boards`, as [`solve`](Solver::solve) gives it, on the threads of `context`.
+    ///
+    /// # Errors
+    /// If it is cancelled, or the threads cannot be started.
+    pub fn solve_in(&self, boards: &[Board], context: &Context<'_>) -> Result<Vec<Score>> {
+        self.answer_in(boards, context, |mut query, board| query.solve(board))
+    }
+
+    /// The same for [`solve_moves`](Solver::solve_moves).
+    ///
+    /// # Errors
+    /// If it is cancelled, or the threads cannot be started.
+    pub fn solve_moves_in(
+        &self,
+        boards: &[Board],
+        context: &Context<'_>,
+    ) -> Result<Vec<Vec<(Column, Score)>>> {
+        self.answer_in(boards, context, |mut query, board| query.solve_moves(board))
+    }
+
+    fn answer_in<R: Send>(
+        &self,
+        boards: &[Board],
+        context: &Context<'_>,
+        answer: impl Fn(Query<'_>, &Board) -> Result<R, Cancelled> + Sync,
+    ) -> Result<Vec<R>> {
+        let mut answers = Vec::with_capacity(boards.len());
+        SolverPool::new(self, context.executor()?).map(boards.iter(), answer, |more| {
+            answers.extend(more);
+            context.observer.progress(answers.len() as u64, boards.len() as u64, "");
+            Ok(())
+        })?;
+        Ok(answers)
     }
 }

@@ -21,8 +21,6 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, capacity: usize, purpose: &str) -> 
     let megabytes = (capacity * size_of::<T>()).div_ceil(1 << 20);
     let error = Error::failed(format!("cannot set aside {megabytes} MB for {purpose}"));
     Err(Stop::failed(
-        error.advise(
-            "Each seat on each thread has its own. Use fewer threads, or raise 'ulimit -v'.",
-        ),
+        error.advise("Each thread has its own. Use fewer threads, or raise 'ulimit -v'."),
     ))
 }

@@ -133,7 +133,9 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn may_rely_on_start(&self, player: &PlayerInfo) -> bool {
         // A baseline has no file.
-        self.adapter(&player.name).is_some() && !player.files.is_empty()
+        self.adapter(&player.name).is_some_and(|it| it.may_rely_on_start)
+            && !player.files.is_empty()
+            || self.player_kind(&player.name).is_some_and(|kind| kind.is_stateful)
     }
 
     fn try_joining(

@@ -63,6 +63,7 @@ impl PlayerInfo {
 
 pub(crate) struct Entrant<G> {
     pub(crate) info: PlayerInfo,
+    pub(crate) is_program: bool,
     pub(crate) factory: Factory<G>,
 }
 
@@ -75,6 +76,7 @@ pub(super) struct Recipe<G> {
     pub(super) files: BTreeMap<String, String>,
     pub(super) dependencies: Dependencies,
     pub(super) strategy: Option<String>,
+    pub(super) is_program: bool,
     pub(super) factory: Factory<G>,
 }
 
@@ -86,8 +88,17 @@ impl<G: Game> GameKind<G> {
         named: &Named,
         context: &LoadContext,
     ) -> Result<Entrant<G>> {
-        let Recipe { name, revision, options, repeatable, files, dependencies, strategy, factory } =
-            self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
+        let Recipe {
+            name,
+            revision,
+            options,
+            repeatable,
+            files,
+            dependencies,
+            strategy,
+            is_program,
+            factory,
+        } = self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
         let Named { label, spec } = named.clone();
         let info = PlayerInfo {
             label,
@@ -100,7 +111,7 @@ impl<G: Game> GameKind<G> {
             dependencies,
             strategy,
         };
-        Ok(Entrant { info, factory })
+        Ok(Entrant { info, is_program, factory })
     }
 
     fn recipe(&self, game: &G, text: &str, site: &Site) -> Result<Recipe<G>> {
@@ -155,7 +166,8 @@ impl<G: Game> GameKind<G> {
             return misplaced;
         }
         Error::usage(if spec::is_like_path(text) || name.split_whitespace().any(is_a_file) {
-            let agents = self.adapters.iter().map(|it| format!("an agent needs {}:, ", it.name));
+            let agents =
+                self.adapters.iter().map(|it| format!("{} needs {}:, ", it.subject, it.name));
             format!(
                 "{} is not a player; a program needs cmd: in front, as in 'cmd:python3 bot.py', \
                  {}and a strategy file's name ends in .toml",

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS};
 use crate::player::Player;
 use crate::players::Random;
-use crate::players::adapter::Adapter;
+use crate::players::adapter::{self, Adapter};
 use crate::runner::{ArenaMaker, Factory, Guarded, arena};
 use crate::spec::{Param, Settings, Spec, names};
 
@@ -49,7 +49,7 @@ pub struct GameKind<G> {
     pub(super) variety: Option<Variety>,
     pub(super) openings_reader: Option<OpeningsReader>,
     pub(super) ladder: &'static [Rung],
-    pub(super) adapters: &'static [Adapter],
+    pub(super) adapters: Vec<&'static Adapter>,
     pub(super) midway_trial: MidwayTrial<G>,
     pub(super) neighbours: Vec<Neighbour>,
     build: Build<G>,
@@ -76,7 +76,7 @@ impl<G: Game> GameKind<G> {
             variety: None,
             openings_reader: None,
             ladder: &[],
-            adapters: &[],
+            adapters: vec![&adapter::FUNCTION],
             midway_trial: |_, _, _| Ok(None),
             neighbours: Vec::new(),
             build: Box::new(build),

@@ -98,12 +98,23 @@ impl Registry {
     /// # Errors
     /// If the spec is wrong, or no game of type `G` has been added.
     pub fn player<G: Game>(&self, game: &G, spec: &str) -> Result<impl Player<G> + use<G>> {
+        Ok(Guarded::from(&self.entrant(game, spec)?.factory))
+    }
+
+    pub(crate) fn entrant<G: Game>(&self, game: &G, spec: &str) -> Result<Entrant<G>> {
         let mut games = self.games.iter().rev().map(|game| game.as_ref() as &dyn Any);
         let kind = games.find_map(<dyn Any>::downcast_ref::<GameKind<G>>).ok_or_else(|| {
             Error::usage(format!("the registry has no game of type {}", type_name::<G>()))
         })?;
-        let entrant = kind.entrant(game, &Named::new(spec)?, &LoadContext::default())?;
-        Ok(Guarded::from(&entrant.factory))
+        kind.entrant(game, &Named::new(spec)?, &LoadContext::default())
+    }
+
+    /// The name of the game that `spec` names, which may spell it otherwise.
+    ///
+    /// # Errors
+    /// If there is no such game.
+    pub fn game_name(&self, spec: &str) -> Result<&str> {
+        self.find(spec).map(AnyGame::name)
     }
 
     /// The game that `spec` names, which must be of type `G`.

@@ -1,10 +1,12 @@
 use super::entrant::Recipe;
 use super::site::Site;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::player::Player;
+use crate::player::{BatchPlayer, Player};
 use crate::runner::Factory;
 use crate::spec::{Param, Settings};
+
+const MAX_BATCH: usize = 1 << 16;
 
 type Prepare<G> = Box<dyn Fn(&G, &Settings) -> Result<Factory<G>> + Send + Sync>;
 
@@ -32,6 +34,7 @@ pub struct PlayerKind<G> {
     pub(super) params: Vec<Param>,
     pub(super) revision: u32,
     repeatable: bool,
+    pub(super) is_stateful: bool,
     pub(super) prepare: Prepare<G>,
     /// The earlier revisions that stored runs may still ask for.
     earlier: Vec<(u32, Prepare<G>)>,
@@ -49,10 +52,61 @@ impl<G: Game> PlayerKind<G> {
         P: Player<G> + 'static,
         Make: Fn() -> P + Send + Sync + 'static,
     {
-        let prepare: Prepare<G> =
-            Box::new(move |game, settings| prepare(game, settings).map(Factory::new));
-        let (name, about, params, earlier) = (name.into(), about.into(), Vec::new(), Vec::new());
-        PlayerKind { name, about, params, revision: 1, repeatable: true, prepare, earlier }
+        PlayerKind::from_factory(name, about, move |game, settings| {
+            prepare(game, settings).map(Factory::new)
+        })
+    }
+
+    /// The same, for a player that may move between threads, as the opponent in
+    /// [`Environments`](crate::Environments) must.
+    pub fn sendable<P, Make>(
+        name: &str,
+        about: &str,
+        prepare: impl Fn(&G, &Settings) -> Result<Make> + Send + Sync + 'static,
+    ) -> PlayerKind<G>
+    where
+        P: Player<G> + Send + 'static,
+        Make: Fn() -> P + Send + Sync + 'static,
+    {
+        PlayerKind::from_factory(name, about, move |game, settings| {
+            prepare(game, settings).map(Factory::of_sendable)
+        })
+    }
+
+    /// The same, for a player that is given up to `batch` turns at once. Each thread has one instance,
+    /// and keeps that many games in flight. A `batch` of 0, or of more than 65,536, is refused
+    /// when the player is named.
+    pub fn batched<P, Make>(
+        name: &str,
+        about: &str,
+        batch: usize,
+        prepare: impl Fn(&G, &Settings) -> Result<Make> + Send + Sync + 'static,
+    ) -> PlayerKind<G>
+    where
+        P: BatchPlayer<G> + 'static,
+        Make: Fn() -> P + Send + Sync + 'static,
+    {
+        PlayerKind::from_factory(name, about, move |game, settings| match batch {
+            1..=MAX_BATCH => Ok(Factory::of_batched(batch, prepare(game, settings)?)),
+            _ => Err(Error::usage(format!("batch must be 1 to {MAX_BATCH}, not {batch}"))),
+        })
+    }
+
+    fn from_factory(
+        name: &str,
+        about: &str,
+        prepare: impl Fn(&G, &Settings) -> Result<Factory<G>> + Send + Sync + 'static,
+    ) -> PlayerKind<G> {
+        PlayerKind {
+            name: name.into(),
+            about: about.into(),
+            params: Vec::new(),
+            revision: 1,
+            repeatable: true,
+            is_stateful: false,
+            prepare: Box::new(prepare),
+            earlier: Vec::new(),
+        }
     }
 
     /// A player whose instances are clones of the one that `build` gives.
@@ -61,7 +115,7 @@ impl<G: Game> PlayerKind<G> {
         about: &str,
         build: impl Fn(&G, &Settings) -> P + Send + Sync + 'static,
     ) -> PlayerKind<G> {
-        PlayerKind::new(name, about, move |game, settings| {
+        PlayerKind::sendable(name, about, move |game, settings| {
             let player = build(game, settings);
             Ok(move || player.clone())
         })
@@ -86,6 +140,14 @@ impl<G: Game> PlayerKind<G> {
     #[must_use]
     pub fn repeatable(self, repeatable: bool) -> PlayerKind<G> {
         PlayerKind { repeatable, ..self }
+    }
+
+    /// Sets whether the player may keep an account of its game outside its instance, as an agent
+    /// with global variables does. A thread then plays its games one at a time, even against a batched
+    /// player, and it is tried in games that it joins midway before it is dealt an opening.
+    #[must_use]
+    pub fn stateful(self, is_stateful: bool) -> PlayerKind<G> {
+        PlayerKind { is_stateful, ..self }
     }
 
     /// Keeps an `earlier` revision, with the same options, for the runs that were begun with it.
@@ -117,7 +179,8 @@ impl<G: Game> PlayerKind<G> {
             files: files.collect::<Result<_>>()?,
             dependencies: Default::default(),
             strategy: None,
-            factory: prepare(game, to_use)?,
+            is_program: false,
+            factory: prepare(game, to_use)?.stateful(self.is_stateful),
         })
     }
 }

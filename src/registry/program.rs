@@ -46,18 +46,19 @@ struct Found {
 }
 
 impl<G: Game> GameKind<G> {
-    /// Takes agents from other sites, and the way to learn whether they can be dealt openings.
-    pub(crate) fn adapters(
+    /// Takes agents from another site, and the way to learn whether they can be dealt openings.
+    pub(crate) fn adapter_for(
         mut self,
-        adapters: &'static [Adapter],
+        adapter: &'static Adapter,
         trial: MidwayTrial<G>,
     ) -> GameKind<G> {
-        (self.adapters, self.midway_trial) = (adapters, trial);
+        self.adapters.push(adapter);
+        self.midway_trial = trial;
         self
     }
 
     pub(super) fn adapter(&self, name: &str) -> Option<&'static Adapter> {
-        self.adapters.iter().find(|adapter| names::same(adapter.name, name))
+        self.adapters.iter().copied().find(|adapter| names::same(adapter.name, name))
     }
 }
 
@@ -99,10 +100,12 @@ impl ProgramSpec {
             files,
             dependencies: dependencies.unwrap_or_default(),
             strategy: None,
-            factory: Factory::new(move || {
+            is_program: true,
+            factory: Factory::of_sendable(move || {
                 let _kept_as_long_as_the_factory = &unpacked;
                 Bot::new(program.clone())
-            }),
+            })
+            .stateful(true),
         })
     }
 }

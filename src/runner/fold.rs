@@ -23,6 +23,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// Long enough to hide the cost of a hand-over, and short enough to share work evenly.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 const MAX_BATCH: u64 = 4096;
+/// The games in flight thin out as a batch ends, so a batch holds several times as many.
+const MOST_FLIGHTS: u64 = 4;
 
 /// A fold that is under way.
 pub(crate) struct Fold<'a, S> {
@@ -96,12 +98,18 @@ impl<'a, S: Sink> Fold<'a, S> {
 
     fn work(&self) {
         let mut worker = self.workload.worker(&self.cancel);
-        let (mut records, mut rows, mut size) = (Vec::new(), Rows::default(), 1);
-        while let Some(games) = self.queue.claim(size) {
+        let in_flight = worker.games_in_flight().map(|games| games as u64);
+        let least = in_flight.unwrap_or(1);
+        let (mut records, mut rows, mut size) = (Vec::new(), Rows::default(), least);
+        while let Some(games) = self.queue.claim(least, size) {
             let started = Instant::now();
             let halt = worker.play(games.clone(), &mut records).err();
             let fitting = records.len() as f64 * BATCH_TIME.div_duration_f64(started.elapsed());
-            size = (fitting as u64).clamp(1, MAX_BATCH.min(2 * size));
+            size = match in_flight {
+                // Which games share a batch must not depend on the clock.
+                Some(games) => (2 * size).min(MOST_FLIGHTS * games),
+                None => (fitting as u64).clamp(1, MAX_BATCH.min(2 * size)),
+            };
             if halt.is_some() {
                 self.queue.close();
             }

@@ -2,8 +2,10 @@
 
 mod arena;
 mod batch;
+mod batched;
 mod executor;
 mod fold;
+mod interleaved;
 mod ledger;
 mod notation;
 mod progress;
@@ -15,10 +17,12 @@ mod seating;
 mod streaks;
 mod tally;
 mod transcript;
+mod worker;
 
-pub(crate) use arena::{Arena, ArenaMaker, Worker, Workload, arena};
+pub(crate) use arena::{Arena, Worker, Workload};
 pub(crate) use batch::{RowEncoder, Rows};
-pub(crate) use executor::Executor;
+pub(crate) use batched::Batched;
+pub(crate) use executor::{Executor, Spawner};
 pub(crate) use fold::{Fold, fold};
 pub(crate) use ledger::{Finish, Sink};
 pub(crate) use progress::{OpenDeal, Progress};
@@ -29,3 +33,4 @@ pub(crate) use seating::{Factory, Guarded, Inlined, Outlined};
 pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
 pub(crate) use tally::{OpeningTally, Repeats, Tally};
 pub(crate) use transcript::{Detail, Rules, Step, Transcript};
+pub(crate) use worker::{ArenaMaker, arena};

@@ -38,12 +38,13 @@ impl Queue {
 
     /// Up to `wanted` games to play, once the batches that wait leave room for more. They are
     /// whole deals or a part of one, so that a worker can add up as many as possible by itself.
-    pub(super) fn claim(&self, wanted: u64) -> Option<Range<u64>> {
+    /// Batches shrink towards the end, so that the workers finish together, but not below `least`.
+    pub(super) fn claim(&self, least: u64, wanted: u64) -> Option<Range<u64>> {
         let must_wait = |state: &mut State| self.is_full(state) && !state.unclaimed.is_empty();
         let state = self.has_room.wait_while(self.lock(), must_wait);
         let unclaimed = &mut state.unwrap_or_else(PoisonError::into_inner).unclaimed;
-        // Batches shrink towards the end, so that the workers finish together.
-        let fair_share = (unclaimed.end - unclaimed.start).div_ceil(2 * self.workers as u64);
+        let left = unclaimed.end - unclaimed.start;
+        let fair_share = left.div_ceil(2 * self.workers as u64).max(least).min(left);
         let count = match (wanted.min(fair_share), unclaimed.start % self.games_per_deal) {
             (count, 0) if count >= self.games_per_deal => count - count % self.games_per_deal,
             (count, begun) => count.min(self.games_per_deal - begun),

@@ -1,11 +1,11 @@
 //! What is kept of one game.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::notation;
-use super::referee::MoveListener;
+use super::referee::{MoveListener, Ruling};
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat, StoredOutcome};
 
@@ -43,6 +43,22 @@ impl Details {
 }
 
 impl GameRecord {
+    #[inline(always)]
+    pub(super) fn new<G: Game>(
+        game: &G,
+        state: &G::State,
+        ruling: Ruling,
+        mut details: Option<Box<Details>>,
+    ) -> GameRecord {
+        if let Some(scoreboard) = game.scoreboard(state) {
+            details.get_or_insert_default().score = Some((scoreboard.rounds, scoreboard.points));
+        }
+        if let Some(fault) = ruling.fault {
+            details.get_or_insert_default().fault = Some(fault);
+        }
+        GameRecord { outcome: ruling.outcome, turns: game.turns(state), details }
+    }
+
     #[inline]
     pub(crate) fn scoreboard(&self) -> Option<Scoreboard> {
         self.details.as_ref()?.score.map(|(rounds, points)| Scoreboard { rounds, points })
@@ -129,6 +145,11 @@ impl<'a, G: Game> Recorder<'a, G> {
         }
         self.turns = self.game.turns(state);
         Ok(())
+    }
+
+    /// In place of `asking`: the seat's choice has just been made, and took this `time`.
+    pub(super) fn asked_for(&mut self, time: Duration) {
+        self.asked_at = self.asked_at.map(|_| Instant::now() - time);
     }
 
     #[inline(always)]

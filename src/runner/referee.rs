@@ -52,6 +52,19 @@ pub(crate) enum Halt {
     Failed(Error),
 }
 
+impl Halt {
+    /// What comes of a `stop` from `seat` that is no forfeit.
+    pub(super) fn of(seat: Seat, stop: Stop) -> Halt {
+        match stop.into_kind() {
+            StopKind::Forfeit(_, detail) | StopKind::Abort(detail) => {
+                Halt::Aborted { seat, detail }
+            }
+            StopKind::Cancelled => Halt::Cancelled,
+            StopKind::Failed(error) => Halt::Failed(error),
+        }
+    }
+}
+
 impl<G: Game> Referee<'_, G> {
     /// Plays `state` to its end with the dice of game `number`.
     #[inline(always)]
@@ -147,16 +160,12 @@ impl<G: Game> Referee<'_, G> {
 
     #[cold]
     fn rule_on(&self, seat: Seat, stop: Stop) -> Result<Ruling, Halt> {
-        match stop.into_forfeit(self.cancel).map_err(Stop::into_kind) {
+        match stop.into_forfeit(self.cancel) {
             Ok((reason, fault)) => Ok(Ruling {
                 outcome: Outcome::forfeited(seat, reason, self.game.sides()),
                 fault: Some(fault),
             }),
-            Err(StopKind::Forfeit(_, detail) | StopKind::Abort(detail)) => {
-                Err(Halt::Aborted { seat, detail })
-            }
-            Err(StopKind::Cancelled) => Err(Halt::Cancelled),
-            Err(StopKind::Failed(error)) => Err(Halt::Failed(error)),
+            Err(stop) => Err(Halt::of(seat, stop)),
         }
     }
 }

@@ -1,22 +1,36 @@
 //! How a worker holds its players: behind a guard, or inline where a call would cost too much.
 
 use std::any::Any;
+use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use super::batched::Batched;
 use crate::cancel::Cancel;
 use crate::dice::Dice;
-use crate::game::{ForfeitReason, Game, Outcome};
-use crate::player::{Player, Start, Stop};
+use crate::game::{Game, Outcome};
+use crate::player::{BatchPlayer, Player, Start, Stop};
 
 type Maker<P> = Arc<dyn Fn() -> P + Send + Sync>;
 
 /// Makes instances of one player, which share whatever it has loaded.
-#[derive(Clone)]
 pub(crate) struct Factory<G> {
     boxed: Maker<Box<dyn Player<G>>>,
     /// The `Maker` of the player's own type.
     typed: Arc<dyn Any + Send + Sync>,
+    sendable: Option<Maker<Box<dyn Player<G> + Send>>>,
+    batched: Option<Maker<Batched<G>>>,
+    /// Whether a thread must finish one of its games before it begins another.
+    pub(crate) is_stateful: bool,
+}
+
+impl<G> Clone for Factory<G> {
+    fn clone(&self) -> Factory<G> {
+        let Factory { boxed, typed, sendable, batched, is_stateful } = self;
+        let (boxed, typed, sendable, batched) =
+            (boxed.clone(), typed.clone(), sendable.clone(), batched.clone());
+        Factory { boxed, typed, sendable, batched, is_stateful: *is_stateful }
+    }
 }
 
 impl<G: Game> Factory<G> {
@@ -24,31 +38,68 @@ impl<G: Game> Factory<G> {
         make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Factory<G> {
         let make: Maker<P> = Arc::new(make);
-        Factory { typed: Arc::new(make.clone()), boxed: Arc::new(move || Box::new(make())) }
+        let (typed, boxed) = (Arc::new(make.clone()), Arc::new(move || Box::new(make()) as _));
+        Factory { boxed, typed, sendable: None, batched: None, is_stateful: false }
+    }
+
+    pub(crate) fn of_sendable<P: Player<G> + Send + 'static>(
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Factory<G> {
+        let make = Arc::new(make);
+        let same = make.clone();
+        Factory {
+            sendable: Some(Arc::new(move || Box::new(same()))),
+            ..Factory::new(move || make())
+        }
+    }
+
+    pub(crate) fn of_batched<P: BatchPlayer<G> + 'static>(
+        size: usize,
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Factory<G> {
+        let make = Arc::new(make);
+        let make = move || Batched::new(size, make.clone());
+        Factory { batched: Some(Arc::new(make.clone())), ..Factory::of_sendable(make) }
+    }
+
+    pub(crate) fn stateful(self, is_stateful: bool) -> Factory<G> {
+        Factory { is_stateful, ..self }
+    }
+
+    /// An instance that may move to another thread, if the player allows that.
+    pub(crate) fn sendable(&self) -> Option<Guarded<G, dyn Player<G> + Send>> {
+        self.sendable.clone().map(Guarded::new)
+    }
+
+    /// An instance that chooses for many games at once, if the player does.
+    pub(crate) fn batched(&self) -> Option<Batched<G>> {
+        self.batched.as_ref().map(|make| make())
     }
 }
 
 /// Any player. One that panics forfeits the game, and is built anew for the next.
-pub(crate) struct Guarded<G> {
-    make: Maker<Box<dyn Player<G>>>,
-    player: Option<Box<dyn Player<G>>>,
+pub(crate) struct Guarded<G, P: ?Sized = dyn Player<G>> {
+    make: Maker<Box<P>>,
+    player: Option<Box<P>>,
     cancel: Option<Cancel>,
     /// Whether the player has begun a game that has not yet ended.
     is_playing: bool,
+    game: PhantomData<G>,
 }
 
 impl<G: Game> From<&Factory<G>> for Guarded<G> {
     fn from(factory: &Factory<G>) -> Guarded<G> {
-        Guarded { make: factory.boxed.clone(), player: None, cancel: None, is_playing: false }
+        Guarded::new(factory.boxed.clone())
     }
 }
 
-impl<G: Game> Guarded<G> {
+impl<G: Game, P: Player<G> + ?Sized> Guarded<G, P> {
+    fn new(make: Maker<Box<P>>) -> Guarded<G, P> {
+        Guarded { make, player: None, cancel: None, is_playing: false, game: PhantomData }
+    }
+
     #[inline]
-    fn guard<T>(
-        &mut self,
-        call: impl FnOnce(&mut dyn Player<G>) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
+    fn guard<T>(&mut self, call: impl FnOnce(&mut P) -> Result<T, Stop>) -> Result<T, Stop> {
         let attempt = || call(self.player.get_or_insert_with(|| (self.make)()).as_mut());
         catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(self.dismiss(&*panic)))
     }
@@ -56,16 +107,11 @@ impl<G: Game> Guarded<G> {
     #[cold]
     fn dismiss(&mut self, panic: &(dyn Any + Send)) -> Stop {
         (self.player, self.is_playing) = (None, false);
-        let message = panic.downcast_ref::<String>().map(String::as_str);
-        let message = message.or_else(|| panic.downcast_ref::<&str>().copied());
-        Stop::forfeit(
-            ForfeitReason::Crash,
-            format!("panicked: {}", message.unwrap_or("no message")),
-        )
+        Stop::panicked(panic)
     }
 }
 
-impl<G: Game> Player<G> for Guarded<G> {
+impl<G: Game, P: Player<G> + ?Sized> Player<G> for Guarded<G, P> {
     fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
         self.cancel.get_or_insert_with(|| start.cancel().clone());
         self.is_playing = true;

@@ -3,6 +3,7 @@
 mod check;
 mod dependencies;
 mod faults;
+mod functions;
 mod kaggle;
 mod midway;
 #[cfg(target_os = "linux")]

@@ -113,7 +113,7 @@ fn sibling_modules_import_each_other_only_where_they_share_a_type() {
 
 #[test]
 fn the_generic_modules_name_no_game() {
-    let generic = ["stats", "players", "runner", "registry", "store", "report", "lab"];
+    let generic = ["stats", "players", "runner", "registry", "env", "store", "report", "lab"];
     let particular = ["analysis", "book", "grade", "solve", "solver_pool", "train"];
     let names_a_game = Regex::new(r"(?i)connect ?4|rack-?o|kaggle").unwrap();
     for (module, code) in Sources::read().0 {

@@ -1,11 +1,13 @@
 //! The rules, the runner and the run folder, through the public API and the real binary.
 
 mod bad_input;
+mod batches;
 mod compare;
 mod connect4;
 mod disqualification;
 mod docs;
 mod durability;
+mod environments;
 mod experiments;
 mod formats;
 #[path = "../support/grid.rs"]

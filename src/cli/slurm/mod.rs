@@ -80,7 +80,12 @@ enum ShardedCommand {
 }
 
 impl Args {
-    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+    pub(super) fn run(
+        self,
+        registry: &Registry,
+        program: std::io::Result<std::path::PathBuf>,
+        console: &Console,
+    ) -> Result<()> {
         if !self.command.iter().any(|word| word == "simulate" || word == "tournament") {
             return Err(Error::usage(
                 "only simulate and tournament can be shared out; put one after the --",
@@ -98,7 +103,8 @@ impl Args {
         };
         let out = check(&request, flags)?;
         let (_, plan) = request.resolve(registry, console)?;
-        let scripts = Scripts::new(&self.command, out, (self.shards, self.max_running), options)?;
+        let scripts =
+            Scripts::new(program, &self.command, out, (self.shards, self.max_running), options)?;
         let folders = Folders { request: &request, plan: &plan, out, shards: self.shards };
         let is_merged = request.if_taken != IfTaken::Replace && folders.is_merged()?;
         if self.print {

@@ -27,6 +27,7 @@ pub(super) struct Scripts {
 
 impl Scripts {
     pub(super) fn new(
+        program: std::io::Result<PathBuf>,
         command: &[String],
         out: &Path,
         (shards, max_running): (u64, Option<u64>),
@@ -38,8 +39,7 @@ impl Scripts {
                 Error::failed(format!("the path {} is not UTF-8; rename it", path.display()))
             })
         };
-        let (program, directory) =
-            (as_text(std::env::current_exe())?, as_text(std::env::current_dir())?);
+        let (program, directory) = (as_text(program)?, as_text(std::env::current_dir())?);
         let own = command.iter().chain([&program, &directory]).cloned();
         if let Some(word) = own.chain(options.words(true)).find(|it| it.contains(is_unprintable)) {
             let word = quoted(&word);

@@ -4,6 +4,7 @@ mod bits;
 mod board;
 pub(crate) mod book;
 mod column;
+mod encoding;
 pub(crate) mod kaggle;
 mod key;
 pub(crate) mod notation;

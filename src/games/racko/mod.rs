@@ -2,6 +2,7 @@
 
 mod action;
 mod card;
+mod encoding;
 mod event;
 mod pile;
 pub(crate) mod players;

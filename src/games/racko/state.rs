@@ -28,7 +28,11 @@ pub struct State {
     pub(super) turns: u32,
     pub(super) events: Vec<Event>,
     /// The value of `turns` at which this round is cut off.
-    turn_limit: u32,
+    pub(super) turn_limit: u32,
+    /// The cards that have been face up, and not shuffled since, so that all know where they are.
+    pub(super) traced: u64,
+    /// The cards that the stock was last made from.
+    pub(super) stocked: u64,
     recycles: u32,
     dealer: Dealer,
 }
@@ -84,6 +88,8 @@ impl Game for Racko {
             turns: 0,
             events: Vec::with_capacity(USUAL_EVENTS),
             turn_limit: 0,
+            traced: 0,
+            stocked: 0,
             recycles: 0,
             dealer,
         };
@@ -150,6 +156,7 @@ impl State {
                 seat = seat.next(game.seats);
             }
         }
+        (self.traced, self.stocked) = (0, (2 << game.cards) - 2);
         let top = self.start_discards();
         self.round += 1;
         self.recycles = 0;
@@ -162,6 +169,7 @@ impl State {
     fn start_discards(&mut self) -> Card {
         self.discards.clear();
         self.discards.push(self.stock.pop());
+        self.traced |= self.discards.top().bit();
         self.discards.top()
     }
 
@@ -171,6 +179,7 @@ impl State {
         let rack = &mut self.racks[self.mover.index()];
         let discarded = slot.map_or(card, |slot| rack.replace(slot, card));
         self.discards.push(discarded);
+        self.traced |= discarded.bit();
         self.events.push(Event::Turn { seat: self.mover, took, slot, discarded });
         if !game.can_go_out(rack) {
             self.pass_turn(game);
@@ -198,7 +207,9 @@ impl State {
     fn recycle(&mut self, game: &Racko) {
         self.recycles += 1;
         let stock = self.stock.refill(self.discards.cards());
+        self.stocked = Card::set_of(stock);
         if game.shuffles_discards {
+            self.traced &= !self.stocked;
             self.dealer.dice(self.round - 1, self.recycles).shuffle(stock);
         } else {
             stock.reverse();

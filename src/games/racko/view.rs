@@ -1,7 +1,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::action::Action;
-use super::card::Card;
+use super::card::{Card, SLOTS};
 use super::event::Event;
 use super::rack::Rack;
 use super::rules::Racko;
@@ -88,6 +88,42 @@ impl<'a> View<'a> {
     #[inline]
     pub fn events(&self) -> &'a [Event] {
         &self.state.events
+    }
+
+    /// The numbers in the rack of `owner`, with 0 for a card that this seat has not seen go there.
+    #[inline]
+    pub(super) fn known_rack(&self, owner: Seat) -> [u8; SLOTS] {
+        let known = if owner == self.seat { u64::MAX } else { self.state.traced };
+        let cards = self.state.racks[owner.index()].cards();
+        cards.map(|card| card.number() as u8 * u8::from(known & card.bit() != 0))
+    }
+
+    /// The stock from the bottom up, once it is the discards turned over. Otherwise it is empty.
+    #[inline]
+    pub(super) fn known_stock(&self) -> &'a [Card] {
+        if self.is_stock_known() { self.state.stock.cards() } else { &[] }
+    }
+
+    /// The set of cards that may be in the stock, for all that this seat has seen.
+    #[inline]
+    pub(super) fn possible_stock(&self) -> u64 {
+        if self.is_stock_known() {
+            return Card::set_of(self.state.stock.cards());
+        }
+        let held = Card::set_of(self.rack().cards()) | self.drawn().map_or(0, Card::bit);
+        self.state.stocked & !self.state.traced & !held
+    }
+
+    /// The turns until the round is cut off.
+    #[inline]
+    pub(super) fn turns_left(&self) -> u32 {
+        // To the others, a turn is over once its discard is down.
+        self.state.turn_limit - self.state.turns - u32::from(self.state.phase == Phase::Declare)
+    }
+
+    #[inline]
+    fn is_stock_known(&self) -> bool {
+        self.state.stocked & !self.state.traced == 0
     }
 
     /// Another seat's phase is hidden: it holds their draw, or betrays their sorted rack.

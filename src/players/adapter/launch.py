@@ -13,7 +13,8 @@ def launch(settings: str, names: list[str], sources: list[str]) -> None:
     del sys.argv[1:]
     for name, source in zip(names, sources):
         # The second name stays, for pickle to find the module's classes by.
-        sys.modules[name] = sys.modules[f"parlour_{name}"] = ModuleType(f"parlour_{name}")
+        lasting = f"parlour_{name.rpartition('.')[2]}"
+        sys.modules[name] = sys.modules[lasting] = ModuleType(lasting)
         exec(compile(source, f"<{name}>", "exec"), vars(sys.modules[name]))
     # The agent's own modules may have the same names.
     modules = [sys.modules.pop(name) for name in names]

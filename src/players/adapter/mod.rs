@@ -1,4 +1,4 @@
-//! Agents that were written for another site, and the Python that seats them as bots.
+//! Agents that were written as Python functions, and the Python that seats them as bots.
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,8 @@ pub(crate) struct Adapter {
     /// What such an agent's spec begins with, and its key in a strategy file.
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
+    /// What it runs, in words for an error.
+    pub(crate) subject: &'static str,
     /// Names and sources. Each may import those before it, and the last has `main(settings)`.
     pub(crate) modules: &'static [(&'static str, &'static str)],
     /// The agent's file, in a folder or an archive.
@@ -21,7 +23,26 @@ pub(crate) struct Adapter {
     /// The site's own agents, which need no file.
     pub(crate) baselines: &'static [&'static str],
     pub(crate) limits: TimeLimits,
+    /// Whether its agents are written for games that always start from the beginning.
+    pub(crate) may_rely_on_start: bool,
 }
+
+/// The modules that every adapter starts with. The first is shared with the Python package.
+pub(crate) const TURN: (&str, &str) =
+    ("parlour._turn", include_str!("../../../python/parlour/_turn.py"));
+pub(crate) const SERVING: (&str, &str) = ("serving", include_str!("serving.py"));
+
+/// Runs the `choose(turn)` of the Python package.
+pub(crate) const FUNCTION: Adapter = Adapter {
+    name: "py",
+    about: "A Python function choose(turn), as py:bot.py or py:bot.py:name",
+    subject: "a file with choose(turn)",
+    modules: &[TURN, SERVING, ("function", include_str!("function.py"))],
+    main_file: "main.py",
+    baselines: &[],
+    limits: TimeLimits::DEFAULT,
+    may_rely_on_start: false,
+};
 
 impl Adapter {
     /// Python's arguments, to play a `function` of a `file`, or else the baseline of that name.

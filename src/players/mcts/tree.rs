@@ -11,6 +11,8 @@ use crate::players::memory;
 
 /// 128 MB where an action is a byte. A full tree stops growing, and goes on sampling its leaves.
 const MAX_NODES: usize = 1 << 22;
+/// Room for more is given back after each move, since a thousand games may each have a tree.
+const MOST_KEPT_NODES: usize = 1 << 14;
 const ROOT: usize = 0;
 
 /// The rules of the search, and the memory that it keeps from one move to the next.
@@ -50,6 +52,14 @@ impl<G: PerfectInformation> Search<'_, G> {
     pub(super) fn best_action(&self) -> G::Action {
         let best = self.tree.children(ROOT).iter().max_by_key(|node| node.merit());
         best.expect("a seat that is to move has an action").action
+    }
+}
+
+impl<G: PerfectInformation> Drop for Search<'_, G> {
+    fn drop(&mut self) {
+        if self.tree.nodes.capacity() > MOST_KEPT_NODES {
+            self.tree.nodes = Vec::new();
+        }
     }
 }
 

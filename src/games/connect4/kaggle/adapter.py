@@ -3,43 +3,18 @@
 from __future__ import annotations
 
 import importlib
-import json
 import os
 import random
-import reprlib
 import sys
 import time
-import traceback
 from pathlib import Path
-from typing import Any, Callable, TextIO
+from typing import Callable
 
 from loader import AgentFile, Baseline
+from parlour._connectx import ACT_TIMEOUT, BANK, column_of, configuration, observation
+from parlour._turn import Forfeit, Json, describe
+from serving import Answer, Begin, give_up, print_traceback, serve
 from remarks import Remarks
-
-ACT_TIMEOUT = 2
-BANK = 60
-
-Json = dict[str, Any]
-
-
-class Record(dict[str, Any]):
-    """A dictionary whose keys are also its attributes, and are in its `vars()`."""
-
-    def __init__(self, *pairs: Any, **entries: Any) -> None:
-        super().__init__(*pairs, **entries)
-        vars(self).update(self)
-
-    def __getattr__(self, key: str) -> Any:
-        if key not in self:
-            raise AttributeError(key)
-        return self[key]
-
-    def __setattr__(self, key: str, value: Any) -> None:
-        self[key] = value
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        super().__setitem__(key, value)
-        vars(self)[key] = value
 
 
 class Clock:
@@ -88,64 +63,28 @@ class Episode:
         self.agent = source.load()
         clock.start_game(own_time() - started)
 
-    def observation(self, view: Json) -> Record:
-        return Record(
-            board=[cell for row in view["board"] for cell in row],
-            mark=self.mark,
-            step=len(view["moves"]),
-            remainingOverageTime=self.clock.bank,
-        )
-
-    def configuration(self) -> Record:
-        return Record(
-            columns=7,
-            rows=6,
-            inarow=4,
-            actTimeout=self.act_timeout,
-            timeout=self.act_timeout,
-            agentTimeout=BANK,
-            episodeSteps=1000,
-            runTimeout=1200,
-            __raw_path__=self.source.path,
-        )
-
     def answer(self, turn: Json) -> Json:
-        observation, configuration = self.observation(turn["view"]), self.configuration()
+        seen = observation(turn["view"], self.mark, self.clock.bank)
+        settings = configuration(self.act_timeout, __raw_path__=self.source.path)
         started = own_time()
         try:
-            returned = self.source.attempt(lambda: self.agent(observation, configuration))
+            returned = self.source.attempt(lambda: self.agent(seen, settings))
         except Exception as error:
             print_traceback(error)
-            return self.forfeit("crash", f"raised {type(error).__name__}: {error}")
+            return self.forfeit("crash", describe(error))
         self.clock.charge(own_time() - started)
         if self.clock.bank < 0:
             spent = f"used up its {BANK} s of time beyond {ACT_TIMEOUT} s a move"
             return self.forfeit("timeout", spent)
-        # Kaggle puts the default action in the place of None.
-        column = 0 if returned is None else returned
-        if isinstance(column, bool) or not isinstance(column, int):
-            kind = f"{type(column).__module__}.{type(column).__name__}".removeprefix("builtins.")
-            shown = f"{reprlib.repr(column)} ({kind})"
-            return self.forfeit("protocol", f"returned {shown}, not a Python int")
         if returned is None:
             self.clock.remarks.note("none", "It returned None, which counts as column 0.")
-        free = [number - 1 for number in turn["legal"]]
-        if column not in free:
-            shown = "None, which counts as 0" if returned is None else str(column)
-            return self.forfeit("illegal", f"returned {shown}, but the free columns were {free}")
-        return {"action": column + 1}
+        try:
+            return {"action": column_of(returned, turn["legal"])}
+        except Forfeit as forfeit:
+            return self.forfeit(forfeit.reason, forfeit.detail)
 
     def forfeit(self, reason: str, detail: str) -> Json:
-        detail = detail[:200] + self.agent.hint if self.agent.hint else detail[:1000]
-        return {"forfeit": reason, "detail": detail.encode(errors="replace").decode()}
-
-
-def print_traceback(error: Exception) -> None:
-    """Prints the frames that are the agent's, and not those of this adapter."""
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith("<"):
-        frames = frames.tb_next
-    traceback.print_exception(type(error), error, frames)
+        return give_up(reason, detail[:200] + self.agent.hint if self.agent.hint else detail)
 
 
 def own_time() -> float:
@@ -165,17 +104,7 @@ def seeders() -> list[Callable[[int], None]]:
         return [random.seed]
 
 
-def take_over_standard_streams() -> tuple[TextIO, TextIO]:
-    """Keeps the protocol's pipes from the agent, whose output joins its standard error."""
-    messages, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    return messages, answers
-
-
-def serve(settings: Json) -> None:
-    messages, answers = take_over_standard_streams()
+def prepare(settings: Json) -> Begin:
     remarks = Remarks(settings["remarks"])
     clock = Clock(remarks)
     # The agent may bring its own NumPy.
@@ -187,23 +116,14 @@ def serve(settings: Json) -> None:
         source = Baseline(settings["function"])
     else:
         source = AgentFile(Path(settings["file"]), settings["function"], remarks)
-    for message in map(json.loads, messages):
-        if message["type"] == "start":
-            for seed in seed_functions:
-                seed(message["seed"])
-            episode = Episode(source, clock, message)
-            answer: Json = {"ready": True}
-        elif message["type"] == "turn":
-            answer = episode.answer(message)
-        else:
-            continue
-        sys.stderr.flush()
-        print(json.dumps(answer), file=answers, flush=True)
+
+    def begin(start: Json) -> Answer:
+        for seed in seed_functions:
+            seed(start["seed"])
+        return Episode(source, clock, start).answer
+
+    return begin
 
 
 def main(settings: Json) -> None:
-    try:
-        serve(settings)
-    except Exception as failure:
-        print_traceback(failure)
-        sys.exit(1)
+    serve(lambda: prepare(settings))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::players::adapter::Adapter;
+use crate::players::adapter::{Adapter, SERVING, TURN};
 use crate::players::external::TimeLimits;
 
 /// The adapter keeps Kaggle's clock, of 2 s a move and a bank of 60 s. These limits are the most
@@ -13,7 +13,11 @@ const LIMITS: TimeLimits =
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "kaggle",
     about: "A Kaggle ConnectX agent, as kaggle:agent.py, a folder, a .tar.gz, or kaggle:negamax",
+    subject: "an agent",
     modules: &[
+        TURN,
+        SERVING,
+        ("parlour._connectx", include_str!("../../../../python/parlour/_connectx.py")),
         ("remarks", include_str!("remarks.py")),
         ("calling", include_str!("calling.py")),
         ("mount", include_str!("mount.py")),
@@ -24,4 +28,5 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     main_file: "main.py",
     baselines: &["negamax", "random"],
     limits: LIMITS,
+    may_rely_on_start: true,
 };

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use crate::error::Error;
+use crate::game::Seat;
 use crate::games::connect4::bits::{self, ALL_CELLS, BOTTOM_ROW, HEIGHT, STRIDE, WIDTH};
-use crate::games::connect4::{Column, State};
+use crate::games::connect4::{Board, Column, State};
 
 /// The cells of the first player, and those of the second.
 pub(super) type Discs = [u64; 2];
@@ -83,6 +85,23 @@ pub(super) fn discs<'a>(
         }
     }
     Ok(discs)
+}
+
+impl Board {
+    /// The position with these discs, by rows from the top, in which each cell has the seat that owns it.
+    ///
+    /// # Errors
+    /// If no game leads to it.
+    pub fn from_rows(rows: &[[Option<Seat>; WIDTH]; HEIGHT]) -> Result<Board, Error> {
+        let mut discs = [0; 2];
+        for (index, seat) in rows.as_flattened().iter().enumerate() {
+            let Some(seat) = seat else { continue };
+            let owned = discs.get_mut(seat.index());
+            *owned.ok_or_else(|| Error::usage(format!("there is no seat {seat}")))? |=
+                Order::Kaggle.cell(index);
+        }
+        reach(discs).map(|state| *state.board()).map_err(Error::usage)
+    }
 }
 
 /// A game that ends on `discs`. The same board always gives the same game.

@@ -1,3 +1,4 @@
+mod encoding;
 mod model;
 mod pile;
 mod scoring;

@@ -1,5 +1,7 @@
 //! What the search for one move has found so far.
 
+use std::cell::RefCell;
+
 use crate::games::connect4::Column;
 use crate::player::Stop;
 use crate::players::memory;
@@ -17,7 +19,7 @@ pub(super) struct Finding {
 }
 
 /// A transposition table that lasts for one move.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct SearchCache {
     slots: Vec<Option<(u64, Finding)>>,
     /// The slots in use, which spare a short search from clearing them all.
@@ -25,8 +27,18 @@ pub(super) struct SearchCache {
 }
 
 impl SearchCache {
+    /// Lends this thread's table, empty, so that memory does not grow with the games in play.
+    pub(super) fn lend<T>(
+        search: impl FnOnce(&mut SearchCache) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        thread_local! {
+            static OWN: RefCell<SearchCache> = RefCell::default();
+        }
+        OWN.with_borrow_mut(|cache| cache.forget().and_then(|()| search(cache)))
+    }
+
     /// Empties the table, so that no earlier search can change a move.
-    pub(super) fn forget(&mut self) -> Result<(), Stop> {
+    fn forget(&mut self) -> Result<(), Stop> {
         if self.slots.is_empty() {
             const PURPOSE: &str = "alphabeta's table";
             memory::reserve(&mut self.slots, 1 << INDEX_BITS, PURPOSE)?;

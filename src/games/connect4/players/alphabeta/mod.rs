@@ -9,7 +9,7 @@ use self::evaluation::Weights;
 use self::search::{Cutoff, Search};
 use crate::dice::Dice;
 use crate::games::connect4::bits::CELLS;
-use crate::games::connect4::{Column, Connect4, View};
+use crate::games::connect4::{Board, Column, Connect4, View};
 use crate::player::{Player, Start, Stop};
 use crate::players::Timer;
 use crate::spec::{Param, Settings};
@@ -21,7 +21,6 @@ pub(crate) struct AlphaBeta {
     nodes: u64,
     timer: Timer,
     weights: Weights,
-    cache: SearchCache,
 }
 
 impl AlphaBeta {
@@ -45,8 +44,26 @@ impl AlphaBeta {
             nodes: if is_given("nodes") { settings.integer("nodes") } else { u64::MAX },
             timer: Timer::new(settings),
             weights: Weights::new(settings),
-            cache: SearchCache::default(),
         }
+    }
+
+    fn search(
+        &self,
+        board: &Board,
+        cache: &mut SearchCache,
+        dice: &mut Dice,
+    ) -> Result<Column, Stop> {
+        let mut search = Search::new(&self.weights, cache, &self.timer, self.nodes);
+        let mut root = search.root(board, dice);
+        for depth in 1..=self.depth.min(CELLS - board.plies()) {
+            match search.deepen(&mut root, depth) {
+                Ok(()) if root.is_decided() => break,
+                Ok(()) => {}
+                Err(Cutoff::Spent) => break,
+                Err(Cutoff::Stopped(stop)) => return Err(stop),
+            }
+        }
+        Ok(root.best())
     }
 }
 
@@ -63,17 +80,6 @@ impl Player<Connect4> for AlphaBeta {
             return Ok(Column::pick(urgent, dice));
         }
         self.timer.start();
-        self.cache.forget()?;
-        let mut search = Search::new(&self.weights, &mut self.cache, &self.timer, self.nodes);
-        let mut root = search.root(board, dice);
-        for depth in 1..=self.depth.min(CELLS - board.plies()) {
-            match search.deepen(&mut root, depth) {
-                Ok(()) if root.is_decided() => break,
-                Ok(()) => {}
-                Err(Cutoff::Spent) => break,
-                Err(Cutoff::Stopped(stop)) => return Err(stop),
-            }
-        }
-        Ok(root.best())
+        SearchCache::lend(|cache| self.search(board, cache, dice))
     }
 }

@@ -1,0 +1,142 @@
+//! The arena of a game of known type, and its worker that plays one game after another.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::arena::{Arena, Worker, Workload};
+use super::interleaved::InterleavedWorker;
+use super::record::{Details, GameRecord, Recorder};
+use super::referee::{Halt, Referee, Seating};
+use super::schedule::Fixture;
+use super::seating::Factory;
+use crate::cancel::Cancel;
+use crate::cpu;
+use crate::dice::Seeds;
+use crate::game::{Game, Seat};
+use crate::player::Player;
+
+pub(crate) type ArenaMaker<G> = fn(G, Vec<Factory<G>>) -> Box<dyn Arena>;
+
+/// An arena whose workers hold each player as a `P`.
+pub(crate) fn arena<G, P>(game: G, factories: Vec<Factory<G>>) -> Box<dyn Arena>
+where
+    G: Game,
+    P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
+{
+    Box::new(TypedArena { game, factories, held_as: PhantomData::<fn() -> P> })
+}
+
+struct TypedArena<G, P> {
+    game: G,
+    factories: Vec<Factory<G>>,
+    held_as: PhantomData<fn() -> P>,
+}
+
+impl<G, P> Arena for TypedArena<G, P>
+where
+    G: Game,
+    P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
+{
+    fn worker<'a>(&'a self, workload: Workload<'a>, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
+        if self.factories.iter().any(|factory| factory.batched().is_some()) {
+            return Box::new(InterleavedWorker::new(&self.game, &self.factories, workload, cancel));
+        }
+        // Partners share no memory, so the whole list of players is built once for each.
+        let copies = self.game.seats() / self.game.sides();
+        let players = (0..copies).flat_map(|_| self.factories.iter().map(P::from)).collect();
+        let referee = Referee { game: &self.game, seeds: Seeds::new(workload.seed), cancel };
+        let has_history = || self.game.history(&self.game.deal(referee.seeds.dealer(0))).is_some();
+        let watches_every_game =
+            !workload.schedule.openings().is_empty() || workload.records_moves && !has_history();
+        Box::new(TypedWorker {
+            watches_every_game,
+            referee,
+            workload,
+            players,
+            entrants: self.factories.len(),
+            spare: Vec::new(),
+        })
+    }
+
+    fn remove_player(&mut self, player: usize) {
+        self.factories.remove(player);
+    }
+}
+
+struct TypedWorker<'a, G, P> {
+    referee: Referee<'a, G>,
+    workload: Workload<'a>,
+    players: Vec<P>,
+    entrants: usize,
+    /// Whether even the games that are not sampled need a [`Recorder`].
+    watches_every_game: bool,
+    /// The details of earlier games, whose memory is used again.
+    #[expect(clippy::vec_box, reason = "it is the boxes that are kept")]
+    spare: Vec<Box<Details>>,
+}
+
+impl<G: Game, P: Player<G>> Worker for TypedWorker<'_, G, P> {
+    fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
+        self.spare.clear();
+        self.spare.extend(records.drain(..).filter_map(|record| record.details));
+        cpu::with_best_instructions(
+            #[inline(always)]
+            || self.play_batch(games, records),
+        )
+    }
+}
+
+impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
+    #[inline(always)]
+    fn play_batch(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
+        let schedule = self.workload.schedule;
+        for fixture in schedule.fixtures(games.start).take((games.end - games.start) as usize) {
+            if self.referee.cancel.is_cancelled() {
+                return Err(Halt::Cancelled);
+            }
+            let is_sampled = schedule.is_sampled(fixture.deal);
+            if self.watches_every_game || is_sampled {
+                records.push(self.play_watched(fixture, is_sampled)?);
+            } else {
+                records.push(self.play_unwatched(fixture)?);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
+        let game = self.referee.game;
+        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
+        let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
+        let number = self.workload.schedule.number_in_pairing(fixture);
+        let ruling = self.referee.play(number, &mut state, seating, &mut ())?;
+        let history = game.history(&state).filter(|_| self.workload.records_moves);
+        let details = history.map(|actions| Details::of::<G>(actions, self.spare.pop()));
+        Ok(GameRecord::new(game, &state, ruling, details))
+    }
+
+    #[inline(never)]
+    fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
+        let (game, schedule) = (self.referee.game, self.workload.schedule);
+        let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
+        let mut recorder = Recorder::new(game, &state, is_timed, self.spare.pop());
+        recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
+        let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
+        let number = schedule.number_in_pairing(fixture);
+        let ruling = cpu::with_best_instructions(
+            #[inline(always)]
+            || self.referee.play(number, &mut state, seating, &mut recorder),
+        )?;
+        Ok(GameRecord::new(game, &state, ruling, Some(recorder.details)))
+    }
+
+    #[inline(always)]
+    fn seated(&self, fixture: Fixture<'_>) -> [usize; crate::game::MAX_SEATS] {
+        let sides = self.referee.game.sides();
+        std::array::from_fn(|index| {
+            let partners_copy = if index < sides { 0 } else { self.entrants };
+            fixture.lineup.player(Seat::from_index(index)) + partners_copy
+        })
+    }
+}

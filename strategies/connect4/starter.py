@@ -1,0 +1,21 @@
+"""A Connect 4 bot to copy. It plays at random, and leans towards the centre.
+
+Try it:  parlour check connect4 py:starter.py
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from parlour import Turn
+
+
+def choose(turn: Turn) -> int:
+    """Picks a column, from 1 to 7.
+
+    turn.view["board"][0] is the top row, and a cell is 0 or the seat of its disc. Yours is turn.seat.
+    """
+    first: int = turn.rng.choice(turn.legal)
+    second: int = turn.rng.choice(turn.legal)
+    return first if abs(first - 4) <= abs(second - 4) else second
