@@ -27,7 +27,7 @@ class SeatState:
 
     __slots__ = ("memory", "rng", "rules", "seat", "seed")
 
-    def __init__(self, seat: int, seed: int, rules: Json) -> None:
+    def __init__(self, seat: int, seed: int, rules: Json | str) -> None:
         self.seat, self.seed, self.rules = seat, seed, rules
         self.memory: dict[Any, Any] = {}
         self.rng: random.Random | None = None
@@ -69,7 +69,10 @@ class Turn:
     @property
     def rules(self) -> Json:
         """The game's options, with the defaults filled in."""
-        return self._state.rules
+        state = self._state
+        if isinstance(state.rules, str):
+            state.rules = dict(json.loads(state.rules))
+        return state.rules
 
     @property
     def rng(self) -> random.Random:
@@ -89,7 +92,7 @@ class Turn:
 
 
 def action_of(returned: Any, legal: list[Action]) -> Action:
-    """The legal action that a function has returned, perhaps as one of NumPy's or PyTorch's numbers."""
+    """The legal action that a function has returned, perhaps as a NumPy or PyTorch scalar."""
     action = returned
     if hasattr(returned, "item") and getattr(returned, "shape", None) == ():
         action = returned.item()
@@ -97,7 +100,9 @@ def action_of(returned: Any, legal: list[Action]) -> Action:
         if action in legal:
             return legal[legal.index(action)]
         raise Forfeit("illegal", f"returned {reprlib.repr(action)}, but turn.legal was {legal}")
-    raise Forfeit("protocol", f"returned {reprlib.repr(returned)}, and not one of turn.legal, {legal}")
+    raise Forfeit(
+        "protocol", f"returned {reprlib.repr(returned)}, and not one of turn.legal, {legal}"
+    )
 
 
 def describe(error: BaseException) -> str:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def choose(turn: Turn) -> int:
     """Picks a column, from 1 to 7.
 
-    turn.view["board"][0] is the top row, and a cell is 0 or the seat of its disc. Yours is turn.seat.
+    turn.view["board"][0] is the top row. A cell is 0, or the seat of its disc, like turn.seat.
     """
     first: int = turn.rng.choice(turn.legal)
     second: int = turn.rng.choice(turn.legal)

@@ -40,7 +40,7 @@ fn its_prints_go_to_its_log_and_its_memory_lasts_for_one_game() {
     let by_file = moves(&sandbox, "connect4 --games 4", &["mine.toml", "random"]);
     let by_spec = moves(&sandbox, "connect4 --games 4", &["bot=py:my bots/mine.py:pick", "random"]);
     assert_eq!(by_file, by_spec);
-    assert!(by_spec[0].starts_with('7'));
+    assert!(by_spec[0].starts_with('g'));
     assert_has(&sandbox.read("run/logs/bot.log"), "loading\nseat 1\n");
 }
 

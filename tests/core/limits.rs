@@ -140,15 +140,13 @@ fn more_threads_than_memory_allows_are_refused_and_as_many_as_it_allows_play() {
 fn a_search_that_is_refused_memory_stops_the_run_with_an_error() {
     let sandbox = Sandbox::new();
     let many = (1..=60).map(|number| format!("alphabeta:depth=1,threat={number}")).join(" ");
-    for (run, message) in [
-        (format!("tournament connect4 {many} --games 2"), "MB for alphabeta's table"),
-        (
-            "simulate connect4 mcts:iterations=1e8,rollouts=1 random".to_owned(),
-            "MB for mcts's tree",
-        ),
-        ("simulate connect4 perfect random".to_owned(), "128 MB"),
+    for (run, status, message) in [
+        // They share their thread's table.
+        (format!("tournament connect4 {many} --games 2").as_str(), 0, "played"),
+        ("simulate connect4 mcts:iterations=1e8,rollouts=1 random", 1, "MB for mcts's tree"),
+        ("simulate connect4 perfect random", 1, "128 MB"),
     ] {
-        assert_ends(&under(&sandbox, "-v 80000", &format!("{run} --threads 2")), 1, message);
+        assert_ends(&under(&sandbox, "-v 80000", &format!("{run} --threads 2")), status, message);
     }
 }
 

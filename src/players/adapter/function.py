@@ -8,8 +8,9 @@ import sys
 from types import ModuleType
 from typing import Callable
 
-from parlour._turn import Forfeit, Json, SeatState, Turn, action_of, describe
 from serving import Answer, Begin, give_up, print_traceback, serve
+
+from parlour._turn import Forfeit, Json, SeatState, Turn, action_of, describe
 
 
 def load(path: str, name: str) -> Callable[[Turn], object]:

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Callable
 
 from loader import AgentFile, Baseline
+from remarks import Remarks
+from serving import Answer, Begin, give_up, print_traceback, serve
+
 from parlour._connectx import ACT_TIMEOUT, BANK, column_of, configuration, observation
 from parlour._turn import Forfeit, Json, describe
-from serving import Answer, Begin, give_up, print_traceback, serve
-from remarks import Remarks
 
 
 class Clock:

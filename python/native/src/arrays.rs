@@ -1,0 +1,39 @@
+//! Games as NumPy sees them.
+
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods};
+use parlour::Encode;
+use pyo3::prelude::*;
+
+/// A game whose observations NumPy can hold.
+pub(crate) trait Observable: Encode<Number: Element> {
+    /// The count of numbers in one observation.
+    fn size(&self) -> usize {
+        self.shape().iter().product()
+    }
+}
+
+impl<G: Encode<Number: Element>> Observable for G {}
+
+/// Hands `numbers` over, without a copy, as an array with so many `rows` of this `shape`.
+pub(crate) fn stacked<'py, T: Element>(
+    py: Python<'py>,
+    numbers: Vec<T>,
+    rows: usize,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+    PyArray1::from_vec(py, numbers).reshape([&[rows], shape].concat())
+}
+
+/// A new array of this `shape` that holds a copy of `numbers`. For a few, it is the quicker way.
+pub(crate) fn copied<'py, T: Element + Copy>(
+    py: Python<'py>,
+    numbers: &[T],
+    shape: &[usize],
+) -> Bound<'py, PyArrayDyn<T>> {
+    let array = PyArrayDyn::zeros(py, shape, false);
+    // SAFETY: nothing else has seen the new array. A checked borrow would double the cost.
+    #[allow(unsafe_code)]
+    let cells = unsafe { array.as_slice_mut() };
+    cells.expect("a new array is contiguous").copy_from_slice(numbers);
+    array
+}

@@ -1,0 +1,202 @@
+//! The games behind every kind of environment.
+
+mod single;
+mod vector;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use numpy::{PyArrayDescr, PyReadonlyArray1};
+use parlour::connect4::Connect4;
+use parlour::racko::Racko;
+use parlour::{Environments, Error, Registry, Seat};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use self::single::Single;
+use self::vector::Vector;
+use crate::arrays::Observable;
+use crate::caller::Caller;
+use crate::errors::{blame_arguments, exception};
+use crate::json;
+use crate::players::{Adapter, registry};
+
+/// What to make. `_games.py` has checked its types.
+#[derive(FromPyObject)]
+struct Setup {
+    game: String,
+    count: usize,
+    seats: usize,
+    opponent: Option<String>,
+    adapters: Vec<Adapter>,
+    /// The index of the learner's seat.
+    seat: Option<usize>,
+    threads: Option<usize>,
+}
+
+/// Environments of one game, and what Python's side of them needs.
+struct Table<G: Observable> {
+    games: Environments<G>,
+    /// Unless there is no opponent, which leaves a step too short to release the interpreter for.
+    caller: Option<Arc<Caller>>,
+    /// Room for one observation and its mask.
+    scratch: (Vec<G::Number>, Vec<bool>),
+}
+
+impl<G: Observable> Table<G> {
+    fn boxed(
+        setup: &Setup,
+        registry: &Registry,
+        caller: Arc<Caller>,
+    ) -> Result<Box<dyn AnyTable>, Error> {
+        let game: G = registry.game(&setup.game, setup.seats)?;
+        let scratch = (vec![G::Number::default(); game.size()], vec![false; game.actions().len()]);
+        let mut games = Environments::new(game, setup.count)?;
+        if let Some(opponent) = &setup.opponent {
+            games = games.against(registry, opponent, setup.threads)?;
+        }
+        if let Some(seat) = setup.seat {
+            games = games.seat(Seat::from_index(seat))?;
+        }
+        Ok(Box::new(Table { games, caller: setup.opponent.is_some().then_some(caller), scratch }))
+    }
+
+    /// Makes a `change`, in which the opponent may think.
+    fn change(
+        &mut self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut Environments<G>) -> Result<(), Error> + Send,
+    ) -> PyResult<()> {
+        let games = &mut self.games;
+        match &self.caller {
+            Some(caller) => caller.conclude(py.detach(|| change(games))),
+            None => change(games).map_err(exception),
+        }
+    }
+
+    fn wrong_action(&self, action: impl std::fmt::Display) -> PyErr {
+        let last = self.games.game().actions().len() - 1;
+        PyValueError::new_err(format!("an action is an integer from 0 to {last}, not {action}"))
+    }
+}
+
+/// What an environment's spaces are made from.
+#[derive(IntoPyObject)]
+struct Layout<'py> {
+    shape: Vec<usize>,
+    dtype: Bound<'py, PyArrayDescr>,
+    actions: usize,
+    sides: usize,
+    encoding: u32,
+    rules: String,
+}
+
+/// A [`Table`] of any game.
+trait AnyTable: Single + Vector + Send {
+    fn layout<'py>(&self, py: Python<'py>) -> Layout<'py>;
+
+    /// For each game, the seat that is to look at it, and its view as JSON.
+    fn views(&self) -> Vec<(usize, String)>;
+}
+
+impl<G: Observable> AnyTable for Table<G> {
+    fn layout<'py>(&self, py: Python<'py>) -> Layout<'py> {
+        let game = self.games.game();
+        Layout {
+            shape: game.shape().to_vec(),
+            dtype: numpy::dtype::<G::Number>(py),
+            actions: game.actions().len(),
+            sides: game.sides(),
+            encoding: G::ENCODING,
+            rules: json(game),
+        }
+    }
+
+    fn views(&self) -> Vec<(usize, String)> {
+        self.games
+            .iter()
+            .map(|it| (it.seat().number(), json(&it.current().view(it.seat()))))
+            .collect()
+    }
+}
+
+#[pyclass(module = "parlour._native")]
+pub(crate) struct Games {
+    /// The game's name, however its spec spells it.
+    #[pyo3(get)]
+    name: String,
+    /// Never locked, since PyO3 lends `Games` to one call at a time. It only makes the table `Sync`.
+    table: Mutex<Option<Box<dyn AnyTable>>>,
+}
+
+impl Games {
+    fn table(&mut self) -> PyResult<&mut dyn AnyTable> {
+        match self.table.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            Some(table) => Ok(table.as_mut()),
+            None => Err(PyValueError::new_err("the environment is closed")),
+        }
+    }
+}
+
+#[pymethods]
+impl Games {
+    #[new]
+    fn new(py: Python<'_>, mut setup: Setup) -> PyResult<Games> {
+        let made = py.detach(|| {
+            let caller = Arc::default();
+            let registry = registry(std::mem::take(&mut setup.adapters), &caller);
+            let name = registry.game_name(&setup.game)?.to_owned();
+            let table = match name.as_str() {
+                "connect4" => Table::<Connect4>::boxed(&setup, &registry, caller),
+                _ => Table::<Racko>::boxed(&setup, &registry, caller),
+            };
+            Ok(Games { name, table: Mutex::new(Some(table?)) })
+        });
+        made.map_err(blame_arguments).map_err(exception)
+    }
+
+    fn layout<'py>(&mut self, py: Python<'py>) -> PyResult<Layout<'py>> {
+        Ok(self.table()?.layout(py))
+    }
+
+    fn views(&mut self) -> PyResult<Vec<(usize, String)>> {
+        Ok(self.table()?.views())
+    }
+
+    fn reset_all<'py>(
+        &mut self,
+        py: Python<'py>,
+        seed: Option<u64>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        self.table()?.reset_all(py, seed)
+    }
+
+    fn step_all<'py>(
+        &mut self,
+        actions: PyReadonlyArray1<'py, i64>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        self.table()?.step_all(actions.py(), actions.as_slice()?)
+    }
+
+    fn masks<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.table()?.masks(py)
+    }
+
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Bound<'py, PyTuple>> {
+        self.table()?.reset(py, seed)
+    }
+
+    fn step<'py>(&mut self, action: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        self.table()?.step(action)
+    }
+
+    fn observe<'py>(&mut self, py: Python<'py>, seat: usize) -> PyResult<Bound<'py, PyTuple>> {
+        self.table()?.observe(py, Seat::from_index(seat))
+    }
+
+    /// Ends the opponent's threads and programs.
+    fn close(&mut self, py: Python<'_>) {
+        let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner).take();
+        py.detach(|| drop(table));
+    }
+}

@@ -1,0 +1,45 @@
+//! `parlour._native`: what the Python package needs of the library.
+//!
+//! The package checks arguments and documents everything. `_native.pyi` has this module's types.
+
+mod arrays;
+mod caller;
+mod environments;
+mod errors;
+mod experiments;
+mod observer;
+mod players;
+mod session;
+mod solver;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use parlour::Registry;
+use pyo3::prelude::*;
+use serde::Serialize;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        environments::Games,
+        experiments::{Experiment, load},
+        main,
+        session::Cancel,
+        solver::Solver,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+/// Runs the command line, and gives its exit status.
+#[pyfunction]
+fn main(py: Python<'_>, program: PathBuf, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| parlour::cli::run_as(&Registry::builtin(), program, arguments))
+}
+
+fn json(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("rules, views and results serialise as JSON")
+}

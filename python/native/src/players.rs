@@ -1,0 +1,142 @@
+//! Python's functions and policies as players. `_players.py` has their other half.
+
+use std::sync::Arc;
+
+use numpy::PyReadonlyArray1;
+use parlour::connect4::Connect4;
+use parlour::racko::Racko;
+use parlour::{
+    BatchPlayer, Dice, GameView, Outcome, Player, PlayerKind, Registry, Start, Stop, Turn,
+};
+use pyo3::prelude::*;
+
+use crate::arrays::{Observable, stacked};
+use crate::caller::Caller;
+use crate::json;
+
+/// A player that is written in Python.
+#[derive(FromPyObject)]
+pub(crate) struct Adapter {
+    /// What specs call it.
+    name: String,
+    /// A policy's `choose`, or a function's `begin`.
+    call: Py<PyAny>,
+    /// A policy's batch size.
+    batch: Option<usize>,
+    is_stateful: bool,
+}
+
+/// The built-in games and players, with each of `adapters` as a player of every game.
+pub(crate) fn registry(adapters: Vec<Adapter>, caller: &Arc<Caller>) -> Registry {
+    let mut registry = Registry::builtin();
+    for adapter in adapters.into_iter().map(Arc::new) {
+        let link = Link { adapter, caller: caller.clone() };
+        registry.add_player(link.kind::<Connect4>()).add_player(link.kind::<Racko>());
+    }
+    registry
+}
+
+/// A Python player, and the way to it.
+#[derive(Clone)]
+struct Link {
+    adapter: Arc<Adapter>,
+    caller: Arc<Caller>,
+}
+
+impl Link {
+    fn kind<G: Observable>(&self) -> PlayerKind<G> {
+        let (Adapter { name, batch, is_stateful, .. }, link) = (&*self.adapter, self.clone());
+        let kind = match *batch {
+            Some(batch) => PlayerKind::batched(name, "A policy", batch, move |game: &G, _| {
+                let policy = Policy { link: link.clone(), game: game.clone() };
+                Ok(move || policy.clone())
+            }),
+            None => PlayerKind::sendable(name, "A function", move |game: &G, _| {
+                let function = Function::new(link.clone(), game.clone());
+                Ok(move || function.clone())
+            }),
+        };
+        kind.repeatable(false).stateful(*is_stateful)
+    }
+}
+
+#[derive(Clone)]
+struct Function<G> {
+    link: Link,
+    game: G,
+    /// The rules and the list of all actions, as JSON.
+    texts: Arc<(String, String)>,
+    /// What answers the turns of the game in play.
+    answer: Option<Arc<Py<PyAny>>>,
+    events_told: usize,
+}
+
+impl<G: Observable> Function<G> {
+    fn new(link: Link, game: G) -> Function<G> {
+        let texts = Arc::new((json(&game), json(game.actions())));
+        Function { link, game, texts, answer: None, events_told: 0 }
+    }
+}
+
+impl<G: Observable> Player<G> for Function<G> {
+    fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
+        let (adapter, texts) = (self.link.adapter.clone(), self.texts.clone());
+        let (seat, seed) = (start.seat().number(), start.seed());
+        let begin = move |py: Python<'_>| adapter.call.call1(py, (seat, seed, &texts.0, &texts.1));
+        (self.answer, self.events_told) = (Some(Arc::new(self.link.caller.ask(begin)?)), 0);
+        Ok(())
+    }
+
+    fn choose(&mut self, view: &G::View<'_>, _dice: &mut Dice) -> Result<G::Action, Stop> {
+        let answer = self.answer.clone().expect("a game begins before its turns");
+        let events = Vec::from_iter(view.public_events().skip(self.events_told));
+        self.events_told += events.len();
+        let legal = Vec::from_iter(view.legal_actions().iter().map(|&it| self.game.index_of(it)));
+        let turn = (json(view), json(&events), legal);
+        let index: usize = self.link.caller.ask(move |py| answer.call1(py, turn)?.extract(py))?;
+        Ok(self.game.actions()[index])
+    }
+
+    fn end(&mut self, _view: &G::View<'_>, _outcome: &Outcome) {
+        self.answer = None;
+    }
+}
+
+#[derive(Clone)]
+struct Policy<G> {
+    link: Link,
+    game: G,
+}
+
+impl<G: Observable> Policy<G> {
+    fn ask(&self, turns: &[Turn<'_, '_, G>]) -> Result<Vec<i64>, Stop> {
+        let (game, adapter) = (self.game.clone(), self.link.adapter.clone());
+        let (rows, size, actions) = (turns.len(), game.size(), game.actions().len());
+        let mut observations = vec![G::Number::default(); rows * size];
+        let mut masks = vec![false; rows * actions];
+        let cells = observations.chunks_exact_mut(size).zip(masks.chunks_exact_mut(actions));
+        for (turn, (observation, mask)) in turns.iter().zip(cells) {
+            game.encode(turn.view, turn.seat, observation);
+            game.mask(turn.view, mask);
+        }
+        self.link.caller.ask(move |py| {
+            let observations = stacked(py, observations, rows, game.shape())?;
+            let masks = stacked(py, masks, rows, &[actions])?;
+            let chosen = adapter.call.bind(py).call1((observations, masks))?;
+            Ok(chosen.extract::<PyReadonlyArray1<'_, i64>>()?.as_array().to_vec())
+        })
+    }
+}
+
+impl<G: Observable> BatchPlayer<G> for Policy<G> {
+    fn choose(&mut self, turns: &mut [Turn<'_, '_, G>]) -> Vec<Result<G::Action, Stop>> {
+        match self.ask(turns) {
+            Ok(chosen) => chosen.iter().map(|&it| Ok(self.game.actions()[it as usize])).collect(),
+            // Only the games that the policy fails in are lost, so that the batch size changes nothing.
+            Err(_) if turns.len() > 1 && !self.link.caller.has_raised() => {
+                turns.chunks_mut(1).flat_map(|turn| self.choose(turn)).collect()
+            }
+            Err(stop) => vec![Err(stop); turns.len()],
+        }
+    }
+}

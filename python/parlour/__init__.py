@@ -1,0 +1,61 @@
+"""Rate any function or model at Connect 4 and Rack-O, and train it in fast environments.
+
+>>> import parlour
+>>> def leftmost(turn):
+...     return turn.legal[0]
+>>> parlour.compare("connect4", leftmost, "hard", seed=1).prefer
+'hard'
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from parlour._native import VERSION as __version__
+
+if TYPE_CHECKING:
+    from parlour._experiments import compare, grade, load, simulate, tournament
+    from parlour._making import aec, make, make_vec
+    from parlour._players import Kaggle, Player, Policy
+    from parlour._result import Result
+    from parlour._solver import solve
+    from parlour._turn import Turn
+
+__all__ = [
+    "Kaggle",
+    "Player",
+    "Policy",
+    "Result",
+    "Turn",
+    "__version__",
+    "aec",
+    "compare",
+    "grade",
+    "load",
+    "make",
+    "make_vec",
+    "simulate",
+    "solve",
+    "tournament",
+]
+
+# Each is imported at first use, so that the `parlour` command does not wait for NumPy.
+_MODULES = {
+    "_turn": ["Turn"],
+    "_players": ["Kaggle", "Player", "Policy"],
+    "_result": ["Result"],
+    "_experiments": ["compare", "grade", "load", "simulate", "tournament"],
+    "_solver": ["solve"],
+    "_making": ["aec", "make", "make_vec"],
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"parlour.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'parlour' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,155 @@
+"""How Python's players are asked for their moves. `players.rs` has the other half."""
+
+import functools
+import json
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour import _checks, _connectx
+from parlour._players import Kaggle, Policy
+from parlour._turn import Action, Forfeit, SeatState, Turn, action_of, describe
+
+# Takes a view and the events as JSON, and the legal actions as indices, and gives one of those.
+Answer = Callable[[str, str, list[int]], int]
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """What the compiled module registers as a player."""
+
+    name: str
+    call: Callable[..., Any]
+    batch: int | None = None
+    is_stateful: bool = False
+
+
+@dataclass(frozen=True)
+class Referee:
+    """Decides whether a player's fault loses its game, or is raised to the caller."""
+
+    label: str
+    forfeits: bool
+
+    def raised(self, error: Exception) -> NoReturn:
+        if self.forfeits:
+            raise Forfeit("crash", describe(error)) from None
+        raise error
+
+    def answered(self, fault: Forfeit) -> NoReturn:
+        """An illegal move is part of the game. An answer that is no move at all is a bug."""
+        if self.forfeits or fault.reason == "illegal":
+            raise fault
+        raise ValueError(f"{self.label} {fault.detail}") from None
+
+
+def of_function(name: str, choose: Callable[[Turn], Any], referee: Referee) -> Adapter:
+    def begin(seat: int, seed: int, rules: str, actions_json: str) -> Answer:
+        state, actions = SeatState(seat, seed, rules), _parse_actions(actions_json)
+
+        def answer(view: str, events: str, indices: list[int]) -> int:
+            legal = [actions[index] for index in indices]
+            try:
+                returned = choose(Turn(state, view, events, legal.copy()))
+            except Exception as error:
+                referee.raised(error)
+            try:
+                return actions.index(action_of(returned, legal))
+            except Forfeit as fault:
+                referee.answered(fault)
+
+        return answer
+
+    return Adapter(name, begin)
+
+
+@functools.cache
+def _parse_actions(text: str) -> tuple[Action, ...]:
+    return tuple(json.loads(text))
+
+
+def of_kaggle(name: str, agent: Kaggle, referee: Referee) -> Adapter:
+    count = agent.count_arguments()
+
+    def begin(seat: int, seed: int, _rules: str, _actions: str) -> Answer:
+        dice = _GlobalDice(seed)
+
+        def answer(view: str, _events: str, indices: list[int]) -> int:
+            arguments = _connectx.observation(json.loads(view), seat), _connectx.configuration()
+            try:
+                with dice:
+                    returned = agent.function(*arguments[:count])
+            except Exception as error:
+                referee.raised(error)
+            try:
+                return _connectx.column_of(returned, [index + 1 for index in indices]) - 1
+            except Forfeit as fault:
+                referee.answered(fault)
+
+        return answer
+
+    return Adapter(name, begin, is_stateful=True)
+
+
+class _GlobalDice:
+    """One seat's own state of `random` and `numpy.random`, in force within a `with` block."""
+
+    def __init__(self, seed: int) -> None:
+        self._python = random.Random(seed).getstate()
+        self._numpy: Any = np.random.RandomState(seed).get_state(legacy=False)
+
+    def __enter__(self) -> None:
+        python, numpy = random.getstate(), np.random.get_state(legacy=False)
+        random.setstate(self._python)
+        np.random.set_state(self._numpy)
+        self._python, self._numpy = python, numpy
+
+    def __exit__(self, *_: object) -> None:
+        self.__enter__()
+
+
+def of_policy(name: str, policy: Policy, referee: Referee) -> Adapter:
+    def choose(observations: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+        try:
+            returned = policy.function(observations, masks.copy())
+        except Exception as error:
+            referee.raised(error)
+        try:
+            return _actions_of(returned, masks).astype(np.int64, copy=False)
+        except ValueError as error:
+            referee.answered(Forfeit("protocol", f"gave a wrong answer: {error}"))
+
+    return Adapter(name, choose, batch=policy.batch)
+
+
+def _actions_of(returned: object, masks: NDArray[np.bool_]) -> NDArray[Any]:
+    rows, count = masks.shape
+    if isinstance(returned, tuple) and not all(map(np.isscalar, returned)):
+        raise ValueError("it is a tuple; return only its actions or its scores")
+    answer = _checks.array("it", returned)
+    # `squeeze` leaves a batch of one row with no axis of rows.
+    if answer.shape == masks.shape or (rows == 1 and answer.shape == (count,)):
+        return _best_legal(answer.reshape(masks.shape), masks)
+    if answer.shape not in [(rows,), (rows, 1)] and (rows, answer.shape) != (1, ()):
+        wanted = f"{(rows,)} for actions or {masks.shape} for scores"
+        raise ValueError(f"its shape must be {wanted}, not {answer.shape}")
+    if answer.dtype.kind not in "iu":
+        raise ValueError(f"actions must be integers, not {answer.dtype}")
+    for action in answer.min(), answer.max():
+        if not 0 <= action < count:
+            raise ValueError(f"an action is an index from 0 to {count - 1}, not {action}")
+    return answer.reshape(rows)
+
+
+def _best_legal(scores: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The first of the legal actions that have the highest score."""
+    # Minus infinity is raised a little, so that even a legal action with that score beats the rest.
+    ranked = np.where(masks, np.maximum(scores, np.finfo(np.float64).min), -np.inf)
+    if np.isnan(ranked).any():
+        raise ValueError("the score of a legal action is NaN")
+    best: NDArray[np.intp] = ranked.argmax(axis=1)
+    return best

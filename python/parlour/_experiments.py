@@ -1,0 +1,227 @@
+"""The experiments of the command line, with Python's players among the specs."""
+
+import contextlib
+import math
+import os
+import tempfile
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from typing_extensions import Unpack
+
+from parlour import _checks, _native
+from parlour._console import Console
+from parlour._field import Field
+from parlour._native import Experiment
+from parlour._players import Player
+from parlour._result import Result
+from parlour._session import session
+from parlour._settings import Options, RunOptions, Settings, refuse_unknown
+from parlour._tables import Tables
+from parlour._wording import in_python_terms
+
+Players: TypeAlias = Iterable[Player] | Mapping[str, Player]
+Folder: TypeAlias = str | os.PathLike[str]
+Phase: TypeAlias = Literal["opening", "middle", "end"]
+
+# Without `out=`, the rows of the games are kept in memory, at about 100 bytes each.
+MOST_GAMES_KEPT = 1_000_000
+
+
+def simulate(
+    game: str,
+    players: Players,
+    games: int = 10_000,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: Folder | None = None,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Plays a fixed number of games between the players at one table.
+
+    Args:
+        game: A game's spec, such as `"connect4"` or `"racko:rules=official"`.
+        players: A list of players, or a dictionary from labels to players.
+        games: The number of games.
+        seed: The same seed plays the same games. Without one, `result.seed` tells which was chosen.
+        threads: By default there is one for each core, or just one with a Python player.
+        out: A run folder to write.
+
+    Keyword Args:
+        on_error: With `"forfeit"`, an exception in a player loses its game, and is not raised.
+        force: Whether to replace a run that `out` holds already.
+        quiet: Whether to leave out the progress and the notes.
+        move_time: The seconds that an outside program has for a move, 10 by default.
+        openings: A file of Connect 4 positions for the games to start from.
+        column: The name or the number of that file's column of positions.
+        from_zero: Whether that file counts Connect 4's columns from 0.
+        seats: With `"fixed"`, the players sit as they are named, and do not change places.
+        record: What is kept of each game: `"none"`, a row as `"games"`, or its `"moves"` too.
+
+    Raises:
+        ValueError: If an argument is wrong, or a player returns something that is no action.
+        RuntimeError: If a player cannot play, or the folder cannot be written.
+    """
+    refuse_unknown("simulate", options, RunOptions)
+    field = Field(game, options.get("on_error", "raise"))
+    games = _checks.whole("games", games)
+    simulation = Experiment.simulation(field.game, field.specs("players", players), games)
+    return _run(simulation, field, seed, threads, out, options, games)
+
+
+def compare(
+    game: str,
+    new: Player,
+    base: Player,
+    *,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: Folder | None = None,
+    elo0: float = 0,
+    elo1: float = 10,
+    alpha: float = 0.05,
+    beta: float = 0.05,
+    max_games: int = 200_000,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Plays just as many games as it takes to tell whether `new` is stronger than `base`.
+
+    `result.verdict` is the answer, and `result.prefer` is the label of the player to keep, or
+    `None` where the games do not show it. The arguments not listed here are those of `simulate`.
+
+    Args:
+        elo0: A lead of at most this many Elo counts as not stronger.
+        elo1: A lead of at least this many Elo counts as stronger.
+        alpha: The chance of finding `new` stronger although it is not.
+        beta: The chance of missing a lead of `elo1`.
+        max_games: The test ends undecided after so many games.
+    """
+    refuse_unknown("compare", options, RunOptions)
+    field = Field(game, options.get("on_error", "raise"))
+    elo = _checks.number("elo0", elo0), _checks.number("elo1", elo1)
+    rates = _checks.number("alpha", alpha), _checks.number("beta", beta)
+    games = _checks.whole("max_games", max_games)
+    test = Experiment.comparison(field.game, field.spec(new), field.spec(base), elo, rates, games)
+    return _run(test, field, seed, threads, out, options, games)
+
+
+def tournament(
+    game: str,
+    players: Players,
+    games: int = 1000,
+    *,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: Folder | None = None,
+    against: Players = (),
+    table: int = 2,
+    anchor: str | None = None,
+    strict: bool = False,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Has every player meet every other, and rates them all in `result.ratings`.
+
+    The arguments not listed here are those of `simulate`.
+
+    Args:
+        games: The number of games for each pairing.
+        against: Opponents that the players meet in place of each other.
+        table: The number of players in each game.
+        anchor: The label of the player that is rated 0.
+        strict: Whether a player that cannot play is an error. By default it is disqualified.
+    """
+    refuse_unknown("tournament", options, RunOptions)
+    field = Field(game, options.get("on_error", "raise"))
+    entrants, opponents = field.specs("players", players), field.specs("against", against)
+    games, table = _checks.whole("games", games), _checks.whole("table", table)
+    anchor = None if anchor is None else _checks.text("anchor", anchor)
+    contest = Experiment.tournament(
+        field.game, entrants, opponents, games, table, anchor, _checks.flag("strict", strict)
+    )
+    pairings = len(entrants) * len(opponents) or math.comb(len(entrants), table)
+    return _run(contest, field, seed, threads, out, options, pairings * games)
+
+
+def grade(
+    player: Player,
+    positions: int | str | os.PathLike[str] = 600,
+    *,
+    phases: Phase | Iterable[Phase] = (),
+    seed: int | None = None,
+    threads: int | None = None,
+    out: Folder | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Holds a Connect 4 player's moves against perfect play.
+
+    `result.frame("positions")` has a row for each position. The arguments not listed here are those
+    of `simulate`.
+
+    Args:
+        positions: The number of random positions, or a file of positions.
+        phases: The parts of the game that random positions come from, by default all three.
+        out: A folder to write `positions.csv` in.
+    """
+    refuse_unknown("grade", options, Options)
+    field = Field("connect4", options.get("on_error", "raise"))
+    spec, known = field.spec(player), ["opening", "middle", "end"]
+    listed = phases if isinstance(phases, Iterable) and not isinstance(phases, str) else [phases]
+    names: list[str] = [_checks.one_of("a phase", phase, known) for phase in listed]
+    file, count = None, 1
+    if not isinstance(positions, (str, os.PathLike)):
+        count = _checks.whole("positions", positions)
+    elif names:
+        raise ValueError("phases= chooses among random positions, and does not go with a file")
+    else:
+        file = _checks.path("positions", positions)
+    grading = Experiment.grading(spec, count, names)
+    return _run(grading, field, seed, threads, out, {**options}, file=file)
+
+
+def load(folder: Folder) -> Result:
+    """Opens a run folder of any release, from the command line or from Python.
+
+    Raises:
+        ValueError: If the folder holds no run, or a damaged one.
+    """
+    path = _checks.path("folder", folder)
+    result = Result(_native.load(path), Tables(Path(path), is_temporary=False))
+    if result.status != "finished":
+        warnings.warn(f"this run is not finished; it has {result.games:,} games", stacklevel=2)
+    return _warned(result, stacklevel=3)
+
+
+def _run(
+    experiment: Experiment,
+    field: Field,
+    seed: object,
+    threads: object,
+    out: object,
+    options: RunOptions,
+    games: int = 0,
+    file: str | None = None,
+) -> Result:
+    """Runs it in the user's folder, or in a temporary one whose tables the result keeps."""
+    if options.get("openings") is not None:
+        file = _checks.path("openings", options["openings"])
+    with contextlib.ExitStack() as stack:
+        temporary = None
+        if out is None:
+            out = temporary = stack.enter_context(tempfile.TemporaryDirectory(prefix="parlour-"))
+            options = {"record": "none", **options} if games > MOST_GAMES_KEPT else options
+        settings = Settings.checked(seed, _checks.path("out", out), file, options)
+        console = Console(_checks.flag("quiet", options.get("quiet", False)), temporary)
+        with session(field.adapters, field.threads(threads), console) as running:
+            forms = experiment.run(running, settings)
+        return _warned(
+            Result(forms, Tables(Path(settings.out), temporary is not None)), stacklevel=4
+        )
+
+
+def _warned(result: Result, stacklevel: int) -> Result:
+    """A program that reads only the figures must still hear of what qualifies them."""
+    for warning in result.warnings:
+        warnings.warn(in_python_terms(warning), stacklevel=stacklevel)
+    return result

@@ -1,0 +1,71 @@
+"""Players of every kind, turned into the specs that the library takes."""
+
+import os
+from collections.abc import Iterable, Mapping, Set
+
+from parlour import _adapters, _checks
+from parlour._adapters import Adapter, Referee
+from parlour._players import Kaggle, Policy, label_of, require_arguments
+
+HINT = "; wrap a function of two arguments in parlour.Policy or parlour.Kaggle"
+
+
+class Field:
+    """The players of one call. Each that is written in Python gets an adapter and a spec."""
+
+    def __init__(self, game: object, on_error: object) -> None:
+        self.game = _checks.text("game", game)
+        self.adapters: list[Adapter] = []
+        self._forfeits = _checks.one_of("on_error", on_error, ["raise", "forfeit"]) == "forfeit"
+
+    def specs(self, name: str, players: object) -> list[str]:
+        """The specs of a list of players, or of a dictionary from labels to players."""
+        if isinstance(players, Mapping):
+            return [self.spec(it, _checks.text("a label", key)) for key, it in players.items()]
+        # A set has no order, so the same seed would not play the same games.
+        if not isinstance(players, Iterable) or isinstance(players, (str, bytes, Set)):
+            raise _checks.wrong(name, "a list of players, or a dict of label to player", players)
+        return [self.spec(player) for player in players]
+
+    def spec(self, player: object, label: str | None = None) -> str:
+        if isinstance(player, (str, os.PathLike)):
+            spec = os.fsdecode(player)
+        else:
+            label = _label_of(player) if label is None else label
+            spec = self._adapt(player, Referee(label, self._forfeits))
+        if label is None or label == spec:
+            return spec
+        if ":" in label:
+            raise ValueError(f"the label {label!r} has a colon, and so would be read as a spec")
+        return f"{label}={spec}"
+
+    def _adapt(self, player: object, referee: Referee) -> str:
+        number = len(self.adapters) + 1
+        if isinstance(player, Policy):
+            adapter = _adapters.of_policy(f"python_policy_{number}", player, referee)
+        elif isinstance(player, Kaggle):
+            adapter = _adapters.of_kaggle(f"python_kaggle_{number}", player, referee)
+        elif callable(player):
+            try:
+                require_arguments(player, [1], "a player's function", "(turn)")
+            except ValueError as error:
+                raise ValueError(f"{error}{HINT}") from None
+            adapter = _adapters.of_function(f"python_function_{number}", player, referee)
+        else:
+            raise _checks.wrong("a player", "a spec, a function, a Policy or a Kaggle", player)
+        self.adapters.append(adapter)
+        return adapter.name
+
+    def threads(self, threads: object) -> int | None:
+        """Python's players run one at a time, and are quickest with no other thread to wait for."""
+        asked = _checks.whole_or_none("threads", threads)
+        if any(adapter.is_stateful for adapter in self.adapters) and asked not in (None, 1):
+            raise ValueError(
+                f"threads must be 1 with parlour.Kaggle, not {asked}, since an agent may keep its "
+                'game in global variables; a file named as "kaggle:agent.py" can use more'
+            )
+        return 1 if asked is None and self.adapters else asked
+
+
+def _label_of(player: object) -> str:
+    return label_of(player.function if isinstance(player, (Policy, Kaggle)) else player)

@@ -1,0 +1,89 @@
+"""What the three kinds of environment share."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from parlour import _checks, _native, _pictures, _text
+from parlour._adapters import Adapter
+from parlour._field import Field
+
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+METADATA = {"render_modes": RENDER_MODES, "render_fps": 2}
+
+Frame = str | NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the compiled module takes."""
+
+    game: str
+    count: int
+    seats: int
+    opponent: str | None
+    adapters: list[Adapter]
+    seat: int | None
+    threads: int | None
+
+
+class Games:
+    """The compiled games, with their spaces and their pictures."""
+
+    def __init__(
+        self,
+        game: object,
+        count: object,
+        opponent: object,
+        seat: object,
+        seats: object,
+        render_mode: str | None,
+        on_error: object,
+        threads: object = 1,
+    ) -> None:
+        self.render_mode = _checks.one_of("render_mode", render_mode, [None, *RENDER_MODES])
+        self.count, self.seats = _checks.whole("num_envs", count), _checks.whole("seats", seats)
+        field = Field(game, on_error)
+        spec = None if opponent is None else field.spec(opponent)
+        if any(adapter.is_stateful for adapter in field.adapters) and self.count > 1:
+            raise ValueError(
+                "parlour.Kaggle plays one game at a time, since an agent may keep its game in "
+                'global variables; a file named as "kaggle:agent.py" can play more'
+            )
+        threads = _checks.whole_or_none("threads", threads, 1, 1024)
+        # A player that is written in Python stays on the thread that steps.
+        threads = 1 if field.adapters else threads
+        index = None if seat is None else _checks.whole("seat", seat, 1, max(self.seats, 1)) - 1
+        setup = Setup(field.game, self.count, self.seats, spec, field.adapters, index, threads)
+        self.native = _native.Games(setup)
+        self._layout = self.native.layout()
+        self.sides, self.encoding = self._layout["sides"], self._layout["encoding"]
+
+    def observation_space(self) -> spaces.Box:
+        return spaces.Box(0, 1, tuple(self._layout["shape"]), self._layout["dtype"].type)
+
+    def action_space(self) -> "spaces.Discrete[np.int64]":
+        return spaces.Discrete(self._layout["actions"])
+
+    def render(self) -> tuple[Frame, ...] | None:
+        """A frame of each game, as the seat that is to move sees it."""
+        if self.render_mode is None:
+            return None
+        kind = _pictures if self.render_mode == "rgb_array" else _text
+        draw, rules = getattr(kind, self.native.name), json.loads(self._layout["rules"])
+        frames = tuple(draw(json.loads(view), seat, rules) for seat, view in self.native.views())
+        if self.render_mode != "human":
+            return frames
+        print(*frames, sep="\n")
+        return None
+
+
+def checked_seed(seed: Any, options: dict[str, Any] | None) -> int | None:
+    """The seed of a `reset`."""
+    if options and "reset_mask" in options:
+        raise ValueError("reset_mask has no use here, since a game is dealt again when it ends")
+    return _checks.whole_or_none("seed", seed)

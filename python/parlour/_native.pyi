@@ -1,0 +1,83 @@
+from typing import Any, TypedDict, final, type_check_only
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour._games import Setup
+from parlour._session import Session
+from parlour._settings import Settings
+
+__all__ = ["VERSION", "Cancel", "Experiment", "Games", "Solver", "load", "main"]
+
+VERSION: str
+
+_Array = NDArray[Any]
+_Info = dict[str, Any]
+_Forms = tuple[str, str, str | None]
+
+@type_check_only
+class _Layout(TypedDict):
+    shape: list[int]
+    dtype: np.dtype[Any]
+    actions: int
+    sides: int
+    encoding: int
+    rules: str
+
+@final
+class Cancel:
+    def cancel(self) -> None: ...
+
+@final
+class Games:
+    def __new__(cls, setup: Setup) -> Games: ...
+    @property
+    def name(self) -> str: ...
+    def layout(self) -> _Layout: ...
+    def views(self) -> list[tuple[int, str]]: ...
+    def reset_all(self, seed: int | None) -> tuple[_Array, _Info]: ...
+    def step_all(
+        self, actions: NDArray[np.int64]
+    ) -> tuple[_Array, _Array, _Array, _Array, _Info]: ...
+    def masks(self) -> NDArray[np.bool_]: ...
+    def reset(self, seed: int | None) -> tuple[_Array, _Info]: ...
+    def step(self, action: object) -> tuple[_Array, float, bool, bool, _Info]: ...
+    def observe(self, seat: int) -> tuple[_Array, NDArray[np.int8]]: ...
+    def close(self) -> None: ...
+
+@final
+class Solver:
+    def __new__(cls, megabytes: int) -> Solver: ...
+    def solve(
+        self, session: Session, positions: NDArray[np.uint8] | list[str], all_moves: bool
+    ) -> NDArray[np.int8]: ...
+
+@final
+class Experiment:
+    @staticmethod
+    def simulation(game: str, players: list[str], games: int) -> Experiment: ...
+    @staticmethod
+    def comparison(
+        game: str,
+        new: str,
+        base: str,
+        elo: tuple[float, float],
+        error_rates: tuple[float, float],
+        max_games: int,
+    ) -> Experiment: ...
+    @staticmethod
+    def tournament(
+        game: str,
+        players: list[str],
+        against: list[str],
+        games: int,
+        table: int,
+        anchor: str | None,
+        strict: bool,
+    ) -> Experiment: ...
+    @staticmethod
+    def grading(player: str, count: int, phases: list[str]) -> Experiment: ...
+    def run(self, session: Session, settings: Settings) -> _Forms: ...
+
+def load(folder: str) -> _Forms: ...
+def main(program: str, arguments: list[str]) -> int: ...

@@ -1,0 +1,73 @@
+"""The CSV files of a result, as data frames."""
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from parlour import _checks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NAMES = ["games", "summary", "seats", "lengths", "openings"]
+NAMES += ["pairings", "ratings", "crosstable", "positions"]
+
+# Columns that could be taken for numbers, or for missing values, as "4453" and "None" would be.
+TEXT = r"player(_\d+|_spec)?|opponent|winner|moves?|best_moves|game_spec|forfeit_reason|bound"
+
+# Parlour writes an apostrophe ahead of text that a spreadsheet would run as a formula.
+GUARD = r"^'(?=[=+\-@])"
+
+
+class Tables:
+    """The files as they were when the result was made, whatever becomes of the folder."""
+
+    def __init__(self, folder: Path, is_temporary: bool) -> None:
+        found = {name: path for name in NAMES if (path := folder / f"{name}.csv").is_file()}
+        # This one may be too large for memory, so it is read only on demand, if it will be there.
+        self._games = None if is_temporary or "games" not in found else found.pop("games").resolve()
+        self._stamp = self._games and _stamp(self._games)
+        self._contents = {name: path.read_bytes() for name, path in found.items()}
+
+    def frame(self, name: str, games: int | None) -> "pd.DataFrame":
+        """The table with this `name`, of a result that counts so many `games`."""
+        try:
+            import pandas as pd
+        except ImportError as cause:
+            raise ImportError("frame() needs pandas; run: pip install pandas") from cause
+
+        name = _checks.text("name", name).removesuffix(".csv")
+        # A run that was killed may have written rows that it had not yet counted.
+        content, rows = self._read(name), games if name == "games" else None
+        header = pd.read_csv(io.BytesIO(content), nrows=0).columns
+        # The crosstable's headings are labels.
+        text = header[:1] if name == "crosstable" else header[header.str.fullmatch(TEXT)]
+        frame = pd.read_csv(
+            io.BytesIO(content),
+            nrows=rows,
+            dtype=dict.fromkeys(text, str),
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+        )
+        if rows is not None and len(frame) < rows:
+            raise RuntimeError(f"games.csv has only {len(frame):,} of the run's {rows:,} games")
+        for column in text:
+            frame[column] = frame[column].str.replace(GUARD, "", regex=True)
+        frame.columns = frame.columns.str.replace(GUARD, "", regex=True)
+        return frame
+
+    def _read(self, name: str) -> bytes:
+        if name == "games" and self._games:
+            if _stamp(self._games) != self._stamp:
+                raise RuntimeError(f"{self._games} has changed since this result; load it again")
+            return self._games.read_bytes()
+        if name == "games" and name not in self._contents and "summary" in self._contents:
+            raise ValueError('this run kept no row for each game; play it with record="games"')
+        known = [*(["games"] if self._games else []), *self._contents]
+        return self._contents[_checks.one_of("name", name, known)]
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
