@@ -101,6 +101,7 @@ pub(crate) struct Seeds {
 }
 
 impl Seeds {
+    #[inline]
     pub(crate) fn new(seed: u64) -> Seeds {
         Seeds { dealers: Key::new(seed, Purpose::Dealer), seats: Key::new(seed, Purpose::Seat) }
     }

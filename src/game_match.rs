@@ -33,13 +33,14 @@ use crate::player::{Player, Start, Stop};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
+#[repr(C)] // What every step reads comes first, so that a thousand games stay in the cache.
 pub struct Match<G: Game> {
-    game: G,
+    /// The outcome that a forfeit gave, and what the player did wrong.
+    forfeit: Option<Box<(Outcome, String)>>,
     state: G::State,
+    game: G,
     dice: [Dice; MAX_SEATS],
     cancel: Cancel,
-    /// The outcome that a forfeit gave, and what the player did wrong.
-    forfeit: Option<(Outcome, String)>,
 }
 
 impl<G: Game> Match<G> {
@@ -73,8 +74,13 @@ impl<G: Game> Match<G> {
 
     /// Gives the players a flag that stops their thinking.
     #[must_use]
-    pub fn with_cancel(self, cancel: &Cancel) -> Match<G> {
-        Match { cancel: cancel.clone(), ..self }
+    pub fn with_cancel(mut self, cancel: &Cancel) -> Match<G> {
+        self.set_cancel(cancel);
+        self
+    }
+
+    pub(crate) fn set_cancel(&mut self, cancel: &Cancel) {
+        self.cancel = cancel.clone();
     }
 
     /// The rules.
@@ -95,8 +101,8 @@ impl<G: Game> Match<G> {
     /// Whose decision is next, or how the game has ended.
     #[inline]
     pub fn status(&self) -> Status {
-        match self.forfeit {
-            Some((outcome, _)) => Status::Over(outcome),
+        match self.forfeit.as_deref() {
+            Some(&(outcome, _)) => Status::Over(outcome),
             None => self.game.status(&self.state),
         }
     }
@@ -121,7 +127,7 @@ impl<G: Game> Match<G> {
 
     /// After a forfeit, what the player did wrong.
     pub fn fault(&self) -> Option<&str> {
-        self.forfeit.as_ref().map(|(_, fault)| fault.as_str())
+        self.forfeit.as_deref().map(|(_, fault)| fault.as_str())
     }
 
     /// Plays `action` for the seat that is to move.
@@ -144,7 +150,7 @@ impl<G: Game> Match<G> {
         assert!(seat.index() < self.game.seats(), "there is no seat {seat}");
         if self.outcome().is_none() {
             let outcome = Outcome::forfeited(seat, reason, self.game.sides());
-            self.forfeit = Some((outcome, fault.to_string()));
+            self.forfeit = Some(Box::new((outcome, fault.to_string())));
         }
     }
 

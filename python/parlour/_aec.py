@@ -25,7 +25,7 @@ class Aec(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         EzPickle.__init__(self, **arguments)
         games = self._games = Games(count=1, **arguments)
         self._native, self.render_mode = games.native, games.render_mode
-        name = f"parlour_{games.native.name}_v{games.encoding}"
+        name = f"parlour_{games.name}_v{games.encoding}"
         self.metadata = {**METADATA, "name": name, "is_parallelizable": False}
         # From one agent's seat to the next. Against an opponent, the agents are one side.
         self._stride = 1 if arguments["opponent"] is None else games.sides

@@ -1,6 +1,5 @@
 """Checks of arguments, each of which raises a `ValueError` that names the argument."""
 
-import math
 import os
 import reprlib
 from collections.abc import Collection
@@ -38,8 +37,9 @@ def number(name: str, value: Any) -> float:
     return float(value)
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and -math.inf < value < math.inf
+def _is_number(value: Any) -> bool:
+    """NaN and infinity are none. `math.isfinite` would overflow on a huge integer."""
+    return isinstance(value, Real) and not isinstance(value, bool) and value - value == 0
 
 
 def flag(name: str, value: object) -> bool:

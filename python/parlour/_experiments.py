@@ -7,7 +7,7 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 from typing_extensions import Unpack
 
@@ -177,7 +177,7 @@ def grade(
     else:
         file = _checks.path("positions", positions)
     grading = Experiment.grading(spec, count, names)
-    return _run(grading, field, seed, threads, out, {**options}, file=file)
+    return _run(grading, field, seed, threads, out, cast(RunOptions, options), file=file)
 
 
 def load(folder: Folder) -> Result:

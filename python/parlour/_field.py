@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Set
 
-from parlour import _adapters, _checks
+from parlour import _adapters, _checks, _native
 from parlour._adapters import Adapter, Referee
 from parlour._players import Kaggle, Policy, label_of, require_arguments
 
@@ -15,6 +15,7 @@ class Field:
 
     def __init__(self, game: object, on_error: object) -> None:
         self.game = _checks.text("game", game)
+        self.game_name = _native.game_name(self.game)
         self.adapters: list[Adapter] = []
         self._forfeits = _checks.one_of("on_error", on_error, ["raise", "forfeit"]) == "forfeit"
 
@@ -44,6 +45,8 @@ class Field:
         if isinstance(player, Policy):
             adapter = _adapters.of_policy(f"python_policy_{number}", player, referee)
         elif isinstance(player, Kaggle):
+            if self.game_name != "connect4":
+                raise ValueError(f"a Kaggle agent plays Connect 4, and not {self.game_name}")
             adapter = _adapters.of_kaggle(f"python_kaggle_{number}", player, referee)
         elif callable(player):
             try:

@@ -24,7 +24,7 @@ class Setup:
 
     game: str
     count: int
-    seats: int
+    seats: int | None
     opponent: str | None
     adapters: list[Adapter]
     seat: int | None
@@ -46,7 +46,7 @@ class Games:
         threads: object = 1,
     ) -> None:
         self.render_mode = _checks.one_of("render_mode", render_mode, [None, *RENDER_MODES])
-        self.count, self.seats = _checks.whole("num_envs", count), _checks.whole("seats", seats)
+        self.count, seats = _checks.whole("num_envs", count), _checks.whole_or_none("seats", seats)
         field = Field(game, on_error)
         spec = None if opponent is None else field.spec(opponent)
         if any(adapter.is_stateful for adapter in field.adapters) and self.count > 1:
@@ -57,11 +57,12 @@ class Games:
         threads = _checks.whole_or_none("threads", threads, 1, 1024)
         # A player that is written in Python stays on the thread that steps.
         threads = 1 if field.adapters else threads
-        index = None if seat is None else _checks.whole("seat", seat, 1, max(self.seats, 1)) - 1
-        setup = Setup(field.game, self.count, self.seats, spec, field.adapters, index, threads)
-        self.native = _native.Games(setup)
+        seat = _checks.whole_or_none("seat", seat)
+        setup = Setup(field.game, self.count, seats, spec, field.adapters, seat, threads)
+        self.name, self.native = field.game_name, _native.Games(setup)
         self._layout = self.native.layout()
-        self.sides, self.encoding = self._layout["sides"], self._layout["encoding"]
+        self.seats, self.sides = self._layout["seats"], self._layout["sides"]
+        self.encoding = self._layout["encoding"]
 
     def observation_space(self) -> spaces.Box:
         return spaces.Box(0, 1, tuple(self._layout["shape"]), self._layout["dtype"].type)
@@ -74,7 +75,7 @@ class Games:
         if self.render_mode is None:
             return None
         kind = _pictures if self.render_mode == "rgb_array" else _text
-        draw, rules = getattr(kind, self.native.name), json.loads(self._layout["rules"])
+        draw, rules = getattr(kind, self.name), json.loads(self._layout["rules"])
         frames = tuple(draw(json.loads(view), seat, rules) for seat, view in self.native.views())
         if self.render_mode != "human":
             return frames

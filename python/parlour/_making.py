@@ -18,7 +18,7 @@ def make(
     opponent: Player | None = None,
     *,
     seat: int | None = None,
-    seats: int = 2,
+    seats: int | None = None,
     render_mode: RenderMode | None = None,
     on_error: OnError = "raise",
 ) -> Env:
@@ -33,7 +33,7 @@ def make(
         opponent: The player in the other seats. Without one, the caller plays every seat, and a
             reward is for the seat that has just acted.
         seat: The learner's seat against an opponent, from 1. By default it changes each game.
-        seats: The number of seats at the table.
+        seats: The number of seats at the table, by default the fewest that the rules allow.
         render_mode: Has `render` give text with `"ansi"` or an image with `"rgb_array"`. With
             `"human"`, each position is printed.
         on_error: With `"forfeit"`, an exception in the opponent loses its game, and is not raised.
@@ -57,7 +57,7 @@ def make_vec(
     opponent: Player | None = None,
     *,
     seat: int | None = None,
-    seats: int = 2,
+    seats: int | None = None,
     render_mode: RenderMode | None = None,
     on_error: OnError = "raise",
     threads: int | None = None,
@@ -89,7 +89,7 @@ def aec(
     opponent: Player | None = None,
     *,
     seat: int | None = None,
-    seats: int = 2,
+    seats: int | None = None,
     render_mode: RenderMode | None = None,
     on_error: OnError = "raise",
 ) -> "Aec":

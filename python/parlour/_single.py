@@ -22,7 +22,7 @@ class Env(gymnasium.Env[NDArray[Any], Any], EzPickle):
         self._native, self.render_mode = self._games.native, self._games.render_mode
         self.observation_space = self._games.observation_space()
         self.action_space = self._games.action_space()
-        name = f"parlour/{self._native.name}-v{self._games.encoding}"
+        name = f"parlour/{self._games.name}-v{self._games.encoding}"
         self.spec = EnvSpec(name, "parlour._single:Env", kwargs=arguments)
 
     def reset(

@@ -48,7 +48,6 @@ class Tables:
             dtype=dict.fromkeys(text, str),
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
         )
         if rows is not None and len(frame) < rows:
             raise RuntimeError(f"games.csv has only {len(frame):,} of the run's {rows:,} games")

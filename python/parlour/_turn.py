@@ -98,7 +98,7 @@ def action_of(returned: Any, legal: list[Action]) -> Action:
         action = returned.item()
     if isinstance(action, (int, float, str)) and not isinstance(action, bool):
         if action in legal:
-            return legal[legal.index(action)]
+            return legal[legal.index(action)]  # type: ignore[arg-type]
         raise Forfeit("illegal", f"returned {reprlib.repr(action)}, but turn.legal was {legal}")
     raise Forfeit(
         "protocol", f"returned {reprlib.repr(returned)}, and not one of turn.legal, {legal}"

@@ -7,13 +7,14 @@ use crate::game_match::Match;
 const GAME_BITS: u32 = 40;
 
 /// One of the [`Environments`](super::Environments): a series of games.
+#[repr(C, align(64))] // What every step reads is then in two cache lines.
 pub struct Environment<G: Game> {
+    pub(super) actor: Seat,
+    /// The learner's side, if it has an opponent.
+    pub(super) side: Option<usize>,
     pub(super) game: Match<G>,
     /// The number of the next deal.
     next_deal: u64,
-    /// The learner's side, if it has an opponent.
-    pub(super) side: Option<usize>,
-    pub(super) actor: Seat,
 }
 
 impl<G: Encode> Environment<G> {
@@ -50,7 +51,7 @@ impl<G: Encode> Environment<G> {
     ///
     /// # Panics
     /// As [`Encode::encode`] and [`Encode::mask`].
-    #[inline]
+    #[inline(always)]
     pub fn observe(&self, seat: Seat, observation: &mut [G::Number], mask: &mut [bool]) {
         let (rules, view) = (self.game.game(), self.game.view(seat));
         rules.encode(&view, seat, observation);

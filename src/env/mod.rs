@@ -3,8 +3,11 @@
 mod environment;
 mod opponent;
 
+use itertools::Itertools;
+
 pub use self::environment::Environment;
 use self::opponent::Opponent;
+use crate::cancel::Cancel;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
 use crate::game::{Encode, Game, Seat};
@@ -42,6 +45,8 @@ pub struct Environments<G: Game> {
     /// The learner's side against an opponent, unless that changes from game to game.
     side: Option<usize>,
     seed: u64,
+    /// The indices of the games that are to be dealt again.
+    ended: Vec<usize>,
     /// Whether the games have been dealt, and no error has broken off a step since.
     is_ready: bool,
 }
@@ -67,6 +72,7 @@ impl<G: Encode> Environments<G> {
             opponent: None,
             side: None,
             seed: fresh_seed(),
+            ended: Vec::new(),
             is_ready: false,
         })
     }
@@ -106,6 +112,13 @@ impl<G: Encode> Environments<G> {
         Ok(self)
     }
 
+    /// Has the opponent stop thinking once `cancel` is set, with an error that
+    /// [says so](Error::is_interrupted). The games must be reset afterwards.
+    pub fn set_cancel(&mut self, cancel: &Cancel) {
+        self.environments.iter_mut().for_each(|it| it.game.set_cancel(cancel));
+        self.is_ready = false;
+    }
+
     /// The rules.
     pub fn game(&self) -> &G {
         self.environments[0].current().game()
@@ -126,7 +139,8 @@ impl<G: Encode> Environments<G> {
             self.seed = seed;
             self.environments.iter_mut().for_each(Environment::rewind);
         }
-        self.deal(|_| true)
+        self.ended = (0..self.environments.len()).collect();
+        self.deal()
     }
 
     /// Plays the action with each index in its game, and has the opponent reply. An action that is
@@ -143,17 +157,22 @@ impl<G: Encode> Environments<G> {
                 actions.len()
             )));
         }
-        if let Some(action) = actions.iter().max().filter(|&&action| action >= known) {
+        if let Some(action) = actions.iter().find(|&&action| action >= known) {
             return Err(Error::usage(format!(
                 "an action must be 0 to {}, not {action}",
                 known - 1
             )));
         }
-        if !self.is_ready || self.iter().any(Environment::is_over) {
+        if !self.is_ready || !self.ended.is_empty() {
             return Err(Error::usage("no game is in play; call reset first"));
         }
         self.environments.iter_mut().zip(actions).for_each(|(game, &action)| game.act(action));
         self.let_opponent_reply()
+    }
+
+    /// The indices of the games that the last step has ended, in order, until they are dealt again.
+    pub fn ended(&self) -> &[usize] {
+        &self.ended
     }
 
     /// Deals the next game wherever one is over.
@@ -161,25 +180,25 @@ impl<G: Encode> Environments<G> {
     /// # Errors
     /// If the opponent cannot play, forfeits 20 games in a row, or leaves the learner no move.
     pub fn redeal(&mut self) -> Result<()> {
-        if self.is_ready { self.deal(Environment::is_over) } else { self.reset(None) }
+        if self.is_ready { self.deal() } else { self.reset(None) }
     }
 
-    fn deal(&mut self, mut is_due: fn(&Environment<G>) -> bool) -> Result<()> {
-        self.is_ready = false;
+    fn deal(&mut self) -> Result<()> {
         for _ in 0..MOST_DEALS_IN_VAIN {
-            let Environments { environments, opponent, side, seed, .. } = self;
+            let Environments { environments, opponent, side, seed, ended, is_ready } = self;
             let Some(opponent) = opponent else {
-                environments.iter_mut().filter(|it| is_due(it)).for_each(|it| it.deal(*seed));
-                self.is_ready = true;
+                ended.drain(..).for_each(|index| environments[index].deal(*seed));
+                *is_ready = true;
                 return Ok(());
             };
-            opponent.deal(environments, is_due, *seed, *side)?;
+            *is_ready = false;
+            opponent.deal(environments, ended, *seed, *side)?;
             self.let_opponent_reply()?;
-            if !self.iter().any(Environment::is_over) {
+            if self.ended.is_empty() {
                 return Ok(());
             }
-            (is_due, self.is_ready) = (Environment::is_over, false);
         }
+        self.is_ready = false;
         Err(Error::failed(
             "every game ends before the learner's first move; choose another seat or start",
         ))
@@ -188,6 +207,8 @@ impl<G: Encode> Environments<G> {
     fn let_opponent_reply(&mut self) -> Result<()> {
         self.is_ready = false;
         self.opponent.as_mut().map_or(Ok(()), |opponent| opponent.reply(&mut self.environments))?;
+        self.ended.clear();
+        self.ended.extend(self.environments.iter().positions(Environment::is_over));
         self.is_ready = true;
         Ok(())
     }

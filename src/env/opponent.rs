@@ -79,27 +79,25 @@ impl<G: Encode> Opponent<G> {
         })
     }
 
-    /// Ends each game that `is_due`, and deals the next. The learner gets `side`, or the next in turn.
+    /// Ends each game that is `due`, and deals the next. The learner gets `side`, or the next in turn.
     pub(super) fn deal(
         &mut self,
         environments: &mut [Environment<G>],
-        is_due: fn(&Environment<G>) -> bool,
+        due: &[usize],
         seed: u64,
         side: Option<usize>,
     ) -> Result<()> {
         self.follow_fork();
         // A learner that gives each game a seed of its own must still meet every seat.
         let first_side = Dice::new(seed).bits() >> 32;
-        for (environment, chairs) in environments.iter_mut().zip(&mut self.chairs) {
-            if is_due(environment) {
-                chairs
-                    .end(environment)
-                    .map_err(|fault| Error::failed(format!("{} {fault}", self.label)))?;
-                let in_turn =
-                    (first_side + environment.rotation()) % environment.game.game().sides() as u64;
-                environment.side = side.or(Some(in_turn as usize));
-                environment.deal(seed);
-            }
+        for &index in due {
+            let environment = &mut environments[index];
+            let ending = self.chairs[index].end(environment);
+            ending.map_err(|fault| Error::failed(format!("{} {fault}", self.label)))?;
+            let sides = environment.game.game().sides() as u64;
+            environment.side =
+                side.or(Some(((first_side + environment.rotation()) % sides) as usize));
+            environment.deal(seed);
         }
         Ok(())
     }

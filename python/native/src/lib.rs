@@ -25,7 +25,7 @@ mod _native {
     use super::{
         environments::Games,
         experiments::{Experiment, load},
-        main,
+        game_name, main,
         session::Cancel,
         solver::Solver,
     };
@@ -38,6 +38,12 @@ mod _native {
 #[pyfunction]
 fn main(py: Python<'_>, program: PathBuf, arguments: Vec<OsString>) -> u8 {
     py.detach(|| parlour::cli::run_as(&Registry::builtin(), program, arguments))
+}
+
+/// The name of the game that `spec` names, which may spell it otherwise.
+#[pyfunction]
+fn game_name(spec: &str) -> PyResult<String> {
+    Registry::builtin().game_name(spec).map(str::to_owned).map_err(errors::exception)
 }
 
 fn json(value: &(impl Serialize + ?Sized)) -> String {

@@ -92,6 +92,12 @@ impl Board {
         self.open >> column.index() & 1 == 1
     }
 
+    /// A bit for each column that may be played.
+    #[inline]
+    pub(super) const fn open_columns(&self) -> usize {
+        self.open as usize
+    }
+
     /// The columns that may be played, from the left. There are none once the game is over.
     #[inline]
     pub fn legal_moves(&self) -> &'static [Column] {

@@ -7,6 +7,7 @@ use super::view::View;
 use crate::game::{Encode, Seat};
 
 const ROW: usize = WIDTH * 2;
+const ONES: u64 = u64::from_ne_bytes([1; 8]);
 
 static COLUMNS: [Column; WIDTH] = {
     let mut columns = [Column::from_index(0); WIDTH];
@@ -16,6 +17,18 @@ static COLUMNS: [Column; WIDTH] = {
         index += 1;
     }
     columns
+};
+
+/// For each set of open columns, its mask.
+static MASKS: [[bool; WIDTH]; 1 << WIDTH] = {
+    let mut masks = [[false; WIDTH]; 1 << WIDTH];
+    let mut entry = 0;
+    while entry < WIDTH << WIDTH {
+        let (open, column) = (entry / WIDTH, entry % WIDTH);
+        masks[open][column] = open >> column & 1 == 1;
+        entry += 1;
+    }
+    masks
 };
 
 /// An observation has the rows from the top. In each cell, plane 0 marks a disc of the seat that
@@ -40,22 +53,35 @@ impl Encode for Connect4 {
         column.index()
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, view: &View<'_>, seat: Seat, observation: &mut [i8]) {
         assert_eq!(observation.len(), HEIGHT * ROW, "an observation has 6 by 7 by 2 numbers");
         let board = view.board();
         let own = if board.to_move() == seat { board.mover() } else { board.opponent() };
-        let planes = [own, board.occupied() ^ own];
+        let other = board.occupied() ^ own;
         // With a byte for each column of each plane, a whole row is one shift and one mask.
-        let columns: [u8; 16] =
-            std::array::from_fn(|at| (planes[at % 2] >> (at / 2 * STRIDE)) as u8);
-        for (row, cells) in observation.chunks_exact_mut(ROW).rev().enumerate() {
-            cells.copy_from_slice(&columns.map(|column| (column >> row & 1).cast_signed())[..ROW]);
+        let halves = [0, 4].map(|first| spread(own, first) | spread(other, first) << 8);
+        for row in 0..HEIGHT {
+            let discs = halves.map(|it| (it >> (HEIGHT - 1 - row) & ONES).to_le_bytes());
+            // One store of 16 bytes is quickest, and the next row overwrites the last two.
+            let cells = observation[row * ROW..].iter_mut().zip(discs.as_flattened());
+            cells.for_each(|(cell, disc)| *cell = disc.cast_signed());
         }
     }
 
     #[inline]
     fn mask(&self, view: &View<'_>, mask: &mut [bool]) {
-        mask[..WIDTH].copy_from_slice(&COLUMNS.map(|column| view.board().can_play(column)));
+        mask[..WIDTH].copy_from_slice(&MASKS[view.board().open_columns() % MASKS.len()]);
     }
+}
+
+/// Four columns of `discs`, from the one with the index `first`, in every other byte.
+#[inline]
+fn spread(discs: u64, first: usize) -> u64 {
+    const COLUMN: u64 = (1 << STRIDE) - 1;
+    const PAIR: u64 = (1 << (2 * STRIDE)) - 1;
+    const LOW: u64 = COLUMN << 32 | COLUMN;
+    let discs = discs >> (first * STRIDE);
+    let pairs = discs & PAIR | (discs >> (2 * STRIDE) & PAIR) << 32;
+    pairs & LOW | (pairs >> STRIDE & LOW) << 16
 }

@@ -1,5 +1,6 @@
 //! The games behind every kind of environment.
 
+mod opponent;
 mod single;
 mod vector;
 
@@ -13,6 +14,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use self::opponent::Opponent;
 use self::single::Single;
 use self::vector::Vector;
 use crate::arrays::Observable;
@@ -26,10 +28,9 @@ use crate::players::{Adapter, registry};
 struct Setup {
     game: String,
     count: usize,
-    seats: usize,
+    seats: Option<usize>,
     opponent: Option<String>,
     adapters: Vec<Adapter>,
-    /// The index of the learner's seat.
     seat: Option<usize>,
     threads: Option<usize>,
 }
@@ -37,8 +38,7 @@ struct Setup {
 /// Environments of one game, and what Python's side of them needs.
 struct Table<G: Observable> {
     games: Environments<G>,
-    /// Unless there is no opponent, which leaves a step too short to release the interpreter for.
-    caller: Option<Arc<Caller>>,
+    opponent: Option<Opponent>,
     /// Room for one observation and its mask.
     scratch: (Vec<G::Number>, Vec<bool>),
 }
@@ -47,18 +47,32 @@ impl<G: Observable> Table<G> {
     fn boxed(
         setup: &Setup,
         registry: &Registry,
-        caller: Arc<Caller>,
+        python: Option<Arc<Caller>>,
     ) -> Result<Box<dyn AnyTable>, Error> {
-        let game: G = registry.game(&setup.game, setup.seats)?;
+        // Partners are two players, in four seats.
+        let mut game: G = registry.game(&setup.game, 2)?;
+        if let Some(seats) = setup.seats.filter(|&seats| seats != game.seats()) {
+            if game.sides() < game.seats() {
+                return Err(Error::usage(format!(
+                    "partners need {} seats, not {seats}",
+                    game.seats()
+                )));
+            }
+            game = registry.game(&setup.game, seats)?;
+        }
         let scratch = (vec![G::Number::default(); game.size()], vec![false; game.actions().len()]);
         let mut games = Environments::new(game, setup.count)?;
         if let Some(opponent) = &setup.opponent {
             games = games.against(registry, opponent, setup.threads)?;
         }
-        if let Some(seat) = setup.seat {
-            games = games.seat(Seat::from_index(seat))?;
+        if let Some(number) = setup.seat {
+            let seats = games.game().seats();
+            let missing = || Error::usage(format!("seat must be 1 to {seats}, not {number}"));
+            games = games
+                .seat(Seat::all(seats).find(|it| it.number() == number).ok_or_else(missing)?)?;
         }
-        Ok(Box::new(Table { games, caller: setup.opponent.is_some().then_some(caller), scratch }))
+        let opponent = setup.opponent.as_ref().map(|_| Opponent::new(&mut games, python));
+        Ok(Box::new(Table { games, opponent, scratch }))
     }
 
     /// Makes a `change`, in which the opponent may think.
@@ -67,10 +81,10 @@ impl<G: Observable> Table<G> {
         py: Python<'_>,
         change: impl FnOnce(&mut Environments<G>) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
-        let games = &mut self.games;
-        match &self.caller {
-            Some(caller) => caller.conclude(py.detach(|| change(games))),
-            None => change(games).map_err(exception),
+        match &mut self.opponent {
+            Some(opponent) => opponent.wait_for(py, &mut self.games, change),
+            // This is too quick to release the interpreter for.
+            None => change(&mut self.games).map_err(exception),
         }
     }
 
@@ -86,6 +100,7 @@ struct Layout<'py> {
     shape: Vec<usize>,
     dtype: Bound<'py, PyArrayDescr>,
     actions: usize,
+    seats: usize,
     sides: usize,
     encoding: u32,
     rules: String,
@@ -106,6 +121,7 @@ impl<G: Observable> AnyTable for Table<G> {
             shape: game.shape().to_vec(),
             dtype: numpy::dtype::<G::Number>(py),
             actions: game.actions().len(),
+            seats: game.seats(),
             sides: game.sides(),
             encoding: G::ENCODING,
             rules: json(game),
@@ -122,9 +138,6 @@ impl<G: Observable> AnyTable for Table<G> {
 
 #[pyclass(module = "parlour._native")]
 pub(crate) struct Games {
-    /// The game's name, however its spec spells it.
-    #[pyo3(get)]
-    name: String,
     /// Never locked, since PyO3 lends `Games` to one call at a time. It only makes the table `Sync`.
     table: Mutex<Option<Box<dyn AnyTable>>>,
 }
@@ -143,14 +156,14 @@ impl Games {
     #[new]
     fn new(py: Python<'_>, mut setup: Setup) -> PyResult<Games> {
         let made = py.detach(|| {
-            let caller = Arc::default();
+            let (caller, is_python) = (Arc::default(), !setup.adapters.is_empty());
             let registry = registry(std::mem::take(&mut setup.adapters), &caller);
-            let name = registry.game_name(&setup.game)?.to_owned();
-            let table = match name.as_str() {
-                "connect4" => Table::<Connect4>::boxed(&setup, &registry, caller),
-                _ => Table::<Racko>::boxed(&setup, &registry, caller),
+            let table = match registry.game_name(&setup.game)? {
+                "connect4" => Table::<Connect4>::boxed,
+                _ => Table::<Racko>::boxed,
             };
-            Ok(Games { name, table: Mutex::new(Some(table?)) })
+            let table = table(&setup, &registry, is_python.then_some(caller))?;
+            Ok(Games { table: Mutex::new(Some(table)) })
         });
         made.map_err(blame_arguments).map_err(exception)
     }

@@ -3,7 +3,7 @@
 use parlour::{Environment, Seat};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyBool, PyDict, PyTuple};
 
 use super::Table;
 use crate::arrays::{Observable, copied};
@@ -27,7 +27,8 @@ impl<G: Observable> Single for Table<G> {
 
     fn step<'py>(&mut self, action: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
         let (py, known) = (action.py(), self.games.game().actions().len());
-        let Some(index) = action.extract().ok().filter(|&index| index < known) else {
+        let is_known = |&index: &usize| index < known && !action.is_instance_of::<PyBool>();
+        let Some(index) = action.extract().ok().filter(is_known) else {
             return Err(self.wrong_action(action.repr()?));
         };
         self.change(py, |games| games.step(&[index]))?;
