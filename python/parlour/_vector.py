@@ -41,7 +41,7 @@ class Envs(VectorEnv[Array, Any, Array], EzPickle):
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Plays an action in each game, has the opponent reply, and deals again where one ends."""
-        indices = _checks.array("actions", actions)
+        indices = actions if type(actions) is np.ndarray else _checks.array("actions", actions)
         if indices.shape != (self.num_envs,):
             raise ValueError(f"actions must have shape {(self.num_envs,)}, not {indices.shape}")
         if indices.dtype.kind not in "iu":

@@ -49,10 +49,10 @@ def test_connect4_agrees_with_pettingzoos_move_for_move():
         theirs.reset()
         for agent in theirs.agent_iter():
             assert (ours.agent_selection, ours.agents) == (agent, theirs.agents)
-            assert all(
-                data_equivalence(ours.observe(it), theirs.observe(it)) for it in ours.agents
-            ) or any(ours.terminations.values())
             observation, *outcome, _ = theirs.last()
+            # Once the game is over, PettingZoo still shows a mask, and Parlour an empty one.
+            for it in [] if outcome[1] else ours.agents:
+                assert data_equivalence(ours.observe(it), theirs.observe(it))
             assert list(ours.last()[1:4]) == outcome
             assert np.array_equal(ours.last()[0]["observation"], observation["observation"])
             action = None if outcome[1] else random_legal(dice, observation["action_mask"])

@@ -73,7 +73,7 @@ def test_ctrl_c_leaves_the_folder_in_order(players, more):
 @pytest.mark.parametrize(
     "call",
     [
-        "parlour.solve([f'{n}123567' for n in range(111, 778) if not {*'089'} & {*str(n)}], True)",
+        "parlour.solve([f'{a}{b}1234567' for a in range(1, 8) for b in range(1, 8)] * 9, True)",
         f"envs = parlour.make_vec('connect4', 4, '{ENDLESS}'); envs.reset()",
         f"env = parlour.make('connect4', '{ENDLESS}', seat=1); env.reset(); env.step(0)",
     ],
@@ -85,7 +85,7 @@ def test_ctrl_c_stops_other_long_calls(call):
 
 
 def test_ctrl_c_ends_the_command_as_it_ends_the_program():
-    words = [PARLOUR, *"simulate connect4 heuristic easy --games 1e11 --out run".split()]
+    words = [PARLOUR, "simulate", "connect4", "heuristic", "easy", "--games=1e11", "--out=run"]
     status, errors = interrupt(words, Path("run/run.json").exists)
     assert status == 130
     assert "parlour resume" in errors

@@ -157,16 +157,23 @@ impl<G: Encode> Environments<G> {
                 actions.len()
             )));
         }
-        if let Some(action) = actions.iter().find(|&&action| action >= known) {
+        if let Some(at) = actions.iter().position(|&action| action >= known) {
+            // A caller's negative number has wrapped around.
+            let (last, action) = (known - 1, actions[at].cast_signed());
             return Err(Error::usage(format!(
-                "an action must be 0 to {}, not {action}",
-                known - 1
+                "an action is an integer from 0 to {last}, not {action}, which actions[{at}] is"
             )));
         }
         if !self.is_ready || !self.ended.is_empty() {
             return Err(Error::usage("no game is in play; call reset first"));
         }
-        self.environments.iter_mut().zip(actions).for_each(|(game, &action)| game.act(action));
+        for (index, (environment, &action)) in self.environments.iter_mut().zip(actions).enumerate()
+        {
+            environment.act(action);
+            if environment.is_over() {
+                self.ended.push(index);
+            }
+        }
         self.let_opponent_reply()
     }
 
@@ -205,8 +212,9 @@ impl<G: Encode> Environments<G> {
     }
 
     fn let_opponent_reply(&mut self) -> Result<()> {
+        let Some(opponent) = &mut self.opponent else { return Ok(()) };
         self.is_ready = false;
-        self.opponent.as_mut().map_or(Ok(()), |opponent| opponent.reply(&mut self.environments))?;
+        opponent.reply(&mut self.environments)?;
         self.ended.clear();
         self.ended.extend(self.environments.iter().positions(Environment::is_over));
         self.is_ready = true;

@@ -76,7 +76,8 @@ fn an_illegal_action_loses_and_a_wrong_call_changes_nothing() {
     games.reset(Some(1)).unwrap();
     for column in 0..6 {
         assert_eq!(games.step(&[0]).unwrap_err().reason(), "there are 2 games, but 1 actions");
-        assert_eq!(games.step(&[0, 7]).unwrap_err().reason(), "an action must be 0 to 6, not 7");
+        let fault = "an action is an integer from 0 to 6, not 7, which actions[1] is";
+        assert_eq!(games.step(&[0, 7]).unwrap_err().reason(), fault);
         games.step(&[0, column]).unwrap();
     }
     games.step(&[0, 6]).unwrap();

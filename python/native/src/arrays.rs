@@ -1,7 +1,9 @@
 //! Games as NumPy sees them.
 
-use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods};
+use numpy::ndarray::ArrayD;
+use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods};
 use parlour::Encode;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 /// A game whose observations NumPy can hold.
@@ -21,7 +23,8 @@ pub(crate) fn stacked<'py, T: Element>(
     rows: usize,
     shape: &[usize],
 ) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
-    PyArray1::from_vec(py, numbers).reshape([&[rows], shape].concat())
+    let array = ArrayD::from_shape_vec([&[rows], shape].concat(), numbers);
+    Ok(array.map_err(|it| PyValueError::new_err(it.to_string()))?.into_pyarray(py))
 }
 
 /// A new array of this `shape` that holds a copy of `numbers`. For a few, it is the quicker way.

@@ -7,6 +7,7 @@ const ROOM: usize = CELLS.next_power_of_two();
 
 /// A position with the moves that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)] // The board comes first, as a `Match` wants.
 pub struct State {
     board: Board,
     /// The moves so far, then filler.

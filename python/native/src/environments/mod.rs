@@ -87,11 +87,6 @@ impl<G: Observable> Table<G> {
             None => change(&mut self.games).map_err(exception),
         }
     }
-
-    fn wrong_action(&self, action: impl std::fmt::Display) -> PyErr {
-        let last = self.games.game().actions().len() - 1;
-        PyValueError::new_err(format!("an action is an integer from 0 to {last}, not {action}"))
-    }
 }
 
 /// What an environment's spaces are made from.

@@ -1,6 +1,7 @@
 //! One game, in the form of a `gymnasium.Env`.
 
 use parlour::{Environment, Seat};
+use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyTuple};
@@ -29,7 +30,9 @@ impl<G: Observable> Single for Table<G> {
         let (py, known) = (action.py(), self.games.game().actions().len());
         let is_known = |&index: &usize| index < known && !action.is_instance_of::<PyBool>();
         let Some(index) = action.extract().ok().filter(is_known) else {
-            return Err(self.wrong_action(action.repr()?));
+            let (last, action) = (known - 1, action.repr()?);
+            let fault = format!("an action is an integer from 0 to {last}, not {action}");
+            return Err(PyValueError::new_err(fault));
         };
         self.change(py, |games| games.step(&[index]))?;
         let ((observation, info), game) = (self.position(py)?, self.only());

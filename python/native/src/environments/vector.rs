@@ -45,12 +45,7 @@ impl<G: Observable> Vector for Table<G> {
     }
 
     fn step_all<'py>(&mut self, py: Python<'py>, actions: &[i64]) -> PyResult<Bound<'py, PyTuple>> {
-        // A negative action becomes a huge one.
         let indices = Vec::from_iter(actions.iter().map(|&action| action as usize));
-        let known = self.games.game().actions().len();
-        if let Some(at) = indices.iter().position(|&index| index >= known) {
-            return Err(self.wrong_action(format!("{}, which actions[{at}] is", actions[at])));
-        }
         self.change(py, |games| games.step(&indices))?;
 
         let rewards = self.where_ended(py, |it| it.reward(it.actor()));
