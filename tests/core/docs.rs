@@ -53,7 +53,7 @@ fn run_all(source: &str, lines: impl IntoIterator<Item = String>) -> usize {
         assert_eq!(ran.status, Some(0), "{source}: {line}\n{}", ran.err);
     };
     let is_ours = |line: &String| {
-        !["cargo test", "cargo install", "cargo bench", "--example", "python3 scripts", "pip "]
+        !["scripts/", "cargo install", "cargo bench", "--example", "python examples", "pip "]
             .iter()
             .any(|it| line.contains(it))
     };

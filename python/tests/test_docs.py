@@ -1,0 +1,11 @@
+import pytest
+from conftest import ROOT
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md"])
+def test_the_code_on_a_page_runs(page):
+    cells = [rest.split("```")[0] for rest in (ROOT / page).read_text().split("```python\n")[1:]]
+    assert cells
+    names = {}
+    for cell in cells:
+        exec(compile(cell, page, "exec"), names)
