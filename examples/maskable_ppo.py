@@ -12,8 +12,8 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import parlour
 
-# Two random moves start each game, as they do in `compare`.
-GAME = "connect4:opening=2"
+# Four random moves start each game, as they do by default in `compare`.
+GAME = "connect4:opening=4"
 STEPS_BETWEEN_TESTS = 200_000
 
 
