@@ -15,7 +15,7 @@ from parlour._players import Kaggle, Policy
 from parlour._turn import Action, Forfeit, SeatState, Turn, action_of, describe
 
 # Takes a view and the events as JSON, and the legal actions as indices, and gives one of those.
-Answer = Callable[[str, str, list[int]], int]
+Answer = Callable[[str, str, bytes], int]
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,19 @@ class Referee:
 
 
 def of_function(name: str, choose: Callable[[Turn], Any], referee: Referee) -> Adapter:
-    def begin(seat: int, seed: int, rules: str, actions_json: str) -> Answer:
-        state, actions = SeatState(seat, seed, rules), _parse_actions(actions_json)
+    def begin(seat: int, seed: int, rules: str, actions: str) -> Answer:
+        state = SeatState(seat, seed, rules)
 
-        def answer(view: str, events: str, indices: list[int]) -> int:
-            legal = [actions[index] for index in indices]
+        def answer(view: str, events: str, indices: bytes) -> int:
+            legal = _legal_actions(actions, indices)
             try:
-                returned = choose(Turn(state, view, events, legal.copy()))
+                returned = choose(Turn(state, view, events, [*legal]))
             except Exception as error:
                 referee.raised(error)
+            if type(returned) in (int, str) and returned in legal:
+                return legal[returned]
             try:
-                return actions.index(action_of(returned, legal))
+                return legal[action_of(returned, [*legal])]
             except Forfeit as fault:
                 referee.answered(fault)
 
@@ -68,8 +70,10 @@ def of_function(name: str, choose: Callable[[Turn], Any], referee: Referee) -> A
 
 
 @functools.cache
-def _parse_actions(text: str) -> tuple[Action, ...]:
-    return tuple(json.loads(text))
+def _legal_actions(all_as_json: str, indices: bytes) -> dict[Action, int]:
+    """The action that has each of `indices`, with that index."""
+    actions = json.loads(all_as_json)
+    return {actions[index]: index for index in indices}
 
 
 def of_kaggle(name: str, agent: Kaggle, referee: Referee) -> Adapter:
@@ -78,7 +82,7 @@ def of_kaggle(name: str, agent: Kaggle, referee: Referee) -> Adapter:
     def begin(seat: int, seed: int, _rules: str, _actions: str) -> Answer:
         dice = _GlobalDice(seed)
 
-        def answer(view: str, _events: str, indices: list[int]) -> int:
+        def answer(view: str, _events: str, indices: bytes) -> int:
             arguments = _connectx.observation(json.loads(view), seat), _connectx.configuration()
             try:
                 with dice:

@@ -91,8 +91,8 @@ impl<G: Observable> Player<G> for Function<G> {
         let answer = self.answer.clone().expect("a game begins before its turns");
         let events = Vec::from_iter(view.public_events().skip(self.events_told));
         self.events_told += events.len();
-        let legal = Vec::from_iter(view.legal_actions().iter().map(|&it| self.game.index_of(it)));
-        let turn = (json(view), json(&events), legal);
+        let legal = view.legal_actions().iter().map(|&it| self.game.index_of(it) as u8);
+        let turn = (json(view), json(&events), Vec::from_iter(legal));
         let index: usize = self.link.caller.ask(move |py| answer.call1(py, turn)?.extract(py))?;
         Ok(self.game.actions()[index])
     }

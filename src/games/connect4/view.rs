@@ -49,8 +49,8 @@ impl GameView for View<'_> {
 
 impl Serialize for View<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let owner = |column, row| self.board().disc(column, row).map_or(0, Seat::number);
-        let rows_from_top: [[usize; WIDTH]; HEIGHT] = std::array::from_fn(|from_top| {
+        let owner = |column, row| self.board().disc(column, row).map_or(0, Seat::number) as u8;
+        let rows_from_top: [[u8; WIDTH]; HEIGHT] = std::array::from_fn(|from_top| {
             std::array::from_fn(|column| owner(Column::from_index(column), HEIGHT - from_top))
         });
         let mut map = serializer.serialize_map(None)?;
