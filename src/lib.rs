@@ -71,10 +71,10 @@ pub use game::{
 };
 pub use game_match::Match;
 pub use games::{connect4, racko};
-pub use lab::grade::{Grades, Grading, Phase};
+pub use lab::grade::{Grades, Grading, Phase, PlayerGrades};
 pub use lab::{
-    Comparison, Context, IfTaken, Observer, Run, RunBuilder, Simulation, Tournament, Trial, Tuned,
-    Tuning,
+    Analysis, Comparison, Context, Exploit, Exploitation, Exploits, IfTaken, Observer, Rated,
+    RatedPlayer, Rating, Run, RunBuilder, Simulation, Tournament, Trial, Tuned, Tuning,
 };
 pub use player::{BatchPlayer, Player, Start, Stop, Turn};
 pub use registry::{GameKind, PlayerKind, PositionsFile, Registry};

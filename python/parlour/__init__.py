@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 from parlour._native import VERSION as __version__
 
 if TYPE_CHECKING:
-    from parlour._experiments import compare, grade, load, simulate, tournament
+    from parlour._benchmark import analyse, exploit, grade, rate
+    from parlour._experiments import compare, load, simulate, tournament
     from parlour._making import aec, make, make_vec
     from parlour._players import Kaggle, Player, Policy
     from parlour._result import Result
@@ -28,11 +29,14 @@ __all__ = [
     "Turn",
     "__version__",
     "aec",
+    "analyse",
     "compare",
+    "exploit",
     "grade",
     "load",
     "make",
     "make_vec",
+    "rate",
     "simulate",
     "solve",
     "tournament",
@@ -43,7 +47,8 @@ _MODULES = {
     "_turn": ["Turn"],
     "_players": ["Kaggle", "Player", "Policy"],
     "_result": ["Result"],
-    "_experiments": ["compare", "grade", "load", "simulate", "tournament"],
+    "_experiments": ["compare", "load", "simulate", "tournament"],
+    "_benchmark": ["analyse", "exploit", "grade", "rate"],
     "_solver": ["solve"],
     "_making": ["aec", "make", "make_vec"],
 }

@@ -1,13 +1,8 @@
-"""The experiments of the command line, with Python's players among the specs."""
+"""The runs of the command line, with Python's players among the specs."""
 
-import contextlib
 import math
-import os
-import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, TypeAlias, cast
 
 from typing_extensions import Unpack
 
@@ -17,17 +12,10 @@ from parlour._field import Field
 from parlour._native import Experiment
 from parlour._players import Player
 from parlour._result import Result
+from parlour._running import Folder, Players, run_in_folder, warned
 from parlour._session import session
-from parlour._settings import Options, RunOptions, Settings, refuse_unknown
+from parlour._settings import RunOptions, refuse_unknown
 from parlour._tables import Tables
-from parlour._wording import in_python_terms
-
-Players: TypeAlias = Iterable[Player] | Mapping[str, Player]
-Folder: TypeAlias = str | os.PathLike[str]
-Phase: TypeAlias = Literal["opening", "middle", "end"]
-
-# Without `out=`, the rows of the games are kept in memory, at about 100 bytes each.
-MOST_GAMES_KEPT = 1_000_000
 
 
 def simulate(
@@ -68,7 +56,7 @@ def simulate(
     field = Field(game, options.get("on_error", "raise"))
     games = _checks.whole("games", games)
     simulation = Experiment.simulation(field.game, field.specs("players", players), games)
-    return _run(simulation, field, seed, threads, out, options, games)
+    return run_in_folder(simulation, field, seed, threads, out, options, games)
 
 
 def compare(
@@ -104,7 +92,7 @@ def compare(
     rates = _checks.number("alpha", alpha), _checks.number("beta", beta)
     games = _checks.whole("max_games", max_games)
     test = Experiment.comparison(field.game, field.spec(new), field.spec(base), elo, rates, games)
-    return _run(test, field, seed, threads, out, options, games)
+    return run_in_folder(test, field, seed, threads, out, options, games)
 
 
 def tournament(
@@ -141,87 +129,18 @@ def tournament(
         field.game, entrants, opponents, games, table, anchor, _checks.flag("strict", strict)
     )
     pairings = len(entrants) * len(opponents) or math.comb(len(entrants), table)
-    return _run(contest, field, seed, threads, out, options, pairings * games)
-
-
-def grade(
-    player: Player,
-    positions: int | str | os.PathLike[str] = 600,
-    *,
-    phases: Phase | Iterable[Phase] = (),
-    seed: int | None = None,
-    threads: int | None = None,
-    out: Folder | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Holds a Connect 4 player's moves against perfect play.
-
-    `result.frame("positions")` has a row for each position. The arguments not listed here are those
-    of `simulate`.
-
-    Args:
-        positions: The number of random positions, or a file of positions.
-        phases: The parts of the game that random positions come from, by default all three.
-        out: A folder to write `positions.csv` in.
-    """
-    refuse_unknown("grade", options, Options)
-    field = Field("connect4", options.get("on_error", "raise"))
-    spec, known = field.spec(player), ["opening", "middle", "end"]
-    listed = phases if isinstance(phases, Iterable) and not isinstance(phases, str) else [phases]
-    names: list[str] = [_checks.one_of("a phase", phase, known) for phase in listed]
-    file, count = None, 1
-    if not isinstance(positions, (str, os.PathLike)):
-        count = _checks.whole("positions", positions)
-    elif names:
-        raise ValueError("phases= chooses among random positions, and does not go with a file")
-    else:
-        file = _checks.path("positions", positions)
-    grading = Experiment.grading(spec, count, names)
-    return _run(grading, field, seed, threads, out, cast(RunOptions, options), file=file)
+    return run_in_folder(contest, field, seed, threads, out, options, pairings * games)
 
 
 def load(folder: Folder) -> Result:
-    """Opens a run folder of any release, from the command line or from Python.
+    """Opens the folder of a run or a grading, of any release, from the command line or from Python.
 
     Raises:
-        ValueError: If the folder holds no run, or a damaged one.
+        ValueError: If the folder holds neither, or a damaged one.
     """
     path = _checks.path("folder", folder)
-    result = Result(_native.load(path), Tables(Path(path), is_temporary=False))
-    if result.status != "finished":
+    with session([], None, Console(quiet=True)) as running:
+        result = Result(_native.load(running, path), Tables(Path(path), is_temporary=False))
+    if getattr(result, "status", "finished") != "finished":
         warnings.warn(f"this run is not finished; it has {result.games:,} games", stacklevel=2)
-    return _warned(result, stacklevel=3)
-
-
-def _run(
-    experiment: Experiment,
-    field: Field,
-    seed: object,
-    threads: object,
-    out: object,
-    options: RunOptions,
-    games: int = 0,
-    file: str | None = None,
-) -> Result:
-    """Runs it in the user's folder, or in a temporary one whose tables the result keeps."""
-    if options.get("openings") is not None:
-        file = _checks.path("openings", options["openings"])
-    with contextlib.ExitStack() as stack:
-        temporary = None
-        if out is None:
-            out = temporary = stack.enter_context(tempfile.TemporaryDirectory(prefix="parlour-"))
-            options = {"record": "none", **options} if games > MOST_GAMES_KEPT else options
-        settings = Settings.checked(seed, _checks.path("out", out), file, options)
-        console = Console(_checks.flag("quiet", options.get("quiet", False)), temporary)
-        with session(field.adapters, field.threads(threads), console) as running:
-            forms = experiment.run(running, settings)
-        return _warned(
-            Result(forms, Tables(Path(settings.out), temporary is not None)), stacklevel=4
-        )
-
-
-def _warned(result: Result, stacklevel: int) -> Result:
-    """A program that reads only the figures must still hear of what qualifies them."""
-    for warning in result.warnings:
-        warnings.warn(in_python_terms(warning), stacklevel=stacklevel)
-    return result
+    return warned(result, stacklevel=3)

@@ -7,7 +7,17 @@ from parlour._games import Setup
 from parlour._session import Session
 from parlour._settings import Settings
 
-__all__ = ["VERSION", "Cancel", "Experiment", "Games", "Solver", "game_name", "load", "main"]
+__all__ = [
+    "VERSION",
+    "Cancel",
+    "Experiment",
+    "Games",
+    "Solver",
+    "analyse",
+    "game_name",
+    "load",
+    "main",
+]
 
 VERSION: str
 
@@ -75,9 +85,16 @@ class Experiment:
         strict: bool,
     ) -> Experiment: ...
     @staticmethod
-    def grading(player: str, count: int, phases: list[str]) -> Experiment: ...
+    def grading(
+        players: list[str], run: str | None, count: int | None, phases: list[str]
+    ) -> Experiment: ...
+    @staticmethod
+    def rating(game: str, players: list[str], games: int | None) -> Experiment: ...
+    @staticmethod
+    def exploitation(game: str, player: str, positions: int) -> Experiment: ...
     def run(self, session: Session, settings: Settings) -> _Forms: ...
 
+def analyse(session: Session, game: str, moves: str) -> _Forms: ...
 def game_name(spec: str) -> str: ...
-def load(folder: str) -> _Forms: ...
+def load(session: Session, folder: str) -> _Forms: ...
 def main(program: str, arguments: list[str]) -> int: ...

@@ -4,7 +4,8 @@ import html
 import json
 from typing import TYPE_CHECKING, Any
 
-from parlour._tables import Tables
+from parlour import _checks
+from parlour._tables import Tables, import_pandas
 from parlour._wording import in_python_terms
 
 if TYPE_CHECKING:
@@ -15,10 +16,11 @@ class Result:
     """The result of an experiment. It prints as the command line's table.
 
     Each key of the command line's `--format json` is an attribute, such as `games`, `players`,
-    `warnings`, or a comparison's `verdict`. A notebook shows it as the report, with its charts.
+    `warnings`, or a comparison's `verdict`. A notebook shows a run or a grading as its report.
     """
 
-    def __init__(self, forms: tuple[str, str, str | None], tables: Tables) -> None:
+    def __init__(self, forms: tuple[str, str, str | None], tables: Tables | str) -> None:
+        """A result with no folder has, for its `tables`, the key of its main list of rows."""
         self._json, self._text, self._page = forms
         self._tables = tables
         vars(self).update(self.to_dict())
@@ -27,9 +29,18 @@ class Result:
         """The object that `--format json` prints."""
         return dict(json.loads(self._json))
 
-    def frame(self, name: str = "summary") -> "pd.DataFrame":
-        """One of the result's CSV files, such as `"games"` or `"ratings"`. It needs pandas."""
-        return self._tables.frame(name, self.to_dict().get("games"))
+    def frame(self, name: str | None = None) -> "pd.DataFrame":
+        """One of the result's CSV files, such as `"games"` or `"ratings"`. It needs pandas.
+
+        The results of `rate`, `exploit` and `analyse` have no files, and give their lists of rows.
+        """
+        keys = self.to_dict()
+        if isinstance(self._tables, Tables):
+            return self._tables.frame(name or self._tables.default(), keys.get("games"))
+        lists = [key for key, it in keys.items() if isinstance(it, list) and key != "warnings"]
+        rows = keys[_checks.one_of("name", name or self._tables, lists)]
+        frame: pd.DataFrame = import_pandas().DataFrame(rows)
+        return frame
 
     def __repr__(self) -> str:
         return in_python_terms(self._text).rstrip()

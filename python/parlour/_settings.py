@@ -10,13 +10,18 @@ from parlour import _checks
 DAY = 86_400
 
 
-class Options(TypedDict, total=False):
+class PlayOptions(TypedDict, total=False):
     """The keyword arguments that every experiment takes."""
 
     on_error: Literal["raise", "forfeit"]
-    force: bool
     quiet: bool
     move_time: float
+
+
+class Options(PlayOptions, total=False):
+    """Those of an experiment that reads positions and writes a folder."""
+
+    force: bool
     column: str | int
     from_zero: bool
 
@@ -34,7 +39,7 @@ class Settings:
     """What the compiled module takes."""
 
     seed: int | None
-    out: str
+    out: str | None
     force: bool
     move_time: timedelta | None
     positions: tuple[str, str | None, bool] | None
@@ -42,7 +47,9 @@ class Settings:
     record: str | None
 
     @classmethod
-    def checked(cls, seed: object, out: str, file: str | None, options: RunOptions) -> "Settings":
+    def checked(
+        cls, seed: object, out: str | None, file: str | None, options: RunOptions
+    ) -> "Settings":
         seats = _checks.one_of("seats", options.get("seats", "rotate"), ["rotate", "fixed"])
         return cls(
             seed=_checks.whole_or_none("seed", seed),
@@ -57,7 +64,7 @@ class Settings:
         )
 
 
-def refuse_unknown(function: str, options: Options, known: type[Options]) -> None:
+def refuse_unknown(function: str, options: PlayOptions, known: type[PlayOptions]) -> None:
     for name in options.keys() - known.__annotations__.keys():
         raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
 

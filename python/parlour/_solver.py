@@ -30,9 +30,9 @@ def solve(
 
     Args:
         positions: One position, or a list or an array of them. A position is a string of columns
-            from 1, such as `"4453"`. Or it is a board of shape (6, 7) or (42,), top row first, with
-            1 for the first seat's discs and 2 for the second's. Or it is an observation, of shape
-            (6, 7, 2).
+            from 1 or of letters, such as `"4453"` or `"ddec"`. Or it is a board of shape (6, 7) or
+            (42,), top row first, with 1 for the first seat's discs and 2 for the second's. Or it is
+            an observation, of shape (6, 7, 2).
         all_moves: Whether to give seven scores for each position, one for playing in each column.
             A column that cannot be played scores -99, so that `argmax` finds a best move.
         threads: By default there is one for each core.
@@ -46,7 +46,7 @@ def solve(
     """
     shape, read = _read(positions)
     all_moves = _checks.flag("all_moves", all_moves)
-    threads = _checks.whole_or_none("threads", threads)
+    threads = _checks.whole_or_none("threads", threads, 1, 1024)
     if threads is None and math.prod(shape) <= 1:
         threads = 1
     with session([], threads, Console(_checks.flag("quiet", quiet))) as running:

@@ -1,7 +1,9 @@
 """The CSV files of a result, as data frames."""
 
+import importlib
 import io
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from parlour import _checks
@@ -10,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NAMES = ["games", "summary", "seats", "lengths", "openings"]
-NAMES += ["pairings", "ratings", "crosstable", "positions"]
+NAMES += ["pairings", "ratings", "crosstable", "positions", "losing_moves"]
 
 # Columns that could be taken for numbers, or for missing values, as "4453" and "None" would be.
 TEXT = r"player(_\d+|_spec)?|opponent|winner|moves?|best_moves|game_spec|forfeit_reason|bound"
@@ -29,20 +31,20 @@ class Tables:
         self._stamp = self._games and _stamp(self._games)
         self._contents = {name: path.read_bytes() for name, path in found.items()}
 
+    def default(self) -> str:
+        """The name of the table that tells most."""
+        return "summary" if "summary" in self._contents else "positions"
+
     def frame(self, name: str, games: int | None) -> "pd.DataFrame":
         """The table with this `name`, of a result that counts so many `games`."""
-        try:
-            import pandas as pd
-        except ImportError as cause:
-            raise ImportError("frame() needs pandas; run: pip install pandas") from cause
-
+        pandas = import_pandas()
         name = _checks.text("name", name).removesuffix(".csv")
         # A run that was killed may have written rows that it had not yet counted.
         content, rows = self._read(name), games if name == "games" else None
-        header = pd.read_csv(io.BytesIO(content), nrows=0).columns
+        header = pandas.read_csv(io.BytesIO(content), nrows=0).columns
         # The crosstable's headings are labels.
         text = header[:1] if name == "crosstable" else header[header.str.fullmatch(TEXT)]
-        frame = pd.read_csv(
+        frame: pd.DataFrame = pandas.read_csv(
             io.BytesIO(content),
             nrows=rows,
             dtype=dict.fromkeys(text, str),
@@ -65,6 +67,13 @@ class Tables:
             raise ValueError('this run kept no row for each game; play it with record="games"')
         known = [*(["games"] if self._games else []), *self._contents]
         return self._contents[_checks.one_of("name", name, known)]
+
+
+def import_pandas() -> ModuleType:
+    try:
+        return importlib.import_module("pandas")
+    except ImportError as cause:
+        raise ImportError("frame() needs pandas; run: pip install pandas") from cause
 
 
 def _stamp(path: Path) -> tuple[int, int]:

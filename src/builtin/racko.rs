@@ -1,5 +1,5 @@
 use crate::games::racko::Racko;
-use crate::games::racko::players::{Expert, Heuristic, Slots};
+use crate::games::racko::players::{Erratic, Expert, Heuristic, Slots};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder};
 use crate::runner::{Guarded, Inlined, Outlined};
@@ -39,5 +39,12 @@ pub(super) fn kind() -> GameKind<Racko> {
             .revision(Expert::REVISION)
             .superseding(expert(Expert::first_revision)),
     );
-    game
+
+    let about = "A fixed player that makes a set share of its decisions at random";
+    let erratic = PlayerKind::sendable("erratic", about, |game, settings| {
+        let player = Erratic::new(game, settings)?;
+        Ok(move || player.clone())
+    });
+    game.add_player(erratic.params(Erratic::params()));
+    game.scale(include_str!("../../scales/racko-1.toml"))
 }

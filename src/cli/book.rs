@@ -1,3 +1,4 @@
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use super::console::Console;
@@ -16,7 +17,7 @@ use crate::text::{counted, grouped};
 #[command(after_help = "\
 Examples:
   parlour book verify --positions 100
-  parlour book export > book.txt
+  parlour book export --depth 8 > book.txt
   parlour book build --out ply8.book --hash 4096")]
 pub(super) struct Args {
     #[command(subcommand)]
@@ -51,7 +52,7 @@ struct Build {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// The most discs in any of its positions, at most 12 past --from; from the empty board, 8 takes hours
+    /// The most discs in any of its positions, at most 12 past --from; from the empty board, it takes an hour or two
     #[arg(long, value_name = "PLIES", default_value_t = 8)]
     depth: usize,
 
@@ -129,20 +130,26 @@ impl Verify {
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  parlour book export > book.txt
+  parlour book export --depth 8 > book.txt
   parlour book export my.book | parlour solve --no-book")]
 struct Export {
     /// The book [default: the built-in one]
     file: Option<PathBuf>,
+
+    /// Only the positions of up to so many discs [default: all]
+    #[arg(long, value_name = "PLIES")]
+    depth: Option<usize>,
 }
 
 impl Export {
     fn run(self, console: &Console) -> Result<()> {
         let book = Book::open(self.file.as_deref())?;
-        let lines = book.entries().map(|(state, score)| {
-            format!("{} {score}\n", positions::spelt(notation::digits(state.moves())))
-        });
-        console.print(lines.collect::<String>())
+        let mut out = BufWriter::with_capacity(1 << 16, console);
+        let written =
+            book.entries(self.depth.unwrap_or(book.depth())).try_for_each(|(state, score)| {
+                writeln!(out, "{} {score}", positions::spelt(notation::digits(state.moves())))
+            });
+        written.and_then(|()| out.flush()).map_err(Error::output)
     }
 }
 

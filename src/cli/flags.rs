@@ -1,17 +1,20 @@
 //! The flags that several commands share.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
+
+use serde::Serialize;
 
 use super::console::Console;
 use super::positions::ListFlags;
 pub(super) use super::signals::interrupt;
 use crate::error::Result;
-use crate::lab::{Context, IfTaken, RunBuilder};
+use crate::lab::{Context, IfTaken, Observer, RunBuilder};
 use crate::registry::Registry;
 use crate::runner::{Executor, Seats, Shard};
 use crate::spec::quantity;
-use crate::store::{Record, RunPlan};
+use crate::store::{Record, RunPlan, Sheet};
 use crate::text::grouped;
 
 /// Reads a count of games or positions.
@@ -86,6 +89,28 @@ pub(super) struct Output {
     /// With --format csv, leave out the header, so that a sweep can append to one file
     #[arg(long)]
     pub(super) no_header: bool,
+}
+
+impl Output {
+    /// Prints a `result`. Its text and its JSON hold its `warnings`, but CSV has no place for them.
+    pub(super) fn print(
+        &self,
+        result: &(impl Display + Serialize),
+        sheet: impl FnOnce() -> Sheet,
+        warnings: &[String],
+        console: &Console,
+    ) -> Result<()> {
+        console.end_progress();
+        match self.format {
+            Format::Table => console.print(result.to_string()),
+            Format::Json => console.print_json(&serde_json::json!(result)),
+            Format::Csv => {
+                console.print(sheet().to_csv(!self.no_header))?;
+                warnings.iter().for_each(|warning| console.alert(warning));
+                Ok(())
+            }
+        }
+    }
 }
 
 /// The flags of every command that starts a run.

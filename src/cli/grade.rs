@@ -11,20 +11,28 @@ use crate::registry::Registry;
 /// Score a Connect 4 player's moves against perfect play
 ///
 /// A move is optimal if it wins as quickly, or holds out as long, as any. It is a blunder if it
-/// turns a win into a draw or a loss, or a draw into a loss.
+/// turns a win into a draw or a loss, or a draw into a loss. A position is decisive if some legal
+/// move is a blunder.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   parlour grade heuristic --seed 1
   parlour grade mcts:iterations=10k --positions 3k --phase middle,end --out results/mcts
+  parlour grade mcts alphabeta --seed 1
+  parlour grade --run results/first heuristic --positions 5k
   parlour grade alphabeta:depth=6 --file positions.txt --format json")]
 pub(super) struct Args {
-    /// The player, as NAME or NAME:key=value,key=value; see 'parlour list connect4'
-    player: String,
+    /// The player, as NAME or NAME:key=value,key=value, or two to compare; with --run, their labels
+    #[arg(value_name = "PLAYER", required_unless_present = "run")]
+    players: Vec<String>,
 
-    /// Random positions to put to it, such as 500 or 10k
-    #[arg(long, value_name = "N", value_parser = |text: &str| flags::count_up_to(Grading::MAX_POSITIONS, text), default_value_t = Grading::DEFAULT_POSITIONS, allow_negative_numbers = true)]
-    positions: u64,
+    /// Grade the moves that these players, or all, made in this run folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["phase", "file", "seed", "move_time"])]
+    run: Option<PathBuf>,
+
+    /// Random positions to put to it, such as 500 or 10k [default: 600]; with --run, the most moves
+    #[arg(long, value_name = "N", value_parser = |text: &str| flags::count_up_to(Grading::MAX_POSITIONS, text), allow_negative_numbers = true)]
+    positions: Option<u64>,
 
     /// Take them from these phases only [default: all three in turn]
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
@@ -41,7 +49,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// Write positions.csv, with a row for each position, in this folder
+    /// Write a folder for 'parlour report', whose positions.csv has a row for each position
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -61,8 +69,12 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        Grading::new(&self.player)
-            .positions(self.positions)
+        let grading = match &self.run {
+            Some(run) => Grading::of_run(run, &self.players),
+            None => Grading::new(&self.players[0]).with_each(&self.players[1..], Grading::against),
+        };
+        grading
+            .with_each(self.positions, Grading::positions)
             .phases(self.phase.clone())
             .force(self.force)
             .with_each(self.file.as_ref().map(|path| self.list.file(path)), Grading::file)
@@ -72,18 +84,13 @@ impl Args {
             .run_with(&self.threads.context(registry, console), |it| self.print(it, console))
     }
 
-    fn print(&self, report: &Grades, console: &Console) -> Result<()> {
-        console.end_progress();
-        match self.output.format {
-            Format::Table => console.print(report.to_string()),
-            Format::Csv => console.print(report.summary().to_csv(!self.output.no_header)),
-            Format::Json => console.print_json(&report.to_json()),
-        }?;
-        // The table and the JSON hold the caveats. CSV has no place for them.
-        if matches!(self.output.format, Format::Csv) {
-            report.caveats.iter().for_each(|caveat| console.alert(caveat));
-        }
-        report.forfeit_warning().inspect(|warning| console.warn(warning));
+    fn print(&self, grades: &Grades, console: &Console) -> Result<()> {
+        self.output.print(grades, || grades.summary(), &grades.caveats, console)?;
+        grades
+            .verdict()
+            .filter(|_| self.output.format == Format::Csv)
+            .inspect(|it| console.note(it));
+        grades.forfeit_warnings().for_each(|warning| console.warn(&warning));
         Ok(())
     }
 }

@@ -1,16 +1,19 @@
 //! The `parlour` command line, over any registry.
 
+mod analyse;
 mod book;
 mod check;
 mod compare;
 mod completions;
 mod console;
+mod exploit;
 mod flags;
 mod grade;
 mod list;
 mod merge;
 mod play;
 mod positions;
+mod rate;
 mod replay;
 mod report;
 mod resume;
@@ -57,13 +60,17 @@ enum Command {
     Play(play::Args),
     Compare(compare::Args),
     Tournament(tournament::Args),
+    Rate(rate::Args),
     Report(report::Args),
     Replay(replay::Args),
     Resume(resume::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
     Solve(solve::Args),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
     Grade(grade::Args),
+    Exploit(exploit::Args),
     Book(book::Args),
     Tune(tune::Args),
     Train(train::Args),
@@ -116,7 +123,8 @@ impl Command {
             Command::Play(args) => args.run(registry, console),
             Command::Compare(args) => args.run(registry, console),
             Command::Tournament(args) => args.run(registry, console),
-            Command::Report(args) => args.run(console),
+            Command::Rate(args) => args.run(registry, console),
+            Command::Report(args) => args.run(registry, console),
             Command::Replay(args) => args.run(registry, console),
             Command::Resume(args) => args.run(registry, console),
             Command::Merge(args) => args.run(console),
@@ -126,6 +134,8 @@ impl Command {
             Command::Check(args) => args.run(registry, console),
             Command::Solve(args) => args.run(console),
             Command::Grade(args) => args.run(registry, console),
+            Command::Analyse(args) => args.run(registry, console),
+            Command::Exploit(args) => args.run(registry, console),
             Command::Book(args) => args.run(console),
             Command::List(args) => args.run(registry, console),
             Command::Completions(args) => args.run(console),

@@ -7,7 +7,7 @@ use super::console::Console;
 use super::flags::Threads;
 use crate::error::{Error, Result};
 use crate::game::Seat;
-use crate::lab::{Archive, Observer, Replayed};
+use crate::lab::{Analysis, Archive, Context, Observer, Replayed};
 use crate::registry::Registry;
 use crate::runner::{Detail, Executor, Step};
 use crate::store::{Record, RunStatus};
@@ -56,8 +56,9 @@ fn game_number(text: &str) -> Result<u64, &'static str> {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
-        let (archive, executor) =
-            (Archive::open(&self.folder, registry)?, self.threads.executor()?);
+        let (archive, context) =
+            (Archive::open(&self.folder, registry)?, self.threads.context(registry, console));
+        let executor = context.executor()?;
         if archive.manifest.status != RunStatus::Finished {
             console.warn(&format!(
                 "this run is unfinished, with {} so far",
@@ -69,9 +70,9 @@ impl Args {
             Some(game) if self.export => {
                 archive.export_game(&archive.game(game, cancel)?, cancel, &mut out)
             }
-            Some(game) => self.show(&archive, game, &executor, console, &mut out),
-            None if self.export => archive.export(&executor, console, &mut out),
-            None => self.verify(&archive, &executor, console),
+            Some(game) => self.show(&archive, game, &context, console, &mut out),
+            None if self.export => archive.export(executor, console, &mut out),
+            None => self.verify(&archive, executor, console),
         }?;
         out.flush().map_err(Error::output)
     }
@@ -92,11 +93,11 @@ impl Args {
         &self,
         archive: &Archive<'_>,
         game: u64,
-        executor: &Executor,
+        context: &Context<'_>,
         console: &Console,
         out: &mut impl Write,
     ) -> Result<()> {
-        let plan = &archive.manifest.plan;
+        let (plan, executor) = (&archive.manifest.plan, context.executor()?);
         if self.analyse && plan.game.name != "connect4" {
             return Err(Error::usage("--analyse needs perfect play, which only connect4 has"));
         }
@@ -109,9 +110,13 @@ impl Args {
         }
         let name = |seat: Seat| format!("seat {seat}, {}", archive.label(fixture, seat));
         let remarks = match self.analyse {
-            true => crate::lab::turning_points(record.moves(), decisions, &executor.interrupt)?,
+            true => Analysis::new("connect4", record.moves(), context)?
+                .remarks()
+                .tail(decisions)
+                .collect(),
             false => Vec::new(),
         };
+        console.end_progress();
 
         let mut say =
             |text: String| out.write_all(printable(&text).as_bytes()).map_err(Error::output);

@@ -63,7 +63,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, console: &Console) -> Result<()> {
         let (executor, style) = (self.threads.executor()?, self.style());
-        let solvers = SolverPool::new(&self.solver(console)?, &executor);
+        let solvers = SolverPool::new(&self.solver()?, &executor);
         if matches!(style, Style::Csv) && !self.output.no_header {
             console.print(style::csv_header(self.all_moves))?;
         }
@@ -76,18 +76,11 @@ impl Args {
         })
     }
 
-    fn solver(&self, console: &Console) -> Result<Solver> {
-        let solver = self.hash.solver()?.without_book();
-        Ok(match (self.no_book, &self.book) {
-            (true, _) => solver,
-            (false, Some(path)) => solver.with_book(Book::open(Some(path))?),
-            (false, None) => match Book::open(None) {
-                Ok(book) => solver.with_book(book),
-                Err(error) => {
-                    console.warn(&format!("{error}; searching without it"));
-                    solver
-                }
-            },
+    fn solver(&self) -> Result<Solver> {
+        let solver = self.hash.solver()?;
+        Ok(match self.no_book {
+            true => solver.without_book(),
+            false => solver.with_book(Book::open(self.book.as_deref())?),
         })
     }
 

@@ -182,6 +182,11 @@ impl<G: Encode> Environments<G> {
         &self.ended
     }
 
+    /// What the opponent did wrong in the first game that it forfeited, once the next has been dealt.
+    pub fn first_opponent_fault(&self) -> Option<&str> {
+        self.opponent.as_ref()?.first_fault.as_deref()
+    }
+
     /// Deals the next game wherever one is over.
     ///
     /// # Errors

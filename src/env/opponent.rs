@@ -32,6 +32,7 @@ pub(super) struct Opponent<G> {
     executor: Option<Executor>,
     /// The process that the threads and the programs belong to.
     process_id: u32,
+    pub(super) first_fault: Option<String>,
 }
 
 /// The opponent in one environment.
@@ -76,6 +77,7 @@ impl<G: Encode> Opponent<G> {
             threads,
             executor: None,
             process_id,
+            first_fault: None,
         })
     }
 
@@ -92,6 +94,9 @@ impl<G: Encode> Opponent<G> {
         let first_side = Dice::new(seed).bits() >> 32;
         for &index in due {
             let environment = &mut environments[index];
+            if self.first_fault.is_none() && environment.has_opponent_forfeited() {
+                self.first_fault = environment.game.fault().map(str::to_owned);
+            }
             let ending = self.chairs[index].end(environment);
             ending.map_err(|fault| Error::failed(format!("{} {fault}", self.label)))?;
             let sides = environment.game.game().sides() as u64;

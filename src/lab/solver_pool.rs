@@ -1,12 +1,14 @@
 //! Connect 4 positions solved on many threads that share one transposition table.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::context::Context;
-use crate::error::Result;
-use crate::games::connect4::solver::{Cancelled, Query};
-use crate::games::connect4::{Board, Column, Score, Solver};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::games::connect4::solver::{Cancelled, Query, Team};
+use crate::games::connect4::{Board, Column, Connect4, Score, Solver};
 use crate::parallel::map_in_order;
+use crate::registry::{GameKind, Registry};
 use crate::runner::Executor;
 
 /// How many positions may be solved while an earlier and harder one is still being searched.
@@ -26,26 +28,71 @@ impl<'a> SolverPool<'a> {
     }
 
     /// Has a solver `answer` each of `items`, and hands the answers to `take` in order.
-    pub(super) fn map<T, R: Send>(
+    pub(super) fn map<T: Clone + Send, R: Send>(
         &self,
         items: impl Iterator<Item = T> + Send,
         answer: impl Fn(Query<'_>, T) -> Result<R, Cancelled> + Sync,
         take: impl FnMut(Vec<R>) -> Result<()>,
     ) -> Result<()> {
-        let (pool, stop) = (&self.executor.pool, self.executor.interrupt.child());
-        let own_solver = || {
-            let solver = &self.solvers[pool.current_thread_index().unwrap_or(0)];
-            solver.lock().unwrap_or_else(PoisonError::into_inner)
-        };
+        if let (_, Some(count @ 1..)) = items.size_hint()
+            && self.solvers.len() / count > 1
+        {
+            return self.map_in_teams(items, count, answer, take);
+        }
+        let stop = self.executor.interrupt.child();
         map_in_order(
-            pool,
+            &self.executor.pool,
             &stop,
             (items, WINDOW),
-            own_solver,
+            || self.own_solver(),
             |solver, item| Ok(answer(solver.until(stop.flag()), item)?),
             take,
         )
     }
+
+    /// The same for so few items that each gets several threads. The first of them to finish answers.
+    fn map_in_teams<T: Clone + Send, R: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        count: usize,
+        answer: impl Fn(Query<'_>, T) -> Result<R, Cancelled> + Sync,
+        mut take: impl FnMut(Vec<R>) -> Result<()>,
+    ) -> Result<()> {
+        let teams = Vec::from_iter(std::iter::repeat_with(Team::new).take(count));
+        let size = self.solvers.len() / count;
+        let members = items.zip(&teams).flat_map(|member| std::iter::repeat_n(member, size));
+        map_in_order(
+            &self.executor.pool,
+            // A team watches only its own flag, so every way to stop must go through `take`.
+            &Cancel::default(),
+            (members, WINDOW),
+            || self.own_solver(),
+            |solver, (item, team)| {
+                Ok(answer(solver.within(team), item).ok().filter(|_| team.finish()))
+            },
+            |answers| {
+                let taken = take(answers.into_iter().flatten().collect());
+                let stop_all = |_: &_| teams.iter().for_each(|team| _ = team.finish());
+                taken.and(self.executor.interrupt.check()).inspect_err(stop_all)
+            },
+        )
+    }
+
+    fn own_solver(&self) -> MutexGuard<'_, Solver> {
+        let solver = &self.solvers[self.executor.pool.current_thread_index().unwrap_or(0)];
+        solver.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The game that `spec` names, if it is the one that can be solved, as `command` needs.
+pub(super) fn connect4_for<'a>(
+    command: &str,
+    spec: &str,
+    registry: &'a Registry,
+) -> Result<&'a GameKind<Connect4>> {
+    let name = registry.game_name(spec)?;
+    let reason = || format!("{command} needs perfect play, which connect4 has and {name} has not");
+    registry.kind(spec).map_err(|_| Error::usage(reason()))
 }
 
 impl Solver {

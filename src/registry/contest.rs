@@ -8,6 +8,7 @@ use super::entrant::{LoadContext, PlayerInfo};
 use super::game_kind::{GameKind, Neighbour, Variety};
 use super::named::Named;
 use super::positions_file::OpeningsReader;
+use super::scale::Scale;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Game;
@@ -61,6 +62,8 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn listings(&self) -> Vec<Listing<'_>>;
 
     fn variety(&self) -> Option<Variety>;
+
+    fn scale(&self) -> Option<Scale>;
 
     /// There is none for a game that takes no list of openings.
     fn openings_reader(&self) -> Option<OpeningsReader>;
@@ -117,6 +120,10 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn variety(&self) -> Option<Variety> {
         self.variety
+    }
+
+    fn scale(&self) -> Option<Scale> {
+        self.scale.map(Scale::built_in)
     }
 
     fn openings_reader(&self) -> Option<OpeningsReader> {

@@ -162,6 +162,12 @@ impl<G: Game> GameKind<G> {
             let remedy = format!("use 'parlour play {}'", self.name);
             return Error::usage("a human cannot play in a batch").suggest(remedy);
         }
+        if spec::is_python_object(name) {
+            let reason =
+                format!("{name} was a function in a Python session, which no folder holds");
+            return Error::usage(reason)
+                .suggest("a function in a file plays anywhere, as py:bot.py");
+        }
         if let Some(misplaced) = self.misplaced(name) {
             return misplaced;
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 use super::contest::{GameInfo, Remedies};
 use super::player_kind::PlayerKind;
 use super::positions_file::OpeningsReader;
+use super::scale::Scale;
 use super::strategy_file::Rung;
 use crate::cancel::Cancel;
 use crate::dice::Dealer;
@@ -49,6 +50,8 @@ pub struct GameKind<G> {
     pub(super) variety: Option<Variety>,
     pub(super) openings_reader: Option<OpeningsReader>,
     pub(super) ladder: &'static [Rung],
+    /// The text of its [`Scale`].
+    pub(super) scale: Option<&'static str>,
     pub(super) adapters: Vec<&'static Adapter>,
     pub(super) midway_trial: MidwayTrial<G>,
     pub(super) neighbours: Vec<Neighbour>,
@@ -76,6 +79,7 @@ impl<G: Game> GameKind<G> {
             variety: None,
             openings_reader: None,
             ladder: &[],
+            scale: None,
             adapters: vec![&adapter::FUNCTION],
             midway_trial: |_, _, _| Ok(None),
             neighbours: Vec::new(),
@@ -131,7 +135,15 @@ impl<G: Game> GameKind<G> {
         GameKind { arena: arena::<G, P>, ..self }
     }
 
+    pub(crate) fn scale(self, text: &'static str) -> GameKind<G> {
+        GameKind { scale: Some(text), ..self }
+    }
+
     pub(crate) fn add_player(&mut self, kind: PlayerKind<G>) {
+        if self.player_kind(&kind.name).is_some() {
+            // With another player in an anchor's place, the ratings would mean something else.
+            self.scale.take_if(|text| Scale::built_in(text).rests_on(&kind.name));
+        }
         self.players.retain(|player| !names::same(&player.name, &kind.name));
         self.players.push(kind);
     }

@@ -10,6 +10,7 @@ mod named;
 mod player_kind;
 mod positions_file;
 mod program;
+mod scale;
 mod searchable;
 mod site;
 mod strategy_file;
@@ -23,6 +24,7 @@ pub use game_kind::GameKind;
 pub(crate) use named::Named;
 pub use player_kind::PlayerKind;
 pub use positions_file::PositionsFile;
+pub(crate) use scale::Scale;
 pub(crate) use strategy_file::{Rung, ladder, strategy_text};
 
 use self::game_kind::Neighbour;

@@ -61,6 +61,11 @@ pub(crate) fn is_file(spec: &str) -> bool {
     spec.trim().to_ascii_lowercase().ends_with(".toml")
 }
 
+/// Whether a spec is one that the Python package makes for a function, which lasts for one call.
+pub(crate) fn is_python_object(spec: &str) -> bool {
+    ["python_function_", "python_policy_", "python_kaggle_"].iter().any(|it| spec.starts_with(it))
+}
+
 /// Whether a player's spec has a file where its name should be.
 pub(crate) fn is_like_path(spec: &str) -> bool {
     let name = Spec::new(spec).name;

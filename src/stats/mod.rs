@@ -5,7 +5,9 @@
 mod elo;
 mod histogram;
 mod matrix;
+mod paired;
 mod pairs;
+mod placement;
 mod rate;
 mod ratings;
 mod sprt;
@@ -14,7 +16,9 @@ mod testing;
 
 pub use elo::Elo;
 pub(crate) use histogram::Histogram;
+pub(crate) use paired::PairedTest;
 pub(crate) use pairs::Pairs;
+pub(crate) use placement::{AnchorResults, Misfit, Placement};
 pub use rate::Rate;
 pub(crate) use rate::Sample;
 pub use ratings::Bound;

@@ -38,6 +38,22 @@ impl Rate {
         Sample::new(&outcomes, 1).map_or(Rate::UNKNOWN, |sample| sample.rate())
     }
 
+    /// The same for `clusters` of trials that are not independent, each as a count and its trials.
+    /// This is Korn and Graubard's interval, for as many independent trials as would spread alike.
+    pub(crate) fn of_clusters(clusters: &[(u64, u64)]) -> Rate {
+        let sum = |part: fn(&(u64, u64)) -> u64| clusters.iter().map(part).sum::<u64>() as f64;
+        let (trials, size) = (sum(|it| it.1), clusters.len() as f64);
+        let share = sum(|it| it.0) / trials;
+        let square =
+            |&(count, of): &(u64, u64)| ((count as f64 - share * of as f64) / trials).powi(2);
+        let variance = clusters.iter().map(square).sum::<f64>() * student_factor(size);
+        let spread = share * (1.0 - share);
+        // Clusters that all went alike say nothing of the spread, so each counts as one trial.
+        let effective =
+            if variance > f64::EPSILON.powi(2) { trials.min(spread / variance) } else { size };
+        Sample::from_moments(effective, share, spread).rate()
+    }
+
     /// The share that is left.
     pub(crate) fn complement(self) -> Rate {
         Rate { value: 1.0 - self.value, low: 1.0 - self.high, high: 1.0 - self.low }

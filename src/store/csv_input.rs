@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 const MAX_ROW_BYTES: u64 = 1 << 30;
 const BUFFER_BYTES: usize = 1 << 15;
 
-pub(super) struct CsvInput {
+pub(crate) struct CsvInput {
     path: PathBuf,
     reader: csv::Reader<io::Take<DecodeReaderBytes<Reopened, Vec<u8>>>>,
     row: csv::ByteRecord,
@@ -36,7 +36,7 @@ impl Read for Reopened {
 
 impl CsvInput {
     /// Opens the file at its header, whose first cell is a plain word.
-    pub(super) fn open(path: &Path) -> Result<CsvInput> {
+    pub(crate) fn open(path: &Path) -> Result<CsvInput> {
         let text = || DecodeReaderBytes::new(Reopened { path: path.to_owned(), offset: 0 });
         let mut head = Vec::new();
         text()
@@ -62,7 +62,7 @@ impl CsvInput {
     }
 
     /// Moves to the next row that holds anything, and says whether there is one.
-    pub(super) fn advance(&mut self) -> Result<bool> {
+    pub(crate) fn advance(&mut self) -> Result<bool> {
         loop {
             self.reader.get_mut().set_limit(MAX_ROW_BYTES);
             let more = self.reader.read_byte_record(&mut self.row).map_err(|it| self.fault(it))?;
@@ -72,23 +72,23 @@ impl CsvInput {
         }
     }
 
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.row.len()
     }
 
     /// A cell of this row. Empty cells at the end may be left out.
-    pub(super) fn cell(&self, column: usize) -> Cow<'_, str> {
+    pub(crate) fn cell(&self, column: usize) -> Cow<'_, str> {
         let bytes = self.row.get(column).unwrap_or_default().trim_ascii();
         str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
-    pub(super) fn number(&self, column: usize) -> Option<f64> {
+    pub(crate) fn number(&self, column: usize) -> Option<f64> {
         self.cell(column).replace(',', ".").parse().ok()
     }
 
     /// Whether the cell is `label`. A spreadsheet may drop the apostrophe before a formula, tidy a
     /// label such as 007, and put a mark in place of each character that its encoding lacks.
-    pub(super) fn has_label(&self, column: usize, label: &str) -> bool {
+    pub(crate) fn has_label(&self, column: usize, label: &str) -> bool {
         let cell = self.cell(column);
         let is_kept = |(found, written): (char, char)| {
             found == written || !written.is_ascii() && matches!(found, '?' | '\u{fffd}')
@@ -101,12 +101,12 @@ impl CsvInput {
     }
 
     /// An error about this row.
-    pub(super) fn fault(&self, cause: impl std::fmt::Display) -> Error {
+    pub(crate) fn fault(&self, cause: impl std::fmt::Display) -> Error {
         let line = self.row.position().map_or(1, csv::Position::line);
         Error::failed(format!("{}, line {line}: {cause}", self.path.display()))
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 }

@@ -25,6 +25,7 @@ mod warnings;
 
 pub(crate) use audit::{audit, check_rows, check_sheets};
 pub(crate) use checksum::Checksums;
+pub(crate) use csv_input::CsvInput;
 pub(crate) use folder::{RunFolder, ensure_empty};
 pub(crate) use games_encoder::GamesEncoder;
 pub(crate) use games_writer::GamesWriter;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::stats::Rate;
 use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,11 @@ impl Cell {
 
     pub(crate) fn rate(value: impl Into<Option<f64>>) -> Cell {
         Cell::decimal(value, 6)
+    }
+
+    /// A share, and the two ends of its interval.
+    pub(crate) fn interval(rate: Option<Rate>) -> [Cell; 3] {
+        [rate.map(|it| it.value), rate.map(|it| it.low), rate.map(|it| it.high)].map(Cell::rate)
     }
 
     fn to_csv(&self) -> Cow<'_, str> {
@@ -61,6 +67,12 @@ impl From<&str> for Cell {
 impl From<u64> for Cell {
     fn from(count: u64) -> Cell {
         Cell::Integer(count.into())
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Cell {
+        value.map_or(Cell::Empty, Into::into)
     }
 }
 

@@ -1,16 +1,18 @@
-//! Runs and gradings.
+//! Every experiment, as Python asks for it.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use parlour::{
-    Comparison, Grading, IfTaken, Phase, PositionsFile, Record, RunBuilder, Seats, Simulation,
-    Summary, Tournament,
+    Analysis, Comparison, Exploitation, Grades, Grading, IfTaken, Phase, PositionsFile, Rating,
+    Record, RunBuilder, Seats, Simulation, Summary, Tournament,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde::Serialize;
 
-use crate::errors::{blame_arguments, exception};
+use crate::errors::blame_arguments;
 use crate::json;
 use crate::session::Session;
 
@@ -21,7 +23,7 @@ type Forms = (String, String, Option<String>);
 #[derive(FromPyObject)]
 pub(crate) struct Settings {
     seed: Option<u64>,
-    out: PathBuf,
+    out: Option<PathBuf>,
     force: bool,
     move_time: Option<Duration>,
     /// A file of positions, its column, and whether its moves count from 0.
@@ -48,7 +50,8 @@ impl Settings {
         run = set(run, self.move_time, B::move_time);
         run = set(run, self.positions(), B::openings);
         run = set(run, self.has_fixed_seats.then_some(Seats::Fixed), B::seats);
-        run = set(run, self.force.then_some(IfTaken::Replace), B::if_taken).out(self.out);
+        run = set(run, self.force.then_some(IfTaken::Replace), B::if_taken);
+        run = set(run, self.out, B::out);
         session.run(py, move |context, caller| {
             // Starting tries whether an agent can join a game midway.
             let mut run = caller.forgiving(|| run.start(context)).map_err(blame_arguments)?;
@@ -59,11 +62,26 @@ impl Settings {
     fn grade(self, py: Python<'_>, session: Session, mut grading: Grading) -> PyResult<Forms> {
         grading = set(grading, self.seed, Grading::seed);
         grading = set(grading, self.move_time, Grading::move_time);
-        grading = set(grading, self.positions(), Grading::file).out(self.out).force(self.force);
-        session.run(py, |context, _| {
-            let grades = grading.run_in(context).map_err(blame_arguments)?;
-            Ok((json(&grades), grades.to_string(), None))
-        })
+        grading = set(grading, self.positions(), Grading::file);
+        grading = set(grading, self.out, Grading::out).force(self.force);
+        session.run(py, |context, _| grading.run_in(context).map(graded).map_err(blame_arguments))
+    }
+
+    fn rate(self, py: Python<'_>, session: Session, mut rating: Rating) -> PyResult<Forms> {
+        rating = set(rating, self.seed, Rating::seed);
+        rating = set(rating, self.move_time, Rating::move_time);
+        session.run(py, |context, _| rating.run_in(context).map(plain))
+    }
+
+    fn exploit(
+        self,
+        py: Python<'_>,
+        session: Session,
+        mut search: Exploitation,
+    ) -> PyResult<Forms> {
+        search = set(search, self.seed, Exploitation::seed);
+        search = set(search, self.move_time, Exploitation::move_time);
+        session.run(py, |context, _| search.run_in(context).map(plain))
     }
 }
 
@@ -83,6 +101,14 @@ fn forms(summary: &Summary) -> Forms {
     (json(summary), summary.to_string(), Some(summary.to_html()))
 }
 
+fn graded(grades: Grades) -> Forms {
+    (json(&grades), grades.to_string(), Some(grades.to_html()))
+}
+
+fn plain(result: impl Display + Serialize) -> Forms {
+    (json(&result), result.to_string(), None)
+}
+
 /// An experiment that lacks only its [`Settings`].
 #[pyclass(frozen, module = "parlour._native")]
 pub(crate) struct Experiment(Kind);
@@ -93,6 +119,8 @@ enum Kind {
     Comparison(Comparison),
     Tournament(Tournament),
     Grading(Grading),
+    Rating(Rating),
+    Exploitation(Exploitation),
 }
 
 #[pymethods]
@@ -131,11 +159,32 @@ impl Experiment {
     }
 
     #[staticmethod]
-    fn grading(player: String, count: u64, phases: Vec<String>) -> Experiment {
+    fn grading(
+        players: Vec<String>,
+        run: Option<PathBuf>,
+        count: Option<u64>,
+        phases: Vec<String>,
+    ) -> Experiment {
         let known = [("opening", Phase::Opening), ("middle", Phase::Middle), ("end", Phase::End)];
         let chosen = known.into_iter().filter(|(name, _)| phases.iter().any(|it| it == name));
-        let grading = Grading::new(player).positions(count);
+        let grading = match (run, &players[..]) {
+            (None, [first, others @ ..]) => {
+                others.iter().fold(Grading::new(first), Grading::against)
+            }
+            (run, _) => Grading::of_run(run.unwrap_or_default(), players),
+        };
+        let grading = set(grading, count, Grading::positions);
         Experiment(Kind::Grading(grading.phases(chosen.map(|(_, phase)| phase))))
+    }
+
+    #[staticmethod]
+    fn rating(game: String, players: Vec<String>, games: Option<u64>) -> Experiment {
+        Experiment(Kind::Rating(set(Rating::new(game, players), games, Rating::games)))
+    }
+
+    #[staticmethod]
+    fn exploitation(game: String, player: String, positions: u64) -> Experiment {
+        Experiment(Kind::Exploitation(Exploitation::new(game, player).positions(positions)))
     }
 
     fn run(&self, py: Python<'_>, session: Session, settings: Settings) -> PyResult<Forms> {
@@ -144,12 +193,29 @@ impl Experiment {
             Kind::Comparison(run) => settings.play(py, session, run),
             Kind::Tournament(run) => settings.play(py, session, run),
             Kind::Grading(grading) => settings.grade(py, session, grading),
+            Kind::Rating(rating) => settings.rate(py, session, rating),
+            Kind::Exploitation(search) => settings.exploit(py, session, search),
         }
     }
 }
 
 #[pyfunction]
-pub(crate) fn load(py: Python<'_>, folder: PathBuf) -> PyResult<Forms> {
-    let opened = py.detach(|| Summary::open(folder).map(|summary| forms(&summary)));
-    opened.map_err(blame_arguments).map_err(exception)
+pub(crate) fn analyse(
+    py: Python<'_>,
+    session: Session,
+    game: &str,
+    moves: &str,
+) -> PyResult<Forms> {
+    session.run(py, |context, _| Analysis::new(game, moves, context).map(plain))
+}
+
+#[pyfunction]
+pub(crate) fn load(py: Python<'_>, session: Session, folder: PathBuf) -> PyResult<Forms> {
+    session.run(py, |context, _| {
+        let opened = match Grades::are_in(&folder) {
+            true => Grades::open(&folder, context).map(graded),
+            false => Summary::open(&folder).map(|summary| forms(&summary)),
+        };
+        opened.map_err(blame_arguments)
+    })
 }

@@ -24,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         environments::Games,
-        experiments::{Experiment, load},
+        experiments::{Experiment, analyse, load},
         game_name, main,
         session::Cancel,
         solver::Solver,

@@ -1,12 +1,14 @@
 //! Python's functions and policies as players. `_players.py` has their other half.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use numpy::PyReadonlyArray1;
 use parlour::connect4::Connect4;
 use parlour::racko::Racko;
 use parlour::{
-    BatchPlayer, Dice, GameView, Outcome, Player, PlayerKind, Registry, Start, Stop, Turn,
+    BatchPlayer, Dice, ForfeitReason, GameView, Outcome, Player, PlayerKind, Registry, Start, Stop,
+    Turn,
 };
 use pyo3::prelude::*;
 
@@ -126,12 +128,25 @@ impl<G: Observable> Policy<G> {
             Ok(chosen.extract::<PyReadonlyArray1<'_, i64>>()?.as_array().to_vec())
         })
     }
+
+    /// The referee would tell of an illegal action in the game's notation, which a policy never sees.
+    fn action(&self, index: i64, turn: &Turn<'_, '_, G>) -> Result<G::Action, Stop> {
+        let legal = || turn.view.legal_actions().iter().map(|&it| self.game.index_of(it));
+        if legal().any(|it| it == index as usize) {
+            return Ok(self.game.actions()[index as usize]);
+        }
+        let allowed = BTreeSet::from_iter(legal());
+        let fault = format!("returned action {index}, but its mask allowed only {allowed:?}");
+        Err(Stop::forfeit(ForfeitReason::Illegal, fault))
+    }
 }
 
 impl<G: Observable> BatchPlayer<G> for Policy<G> {
     fn choose(&mut self, turns: &mut [Turn<'_, '_, G>]) -> Vec<Result<G::Action, Stop>> {
         match self.ask(turns) {
-            Ok(chosen) => chosen.iter().map(|&it| Ok(self.game.actions()[it as usize])).collect(),
+            Ok(chosen) => {
+                chosen.iter().zip(turns).map(|(&it, turn)| self.action(it, turn)).collect()
+            }
             // Only the games that the policy fails in are lost, so that the batch size changes nothing.
             Err(_) if turns.len() > 1 && !self.link.caller.has_raised() => {
                 turns.chunks_mut(1).flat_map(|turn| self.choose(turn)).collect()

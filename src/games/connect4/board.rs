@@ -135,6 +135,7 @@ impl Board {
     }
 
     /// The owner of the disc in `column` at `row`, counting from 1 at the bottom.
+    #[inline]
     pub fn disc(&self, column: Column, row: usize) -> Option<Seat> {
         let cell = (1..=HEIGHT).contains(&row).then(|| bits::cell(column.index(), row - 1))?;
         let owner = if self.mover & cell != 0 { self.to_move() } else { self.to_move().next(2) };

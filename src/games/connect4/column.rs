@@ -64,6 +64,10 @@ impl Column {
         (0..WIDTH).map(Column::from_index)
     }
 
+    pub(crate) fn centre_first() -> impl DoubleEndedIterator<Item = Column> {
+        [3, 2, 4, 1, 5, 0, 6].into_iter().map(Column::from_index)
+    }
+
     #[inline]
     pub(crate) const fn index(self) -> usize {
         // The remainder changes nothing, and spares the table below a bounds check.

@@ -13,9 +13,18 @@ pub(super) fn exact(mover: u64, occupied: u64) -> u64 {
     key.min(mirror(key))
 }
 
+/// The occupied cells and the mover's discs of the position that `key` stands for.
+pub(super) fn discs(key: u64) -> (u64, u64) {
+    (0..WIDTH).map(|column| column * STRIDE).fold((0, 0), |(occupied, mover), shift| {
+        let marked = (key >> shift) % (1 << STRIDE) + 1;
+        let stack = (1 << marked.ilog2()) - 1;
+        (occupied | stack << shift, mover | (marked & stack) << shift)
+    })
+}
+
 /// Swaps the left three columns with the right three, then reverses each three.
 #[inline(always)]
-const fn mirror(key: u64) -> u64 {
+pub(super) const fn mirror(key: u64) -> u64 {
     const fn columns(first: usize, count: usize) -> u64 {
         ((1 << (count * STRIDE)) - 1) << (first * STRIDE)
     }

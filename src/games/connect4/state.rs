@@ -45,6 +45,12 @@ impl State {
         self.play(column).ok().map(|()| self)
     }
 
+    /// The position before each of the moves, and then this one.
+    pub(crate) fn history(&self) -> impl Iterator<Item = State> {
+        let mut moves = self.moves().iter();
+        std::iter::successors(Some(State::EMPTY), move |state| state.after(*moves.next()?))
+    }
+
     /// Counts every move so far as made by the deal.
     pub(super) fn into_dealt(self) -> State {
         State { dealt: self.board.plies() as u8, ..self }

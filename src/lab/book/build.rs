@@ -78,7 +78,10 @@ impl BookBuild<'_> {
         solvers: &SolverPool<'_>,
         observer: &dyn Observer,
     ) -> Result<Book> {
-        let states = continuations(self.root, |board| board.plies() <= self.depth);
+        let cancel = &solvers.executor.interrupt;
+        let is_wanted = |board: &Board| board.plies() <= self.depth && !cancel.is_cancelled();
+        let states = Vec::from_iter(continuations(self.root, is_wanted));
+        cancel.check()?;
         let (mut scores, mut unsolved, mut inner) = (BTreeMap::new(), Vec::new(), Vec::new());
         for state in &states {
             match recorded.get_key_value(&key_of(state.board())) {
@@ -103,6 +106,7 @@ impl BookBuild<'_> {
 
         inner.sort_by_key(|board| Reverse(board.plies()));
         for board in inner {
+            cancel.check()?;
             scores.insert(key_of(board), minimax(board, &scores));
         }
         Ok(Book::new(self.root, self.depth, &scores))

@@ -79,6 +79,22 @@ fn small_book() -> Book {
     Fixture::new().run().unwrap()
 }
 
+/// The built-in book to this `depth`.
+fn shallow_copy(depth: usize) -> Book {
+    let whole = Book::embedded();
+    let scores = whole.entries(depth).map(|(state, score)| (key_of(state.board()), score));
+    Book::new(State::EMPTY, depth, &scores.collect())
+}
+
+#[test]
+fn a_book_without_keys_reads_back() {
+    let (whole, copy) = (Book::embedded(), shallow_copy(7).as_bytes().to_vec());
+    let copy = Book::from_bytes(copy).unwrap();
+    assert!(copy.entries(usize::MAX).eq(whole.entries(7)));
+    assert_eq!(copy.positions(), whole.entries(7).count());
+    assert!(copy.as_bytes().len() < copy.positions() * 2);
+}
+
 #[test]
 fn a_built_book_reads_back_and_agrees_with_minimax() {
     let fixture = Fixture::new();
@@ -86,9 +102,9 @@ fn a_built_book_reads_back_and_agrees_with_minimax() {
     let book = Book::open(Some(&fixture.path("book"))).unwrap();
 
     let mut minimax = Minimax::default();
-    assert_eq!(book.entries().count(), book.positions());
+    assert_eq!(book.entries(book.depth()).count(), book.positions());
     assert!(book.positions() > 100);
-    for (state, score) in book.entries() {
+    for (state, score) in book.entries(book.depth()) {
         let board = *state.board();
         assert_eq!(score.value(), minimax.score(&board));
         for (_, next) in successors(&board) {
@@ -162,13 +178,14 @@ fn a_depth_out_of_reach_is_refused() {
 
 #[test]
 fn a_book_with_any_bit_changed_or_cut_short_is_refused() {
-    let bytes = small_book().as_bytes().to_vec();
-    for index in 0..bytes.len() {
-        assert!(Book::from_bytes(bytes[..index].to_vec()).is_err());
-        for bit in 0..8 {
-            let mut damaged = bytes.clone();
-            damaged[index] ^= 1 << bit;
-            assert!(Book::from_bytes(damaged).is_err());
+    for bytes in [small_book(), shallow_copy(3)].map(|book| book.as_bytes().to_vec()) {
+        for index in 0..bytes.len() {
+            assert!(Book::from_bytes(bytes[..index].to_vec()).is_err());
+            for bit in 0..8 {
+                let mut damaged = bytes.clone();
+                damaged[index] ^= 1 << bit;
+                assert!(Book::from_bytes(damaged).is_err());
+            }
         }
     }
 }
@@ -177,7 +194,7 @@ fn a_book_with_any_bit_changed_or_cut_short_is_refused() {
 fn a_refusal_says_why() {
     let refusal = |bytes: &'static [u8]| Book::from_bytes(bytes).err().unwrap();
     assert!(matches!(refusal(b"4453 -2\n"), BookError::NotABook));
-    assert!(matches!(refusal(b"PARLOUR4\x02"), BookError::OtherVersion(2)));
+    assert!(matches!(refusal(b"PARLOUR4\x03"), BookError::OtherVersion(3)));
     assert!(matches!(refusal(b"PARLOUR4\x01"), BookError::Damaged));
 }
 
@@ -185,11 +202,12 @@ fn a_refusal_says_why() {
 fn verifying_finds_a_wrong_score_behind_a_right_checksum() {
     let fixture = Fixture::new();
     let (book, _) = fixture.compute();
-    let verify = |book: &Book| fixture.with_solvers(|pool| verify(book, usize::MAX, 1, pool, &()));
+    let verify =
+        |book: &Book| fixture.with_solvers(|pool| verify(book, book.positions(), 1, pool, &()));
     assert_eq!(verify(&book), Ok(Vec::new()));
 
     let mut scores: BTreeMap<_, _> =
-        book.entries().map(|(state, score)| (key_of(state.board()), score)).collect();
+        book.entries(book.depth()).map(|(state, score)| (key_of(state.board()), score)).collect();
     let (root, in_book) = (fixture.root, Score::new(Score::MAX));
     let solved = scores.insert(key_of(root.board()), in_book).unwrap();
     let wrong = Book::new(root, book.depth(), &scores);
@@ -200,7 +218,7 @@ fn verifying_finds_a_wrong_score_behind_a_right_checksum() {
 fn a_solver_answers_from_its_book_without_a_search() {
     let book = small_book();
     let mut solver = Solver::new().with_book(book.clone());
-    for (state, score) in book.entries() {
+    for (state, score) in book.entries(book.depth()) {
         assert_eq!(solver.solve(state.board()), score);
     }
     assert_eq!(solver.nodes(), 0);
@@ -208,7 +226,7 @@ fn a_solver_answers_from_its_book_without_a_search() {
 
 #[test]
 fn the_embedded_book_is_whole() {
-    let book = Book::embedded().unwrap();
+    let book = Book::from_bytes(Book::embedded().as_bytes().to_vec()).unwrap();
     assert_eq!((book.depth(), book.positions()), (8, 129_498));
-    assert!(book.as_bytes().len() < 1_000_000);
+    assert!(book.as_bytes().len() < 8_000_000);
 }

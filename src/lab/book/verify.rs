@@ -1,7 +1,7 @@
 //! Checking a book by solving some of it again.
 
 use rand::SeedableRng;
-use rand::seq::SliceRandom;
+use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64Mcg;
 
 use crate::error::Result;
@@ -27,8 +27,10 @@ pub(crate) fn verify(
     solvers: &SolverPool<'_>,
     observer: &dyn Observer,
 ) -> Result<Vec<Mismatch>> {
-    let mut entries: Vec<_> = book.entries().collect();
-    let (sample, _) = entries.partial_shuffle(&mut Pcg64Mcg::seed_from_u64(seed), count);
+    let cancel = &solvers.executor.interrupt;
+    let entries = book.entries(book.depth()).take_while(|_| !cancel.is_cancelled());
+    let mut sample = entries.sample(&mut Pcg64Mcg::seed_from_u64(seed), count);
+    cancel.check()?;
     // Openings that start alike share much of their search.
     sample.sort_by(|(a, _), (b, _)| a.moves().cmp(b.moves()));
 

@@ -1,10 +1,10 @@
 //! A player's moves in many positions, each held against perfect play.
 
-use super::mark::Mark;
-use super::reply::{Reply, ask};
+use super::reply::ask;
 use crate::error::{Error, Result};
 use crate::game_match::Match;
 use crate::games::connect4::{Connect4, Solver, State};
+use crate::lab::mark::{Mark, Reply};
 use crate::lab::observer::Observer;
 use crate::parallel::map_in_order;
 use crate::registry::Entrant;
@@ -27,7 +27,7 @@ pub(super) fn grade(
     let mark = |player: &mut Guarded<Connect4>, (number, &position): (usize, &State)| {
         let game = Match::from_state(Connect4::default(), position, seed, number as u64);
         let reply = ask(game.with_cancel(&stop), player).map_err(|it| it.into_error(label))?;
-        Ok(Solver::lend(|solver| Mark::new(solver.until(stop.flag()), position, reply))?)
+        Ok(Solver::lend(|solver| Mark::new(&mut solver.until(stop.flag()), position, reply))?)
     };
     let (numbered, new_player) = (positions.iter().enumerate(), || Guarded::from(&entrant.factory));
     map_in_order(&executor.pool, &stop, (numbered, WINDOW), new_player, mark, |more| {

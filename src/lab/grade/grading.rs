@@ -1,13 +1,14 @@
 //! What to grade, on which positions, and where to keep the marks.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::folder::{self, POSITIONS_FILE};
 use super::grader::grade;
-use super::report::Grades;
+use super::grades::{Grades, PlayerGrades};
+use super::recorded::Recorded;
 use super::sample::{Phase, sample};
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
@@ -17,10 +18,8 @@ use crate::lab::context::Context;
 use crate::lab::midway::MidwayFailures;
 use crate::lab::solve::relay_to;
 use crate::registry::{Entrant, LoadContext, Named, PositionsFile};
-use crate::store::{RunFolder, files};
+use crate::store::RunFolder;
 use crate::text::grouped;
-
-const POSITIONS_FILE: &str = "positions.csv";
 
 /// A Connect 4 player's moves held against perfect play: what `parlour grade` does.
 ///
@@ -29,13 +28,16 @@ const POSITIONS_FILE: &str = "positions.csv";
 ///
 /// let grading = Grading::new("perfect").positions(30).phases([Phase::End]).seed(1);
 /// let grades = grading.run_in(&Context::new(&Registry::builtin()))?;
-/// assert_eq!((grades.positions(), grades.blunder_rate().value), (30, 0.0));
+/// let perfect = &grades.players()[0];
+/// assert_eq!((perfect.positions(), perfect.blunder_rate().value), (30, 0.0));
 /// # Ok::<(), parlour::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Grading {
-    player: String,
+    /// Specs, or with a `run`, its labels.
+    players: Vec<String>,
+    run: Option<PathBuf>,
     count: u64,
     phases: Vec<Phase>,
     file: Option<PositionsFile>,
@@ -46,18 +48,35 @@ pub struct Grading {
 }
 
 impl Grading {
-    pub(crate) const DEFAULT_POSITIONS: u64 = 600;
+    const DEFAULT_POSITIONS: u64 = 600;
     /// Every mark is kept until the end, at about a kilobyte each while they are written.
     pub(crate) const MAX_POSITIONS: u64 = 1_000_000;
 
     /// Grades the player with this spec on 600 random positions.
     pub fn new(player: impl Into<String>) -> Grading {
-        let (player, count) = (player.into(), Grading::DEFAULT_POSITIONS);
-        let (phases, file, seed, move_time, out, force) = Default::default();
-        Grading { player, count, phases, file, seed, move_time, out, force }
+        let (players, count) = (vec![player.into()], Grading::DEFAULT_POSITIONS);
+        let (run, phases, file, seed, move_time, out, force) = Default::default();
+        Grading { players, run, count, phases, file, seed, move_time, out, force }
     }
 
-    /// Sets the number of random positions, which may be up to a million.
+    /// Grades the moves that were made in a run folder, by the players with these `labels`, or by
+    /// all if there are none. Only [`positions`](Grading::positions), [`out`](Grading::out) and
+    /// [`force`](Grading::force) apply to it.
+    pub fn of_run(
+        folder: impl Into<PathBuf>,
+        labels: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Grading {
+        let (players, run) = (labels.into_iter().map(Into::into).collect(), Some(folder.into()));
+        Grading { players, run, count: Grading::MAX_POSITIONS, ..Grading::new("") }
+    }
+
+    /// Puts the same positions to a second player, and compares the two by a paired test.
+    pub fn against(mut self, player: impl Into<String>) -> Grading {
+        self.players.push(player.into());
+        self
+    }
+
+    /// Sets the number of random positions, or the most moves of a run, which may be up to a million.
     pub fn positions(self, count: u64) -> Grading {
         Grading { count, ..self }
     }
@@ -82,7 +101,7 @@ impl Grading {
         Grading { move_time: Some(move_time), ..self }
     }
 
-    /// Writes `positions.csv`, with a row for each position, in this folder.
+    /// Writes a folder for `parlour report`, whose `positions.csv` has a row for each position.
     pub fn out(self, folder: impl Into<PathBuf>) -> Grading {
         Grading { out: Some(folder.into()), ..self }
     }
@@ -92,7 +111,7 @@ impl Grading {
         Grading { force, ..self }
     }
 
-    /// Grades the player.
+    /// Grades the players.
     ///
     /// # Errors
     /// If it is cancelled, the player cannot play, or a row of the file is wrong.
@@ -118,13 +137,23 @@ impl Grading {
             let (most, count) = (grouped(Grading::MAX_POSITIONS), grouped(self.count));
             return Err(Error::usage(format!("positions must be 1 to {most}, not {count}")));
         }
+        if let Some(run) = &self.run {
+            return self.grade_run(run, context, take);
+        }
+        if self.players.len() > 2 {
+            let named = self.players.len();
+            return Err(Error::usage(format!(
+                "one player is graded, or two are compared, not {named}"
+            )));
+        }
         let logs = self.out.as_deref().map(RunFolder::logs_in);
         let loading = LoadContext { move_time: self.move_time, logs, ..LoadContext::default() };
-        let (kind, player) = (context.registry.kind("connect4")?, Named::new(&self.player)?);
-        let entrant = kind.entrant(&Connect4::default(), &player, &loading)?;
+        let kind = context.registry.kind("connect4")?;
+        let load = |player| kind.entrant(&Connect4::default(), player, &loading);
+        let entrants: Vec<_> = Named::all(&self.players)?.iter().map(load).try_collect()?;
         Solver::prepare_to_lend().map_err(Error::failed)?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        let grade = |positions: &[State]| self.grade((&entrant, seed), positions, context, take);
+        let grade = |positions: &[State]| self.grade((&entrants, seed), positions, context, take);
 
         let Some(PositionsFile { path, column, from_zero }) = self.file.clone() else {
             let phases = if self.phases.is_empty() { &Phase::ALL[..] } else { &self.phases };
@@ -137,8 +166,9 @@ impl Grading {
             problems.read_all(&options, Grading::MAX_POSITIONS as usize, &context.cancel)?;
         if !entries.is_empty() {
             let grades = grade(&entries.iter().map(|(_, entry)| entry.state).collect_vec())?;
-            for ((place, entry), mark) in entries.iter().zip(grades.marks) {
-                let solution = Solution { score: mark.score, columns: None, best: Some(mark.best) };
+            for ((place, entry), mark) in entries.iter().zip(&grades.players[0].marks) {
+                let best = Some(mark.best.clone());
+                let solution = Solution { score: mark.score, columns: None, best };
                 problems.check(*place, entry, &solution);
             }
         }
@@ -147,49 +177,78 @@ impl Grading {
 
     fn grade(
         &self,
-        (entrant, seed): (&Entrant<Connect4>, u64),
+        (entrants, seed): (&[Entrant<Connect4>], u64),
         positions: &[State],
         context: &Context<'_>,
         take: impl FnOnce(&Grades) -> Result<()>,
     ) -> Result<Grades> {
         let (executor, observer) = (context.executor()?, context.observer);
-        let file = self.out.as_deref().map(|out| claim(out, self.force)).transpose()?;
-        let (game, players) = (context.registry.find("connect4")?, [entrant.info.clone()]);
+        self.claim_folder()?;
+        let game = context.registry.find("connect4")?;
+        let infos = entrants.iter().map(|entrant| entrant.info.clone()).collect_vec();
         let loading = LoadContext { move_time: self.move_time, ..LoadContext::default() };
-        let failures = MidwayFailures::among(&players, game, &loading, executor, observer)?;
-        let (caveats, mut marks) = (failures.caveats(), Vec::new());
-        let ending = match grade((entrant, seed), positions, &mut marks, executor, observer) {
+        let caveats = MidwayFailures::among(&infos, game, &loading, executor, observer)?.caveats();
+        let mut grades = Grades { seed: Some(seed), run: None, players: Vec::new(), caveats };
+        let ending = entrants.iter().try_for_each(|entrant| {
+            let (label, spec) = (entrant.info.label.clone(), entrant.info.spec.clone());
+            let mut marks = Vec::new();
+            observer.next_stage();
+            let ending = grade((entrant, seed), positions, &mut marks, executor, observer);
+            grades.players.push(PlayerGrades { label, spec, marks });
+            ending
+        });
+        match ending {
             Err(error) if !error.is_interrupted() => {
-                return Err(caveats.iter().fold(error, Error::elaborate));
+                Err(grades.caveats.iter().fold(error, Error::elaborate))
             }
-            ending => ending,
-        };
-        let (label, spec) = (entrant.info.label.clone(), entrant.info.spec.clone());
-        let grades = Grades { label, spec, seed, marks, caveats };
-        if !grades.marks.is_empty() {
-            let save = |file| files::replace(file, &grades.positions_sheet().to_csv(true));
-            file.as_deref().map_or(Ok(()), save).and(take(&grades))?;
-            file.inspect(|file| observer.note(&format!("wrote {}", file.display())));
+            _ => self.conclude(grades, entrants.len() * positions.len(), context, take),
         }
-        let (done, all) = (grouped(grades.positions()), grouped(positions.len() as u64));
-        ending.map_err(|_| {
-            Error::interrupted(format!("interrupted after {done} of {all} positions"))
-        })?;
-        Ok(grades)
     }
-}
 
-/// Makes `folder` ready before any work is done, and gives the path of the file to write in it.
-fn claim(folder: &Path, force: bool) -> Result<PathBuf> {
-    if folder.as_os_str().is_empty() {
-        return Err(Error::usage("the output path is empty").suggest("name a folder after --out"));
+    fn grade_run(
+        &self,
+        run: &Path,
+        context: &Context<'_>,
+        take: impl FnOnce(&Grades) -> Result<()>,
+    ) -> Result<()> {
+        if self.file.is_some() || !self.phases.is_empty() {
+            return Err(Error::usage(
+                "a run is graded on its own positions, not on a file or phases",
+            ));
+        }
+        let mut recorded = Recorded::read(run, &self.players, self.count, context)?;
+        self.claim_folder()?;
+        match recorded.mark(context) {
+            Err(error) if !error.is_interrupted() => Err(error),
+            _ => self.conclude(recorded.grades, recorded.turns.len(), context, take).map(drop),
+        }
     }
-    fs::create_dir_all(folder).map_err(|cause| Error::file("make the folder", folder, &cause))?;
-    let mut contents = fs::read_dir(folder).map_err(|cause| Error::file("read", folder, &cause))?;
-    if !force && contents.next().is_some() {
-        let remedy = format!("choose another folder, or add --force to replace {POSITIONS_FILE}");
-        return Err(Error::failed(format!("{} is not empty", folder.display())).suggest(remedy));
+
+    fn claim_folder(&self) -> Result<()> {
+        self.out.as_deref().map_or(Ok(()), |out| folder::claim(out, self.force))
     }
-    tempfile::tempfile_in(folder).map_err(|cause| Error::file("write in", folder, &cause))?;
-    Ok(folder.join(POSITIONS_FILE))
+
+    /// Saves the grades and hands them over. If they fall short of `planned`, they were interrupted.
+    fn conclude(
+        &self,
+        mut grades: Grades,
+        planned: usize,
+        context: &Context<'_>,
+        take: impl FnOnce(&Grades) -> Result<()>,
+    ) -> Result<Grades> {
+        let done: u64 = grades.players.iter().map(PlayerGrades::positions).sum();
+        let interruption = (done < planned as u64).then(|| {
+            format!("interrupted after {} of {} positions", grouped(done), grouped(planned as u64))
+        });
+        for idle in grades.players.extract_if(.., |player| player.marks.is_empty()) {
+            grades.caveats.push(format!("{} has no move that was graded", idle.label));
+        }
+        if done > 0 {
+            grades.caveats.extend(interruption.iter().map(|it| format!("the grading was {it}")));
+            self.out.as_deref().map_or(Ok(()), |out| grades.save(out)).and(take(&grades))?;
+            let wrote = |out: &PathBuf| format!("wrote {}", out.join(POSITIONS_FILE).display());
+            self.out.iter().for_each(|out| context.observer.note(&wrote(out)));
+        }
+        interruption.map_or(Ok(grades), |message| Err(Error::interrupted(message)))
+    }
 }

@@ -1,17 +1,9 @@
 //! One position put to a player, as a game that ends after one move.
 
-use crate::game::ForfeitReason;
 use crate::game_match::Match;
-use crate::games::connect4::{Column, Connect4};
+use crate::games::connect4::Connect4;
+use crate::lab::mark::Reply;
 use crate::player::{Player, Stop};
-
-/// What a player did with a position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Reply {
-    Move(Column),
-    /// What would have lost it a game, and the details.
-    Forfeit(ForfeitReason, String),
-}
 
 /// Has `player` make the next move of `game`, which must not be over.
 pub(super) fn ask(

@@ -12,26 +12,34 @@ use crate::store::{PlayerSummary, Summary};
 const MOST_BARS: u64 = 60;
 
 pub(super) fn win_rates(summary: &Summary) -> Intervals {
-    rates(summary.players().iter().map(|player| (player.label.clone(), player.win_rate)))
+    rates_from(None, summary.players().iter().map(|player| (player.label.clone(), player.win_rate)))
 }
 
 pub(super) fn seats(summary: &Summary) -> Intervals {
     let seats = summary.seats().iter().take(summary.manifest.plan.game.sides);
-    rates(seats.map(|row| (format!("Seat {}", tables::seat_name(summary, row.seat)), row.win_rate)))
+    rates_from(
+        None,
+        seats.map(|row| (format!("Seat {}", tables::seat_name(summary, row.seat)), row.win_rate)),
+    )
 }
 
-fn rates(rates: impl Iterator<Item = (String, Rate)>) -> Intervals {
+/// The line down the chart is at `level`, or else at the mean.
+pub(super) fn rates_from(
+    level: Option<f64>,
+    rates: impl IntoIterator<Item = (String, Rate)>,
+) -> Intervals {
     let estimate = |(label, rate): (String, Rate)| Estimate {
         label,
         value: 100.0 * rate.value,
         low: Some(100.0 * rate.low),
         high: Some(100.0 * rate.high),
     };
-    let estimates = rates.map(estimate).collect_vec();
-    let even = estimates.iter().map(|it| it.value).sum::<f64>() / estimates.len() as f64;
+    let estimates = rates.into_iter().map(estimate).collect_vec();
+    let mean = estimates.iter().map(|it| it.value).sum::<f64>() / estimates.len() as f64;
+    let level = level.unwrap_or(mean);
     let axis =
-        Axis::over(estimates.iter().flat_map(Estimate::values).chain([even]), 0.01, percentage);
-    Intervals::new(estimates, &axis, even)
+        Axis::over(estimates.iter().flat_map(Estimate::values).chain([level]), 0.01, percentage);
+    Intervals::new(estimates, &axis, level)
 }
 
 pub(super) fn ratings(summary: &Summary) -> Intervals {

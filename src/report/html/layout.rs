@@ -20,7 +20,7 @@ impl Estimate {
 }
 
 /// A row for each estimate, and a line down them all at `level`.
-pub(super) struct Intervals {
+pub(crate) struct Intervals {
     pub(super) rows: Vec<Interval>,
     pub(super) ticks: Vec<Tick>,
     pub(super) level: Place,
@@ -55,7 +55,7 @@ impl Intervals {
 }
 
 /// A chart with two axes.
-pub(super) struct Plot {
+pub(crate) struct Plot {
     pub(super) x: Axis,
     pub(super) y: Axis,
     pub(super) x_name: &'static str,

@@ -12,34 +12,49 @@ use super::command::command;
 use super::tables::{self, Table};
 use super::verdict::verdict;
 use super::words;
+use crate::spec::is_python_object;
+use crate::stats::Rate;
 use crate::store::Summary;
 use crate::text::printable;
 
 /// The template escapes every value, so that a label stays text.
 #[derive(Template)]
 #[template(path = "page.html")]
-struct Page<'a> {
-    title: String,
-    headline: String,
-    verdict: Vec<String>,
-    warnings: Vec<String>,
-    sections: Vec<Section>,
-    version: &'a str,
-    command: String,
+pub(crate) struct Page {
+    pub(crate) title: String,
+    pub(crate) headline: String,
+    pub(crate) verdict: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) sections: Vec<Section>,
+    /// The command that repeats a run, and the version that played it.
+    pub(crate) command: Option<(String, String)>,
 }
 
-struct Section {
-    title: &'static str,
-    caption: String,
-    figures: Vec<Figure>,
+impl Page {
+    pub(crate) fn to_html(&self) -> String {
+        printable(&self.to_string())
+    }
 }
 
-enum Figure {
+pub(crate) struct Section {
+    pub(crate) title: String,
+    pub(crate) caption: String,
+    pub(crate) figures: Vec<Figure>,
+}
+
+pub(crate) enum Figure {
     Intervals(Intervals),
     Plot(Plot),
     Table(Table),
     /// A table of scores in per cent, each shaded by how far it is from even.
     HeatMap(Table),
+}
+
+impl Figure {
+    /// A chart of named shares with their intervals, if there are any.
+    pub(crate) fn rates(rates: Vec<(String, Rate)>) -> Option<Figure> {
+        (!rates.is_empty()).then(|| Figure::Intervals(charts::rates_from(Some(0.0), rates)))
+    }
 }
 
 pub(crate) fn page(summary: &Summary) -> String {
@@ -53,17 +68,21 @@ pub(crate) fn page(summary: &Summary) -> String {
         verdict: verdict(summary),
         warnings: [summary.warnings(), words::disqualifications(summary)].concat(),
         sections: if summary.games() > 0 { sections(summary) } else { Vec::new() },
-        version: &summary.manifest.version,
-        command: command(plan),
+        command: (!plan.players.iter().any(|player| is_python_object(&player.spec)))
+            .then(|| (command(plan), summary.manifest.version.clone())),
     };
-    printable(&page.to_string())
+    page.to_html()
 }
 
 fn sections(summary: &Summary) -> Vec<Section> {
     let mut sections = Vec::new();
-    let mut add = |title, caption: &str, figures: Vec<Figure>| {
+    let mut add = |title: &str, caption: &str, figures: Vec<Figure>| {
         if !figures.is_empty() {
-            sections.push(Section { title, caption: caption.to_owned(), figures });
+            sections.push(Section {
+                title: title.to_owned(),
+                caption: caption.to_owned(),
+                figures,
+            });
         }
     };
     let charted = |chart, table| vec![Figure::Intervals(chart), Figure::Table(table)];

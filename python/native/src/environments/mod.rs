@@ -39,6 +39,8 @@ struct Setup {
 struct Table<G: Observable> {
     games: Environments<G>,
     opponent: Option<Opponent>,
+    /// Whether the user has been told that the opponent forfeits.
+    has_warned: bool,
     /// Room for one observation and its mask.
     scratch: (Vec<G::Number>, Vec<bool>),
 }
@@ -58,7 +60,8 @@ impl<G: Observable> Table<G> {
                     game.seats()
                 )));
             }
-            game = registry.game(&setup.game, seats)?;
+            // The remedy would speak of tournaments.
+            game = registry.game(&setup.game, seats).map_err(|it| Error::usage(it.reason()))?;
         }
         let scratch = (vec![G::Number::default(); game.size()], vec![false; game.actions().len()]);
         let mut games = Environments::new(game, setup.count)?;
@@ -72,7 +75,7 @@ impl<G: Observable> Table<G> {
                 .seat(Seat::all(seats).find(|it| it.number() == number).ok_or_else(missing)?)?;
         }
         let opponent = setup.opponent.as_ref().map(|_| Opponent::new(&mut games, python));
-        Ok(Box::new(Table { games, opponent, scratch }))
+        Ok(Box::new(Table { games, opponent, has_warned: false, scratch }))
     }
 
     /// Makes a `change`, in which the opponent may think.
@@ -81,11 +84,18 @@ impl<G: Observable> Table<G> {
         py: Python<'_>,
         change: impl FnOnce(&mut Environments<G>) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
-        match &mut self.opponent {
-            Some(opponent) => opponent.wait_for(py, &mut self.games, change),
-            // This is too quick to release the interpreter for.
-            None => change(&mut self.games).map_err(exception),
+        // Without an opponent, it is too quick to release the interpreter for.
+        let Some(opponent) = &mut self.opponent else {
+            return change(&mut self.games).map_err(exception);
+        };
+        opponent.wait_for(py, &mut self.games, change)?;
+        if let Some(fault) = self.games.first_opponent_fault().filter(|_| !self.has_warned) {
+            self.has_warned = true;
+            let text =
+                format!("the opponent has forfeited a game, which rewards the learner: {fault}");
+            py.import("warnings")?.call_method1("warn", (text, py.None(), 2))?;
         }
+        Ok(())
     }
 }
 

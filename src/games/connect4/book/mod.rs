@@ -1,13 +1,15 @@
 //! The opening book: the exact score of every position up to some ply.
 
 mod format;
+mod keyed;
+mod ranked;
 mod tree;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use self::format::BookError;
 use self::format::Contents;
@@ -31,9 +33,7 @@ impl Book {
 
     /// The book at `path`, or else the built-in one.
     pub fn open(path: Option<&Path>) -> Result<Book> {
-        let Some(path) = path else {
-            return Book::embedded().map_err(|it| Error::failed(it).within("the built-in book"));
-        };
+        let Some(path) = path else { return Ok(Book::embedded()) };
         let unreadable = |cause| Error::file("read", path, &cause);
         let about = path.metadata().map_err(unreadable)?;
         let book = match about.is_file() && about.len() <= MAX_BYTES {
@@ -43,14 +43,13 @@ impl Book {
         book.map_err(|error| Error::failed(error).within(path.display()))
     }
 
-    /// The book that is built into the program, checked on first use.
-    pub fn embedded() -> Result<Book, BookError> {
-        static CHECKED: OnceLock<Book> = OnceLock::new();
-        if let Some(book) = CHECKED.get() {
-            return Ok(book.clone());
-        }
-        let book = Book::from_bytes(include_bytes!("ply8.book"))?;
-        Ok(CHECKED.get_or_init(|| book).clone())
+    /// The book that is built into the program. A test checks it, so that no start-up need read it all.
+    pub fn embedded() -> Book {
+        static EMBEDDED: LazyLock<Book> = LazyLock::new(|| {
+            let contents = Contents::locate(include_bytes!("ply8.book").into());
+            Book(Arc::new(contents.expect("the built-in book has a header")))
+        });
+        EMBEDDED.clone()
     }
 
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Book, BookError> {
@@ -69,20 +68,22 @@ impl Book {
 
     /// The number of positions, counting a position and its mirror image as one.
     pub fn positions(&self) -> usize {
-        self.0.records().len()
+        self.0.positions
     }
 
     pub fn score(&self, board: &Board) -> Option<Score> {
-        if board.plies() > self.depth() { None } else { self.0.find(key_of(board)) }
+        let is_covered = board.plies() <= self.depth() && !board.is_over();
+        is_covered.then(|| self.0.find(key_of(board)))?
     }
 
     pub fn has_key(&self, key: u64) -> bool {
         self.0.find(key).is_some()
     }
 
-    /// Each position or its mirror image, with its score.
-    pub fn entries(&self) -> impl Iterator<Item = (State, Score)> {
-        let states = continuations(self.0.root, |board| self.score(board).is_some());
-        states.into_iter().filter_map(|state| Some((state, self.score(state.board())?)))
+    /// Each position of up to `depth` discs, or its mirror image, with its score.
+    pub fn entries(&self, depth: usize) -> impl Iterator<Item = (State, Score)> {
+        let is_held = move |board: &Board| board.plies() <= depth && self.score(board).is_some();
+        let states = continuations(self.0.root, is_held);
+        states.filter_map(|state| Some((state, self.score(state.board())?)))
     }
 }

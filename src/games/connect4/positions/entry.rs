@@ -97,6 +97,15 @@ impl Entry {
         }
     }
 
+    /// A game as people type it: its moves, together or apart, or a solver's link.
+    pub(crate) fn from_game(text: &str, from_zero: bool) -> Result<Entry, Fault> {
+        match (moves_of_link(text), words(text).concat()) {
+            (Some(moves), _) => Entry::new(moves),
+            (_, moves) if moves.is_empty() => Entry::new(""),
+            (_, moves) => Entry::from_moves(&moves, from_zero),
+        }
+    }
+
     /// The position in a cell: moves, a solver's link, or a board.
     pub(super) fn from_cell(cell: &str, from_zero: bool) -> Result<Entry, Fault> {
         if let Some(moves) = moves_of_link(cell) {

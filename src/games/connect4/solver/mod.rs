@@ -12,6 +12,7 @@ mod order;
 mod query;
 mod search;
 mod table;
+mod team;
 #[cfg(test)]
 pub(crate) mod testing;
 
@@ -26,6 +27,7 @@ pub(crate) use query::{Query, evident_score, successors};
 pub(crate) use search::Cancelled;
 use search::Engine;
 use table::TranspositionTable;
+pub(crate) use team::Team;
 
 const MEGABYTE: usize = 1 << 20;
 
@@ -79,7 +81,7 @@ impl Solver {
             None => Err(io::ErrorKind::OutOfMemory.into()),
         };
         let table = table.map_err(|cause| TableSizeError { megabytes, cause })?;
-        Ok(Solver { engine: Engine::new(Arc::new(table)), book: Book::embedded().ok() })
+        Ok(Solver { engine: Engine::new(Arc::new(table)), book: Some(Book::embedded()) })
     }
 
     /// This solver, made to search even the openings, which takes seconds each.
@@ -127,6 +129,11 @@ impl Solver {
     /// Asks questions that are given up as soon as `cancel` is set.
     pub(crate) fn until<'a>(&'a mut self, cancel: &'a AtomicBool) -> Query<'a> {
         Query::new(&mut self.engine, self.book.as_ref(), cancel)
+    }
+
+    /// Asks the question that the rest of `team` is asking, until one of them has the answer.
+    pub(crate) fn within<'a>(&'a mut self, team: &'a Team) -> Query<'a> {
+        self.until(&team.is_done).within(team)
     }
 
     /// The number of positions whose moves this solver has generated.

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::bounds::Bounds;
 use super::node::Node;
 use super::search::{Cancelled, Engine};
+use super::team::Team;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::score::{Score, win_at};
 use crate::games::connect4::{Board, Column};
@@ -14,6 +15,7 @@ pub(crate) struct Query<'a> {
     engine: &'a mut Engine,
     book: Option<&'a Book>,
     cancel: &'a AtomicBool,
+    team: Option<&'a Team>,
 }
 
 impl<'a> Query<'a> {
@@ -22,7 +24,11 @@ impl<'a> Query<'a> {
         book: Option<&'a Book>,
         cancel: &'a AtomicBool,
     ) -> Self {
-        Query { engine, book, cancel }
+        Query { engine, book, cancel, team: None }
+    }
+
+    pub(super) fn within(self, team: &'a Team) -> Self {
+        Query { team: Some(team), ..self }
     }
 
     pub fn solve(&mut self, board: &Board) -> Result<Score, Cancelled> {
@@ -33,7 +39,7 @@ impl<'a> Query<'a> {
         let mut bounds = Bounds { lower: -win_at(node.plies + 3), upper: win_at(node.plies + 2) };
         while bounds.lower < bounds.upper {
             let target = next_target(bounds);
-            bounds.narrow(target, self.engine.test(&node, target, self.cancel)?);
+            bounds.narrow(target, self.engine.test(&node, target, self.cancel, self.team)?);
         }
         Ok(Score::new(bounds.lower))
     }
@@ -47,7 +53,7 @@ impl<'a> Query<'a> {
         let target = target.clamp(-Score::MAX, Score::MAX + 1);
         let found = match self.known_score(board) {
             Some(score) => score.value(),
-            None => self.engine.test(&Node::new(board), target, self.cancel)?,
+            None => self.engine.test(&Node::new(board), target, self.cancel, self.team)?,
         };
         Ok(found >= target)
     }
@@ -65,7 +71,20 @@ impl<'a> Query<'a> {
         Ok((score, best))
     }
 
-    fn known_score(&self, board: &Board) -> Option<Score> {
+    /// The best move that is nearest the centre, unless the game is over.
+    pub fn best_move(&mut self, board: &Board) -> Result<Option<Column>, Cancelled> {
+        let score = self.solve(board)?;
+        for column in Column::centre_first() {
+            let mut next = *board;
+            if next.play(column).is_ok() && !self.reaches(&next, 1 - score.value())? {
+                return Ok(Some(column));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The score, where it takes no search.
+    pub fn known_score(&self, board: &Board) -> Option<Score> {
         evident_score(board).or_else(|| self.book?.score(board))
     }
 }

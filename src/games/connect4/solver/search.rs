@@ -1,14 +1,16 @@
 //! The null-window search.
 
+use std::collections::VecDeque;
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::bounds::Bounds;
-use super::children::Children;
+use super::children::{Children, Queue};
 use super::cpu::Kernel;
 use super::node::Node;
-use super::table::TranspositionTable;
+use super::table::{Place, TranspositionTable};
+use super::team::Team;
 use crate::error::Error;
 use crate::games::connect4::Column;
 use crate::games::connect4::bits::{CELLS, WIDTH};
@@ -22,6 +24,9 @@ const SHALLOW_TABLE_BYTES: usize = 512 << 10;
 /// The system takes about as long to clear the deep table's pages as a search of this many nodes
 /// takes, so a solver that has had only easy questions makes do with the shallow table.
 const NODES_BEFORE_DEEP_TABLE: u64 = 1 << 20;
+
+/// A team shares out only searches of at least so many plies, since each claim costs a cache miss.
+const SHARED_PLIES: usize = 18;
 
 /// A search was given up because its flag was set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,9 +69,10 @@ impl Engine {
         node: &Node,
         target: i32,
         cancel: &AtomicBool,
+        team: Option<&Team>,
     ) -> Result<i32, Cancelled> {
         let Engine { deep, shallow, kernel, nodes } = self;
-        let mut search = Search { deep, shallow, kernel: *kernel, cancel, nodes: *nodes };
+        let mut search = Search { deep, shallow, kernel: *kernel, cancel, team, nodes: *nodes };
         let found = search.test(node, target);
         *nodes = search.nodes;
         found
@@ -78,6 +84,7 @@ pub(super) struct Search<'a> {
     shallow: &'a TranspositionTable,
     kernel: Kernel,
     cancel: &'a AtomicBool,
+    team: Option<&'a Team>,
     nodes: u64,
 }
 
@@ -108,20 +115,21 @@ impl Search<'_> {
             let forced = children.get(Column::of_cell(node.moves).index());
             Ok(-self.test(&forced, 1 - target)?)
         } else {
-            let is_shallow =
-                horizon(node, target) < SHALLOW_PLIES || self.nodes < NODES_BEFORE_DEEP_TABLE;
-            self.choose(&children, target, if is_shallow { self.shallow } else { self.deep })
+            let plies =
+                if self.nodes < NODES_BEFORE_DEEP_TABLE { 0 } else { horizon(node, target) };
+            self.choose(&children, target, plies)
         }
     }
 
-    /// Looks for a move that reaches `target`: first in the table, then by searching.
+    /// Looks for a move that reaches `target`: first in the table, then by a search of so many `plies`.
     #[inline(always)]
     fn choose<const FIRST: bool>(
         &mut self,
         children: &Children<FIRST>,
         target: i32,
-        table: &TranspositionTable,
+        plies: usize,
     ) -> Result<i32, Cancelled> {
+        let table = if plies < SHALLOW_PLIES { self.shallow } else { self.deep };
         let keys = children.keys();
         let mut places = [table.place(0); WIDTH];
         for (place, &key) in places.iter_mut().zip(&keys) {
@@ -144,18 +152,63 @@ impl Search<'_> {
             return Ok(proven);
         }
 
+        if let Some(team) = self.team.filter(|_| plies >= SHARED_PLIES) {
+            return self.share(team, (children, &places), queue, target, best_failure);
+        }
+
         while let Some(column) = queue.pop() {
-            let (place, nodes_before) = (places[column], self.nodes);
-            let mut known = place.get();
-            let found = self.test(&children.get(column), 1 - target)?;
-            known.narrow(1 - target, found);
-            place.put(known, self.nodes - nodes_before);
-            if -found >= target {
-                return Ok(-found);
+            let found = self.try_move(&children.get(column), places[column], target)?;
+            if found >= target {
+                return Ok(found);
             }
-            best_failure = best_failure.max(-found);
+            best_failure = best_failure.max(found);
         }
         Ok(best_failure)
+    }
+
+    /// The same loop within a team. Every member searches the first move, which is often enough.
+    #[inline(never)]
+    fn share<const FIRST: bool>(
+        &mut self,
+        team: &Team,
+        (children, places): (&Children<FIRST>, &[Place<'_>; WIDTH]),
+        mut queue: Queue,
+        target: i32,
+        mut best_failure: i32,
+    ) -> Result<i32, Cancelled> {
+        let columns = std::iter::from_fn(|| queue.pop()).enumerate();
+        let mut pending = VecDeque::from_iter(columns.map(|(nth, column)| (column, nth > 0)));
+        while let Some((column, may_wait)) = pending.pop_front() {
+            let (child, known) = (children.get(column), -places[column].get());
+            let key = child.mover + child.occupied;
+            let found = if known.lower >= target {
+                known.lower
+            } else if known.upper < target {
+                known.upper
+            } else if !team.claim(key) && may_wait {
+                pending.push_back((column, false));
+                continue;
+            } else {
+                let found = self.try_move(&child, places[column], target)?;
+                team.release(key);
+                found
+            };
+            if found >= target {
+                return Ok(found);
+            }
+            best_failure = best_failure.max(found);
+        }
+        Ok(best_failure)
+    }
+
+    /// Whether the move to `child` reaches `target`, as a bound, which is kept in its `place`.
+    #[inline(always)]
+    fn try_move(&mut self, child: &Node, place: Place<'_>, target: i32) -> Result<i32, Cancelled> {
+        let (mut known, nodes_before) = (place.get(), self.nodes);
+        let found = self.test(child, 1 - target)?;
+        known.narrow(1 - target, found);
+        place.put(known, self.nodes - nodes_before);
+        Ok(-found)
     }
 }
 
@@ -194,7 +247,7 @@ mod tests {
         for board in quiet_boards(28..42, 30).filter(|board| Node::new(board).moves != 0) {
             let score = Minimax::default().score(&board);
             for target in -19..=19 {
-                let found = engine.test(&Node::new(&board), target, &NEVER).unwrap();
+                let found = engine.test(&Node::new(&board), target, &NEVER, None).unwrap();
                 let truths = if score >= target { target..=score } else { score..=target - 1 };
                 assert!(truths.contains(&found), "{board:?} scores {score}: {target} gave {found}");
             }
@@ -222,6 +275,23 @@ mod tests {
                 scope.spawn(|| {
                     let mut fork = Engine { nodes: shared.nodes, ..shared.fork() };
                     assert_eq!(scores(&mut fork, &boards), expected);
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn every_member_of_a_team_finds_the_true_scores() {
+        let boards: Vec<_> = quiet_boards(15..20, 3).collect();
+        let expected = scores(&mut engine(1 << 20), &boards);
+        let (shared, team) = (engine(1 << 20), Team::new());
+        thread::scope(|scope| {
+            for _ in 0..3 {
+                scope.spawn(|| {
+                    let mut fork = Engine { nodes: shared.nodes, ..shared.fork() };
+                    let mut query = Query::new(&mut fork, None, &NEVER).within(&team);
+                    let found = boards.iter().map(|board| query.solve(board).unwrap().value());
+                    assert_eq!(Vec::from_iter(found), expected);
                 });
             }
         });

@@ -1,6 +1,7 @@
 //! The players that know Rack-O.
 
 mod chain;
+mod erratic;
 pub(crate) mod expert;
 mod heuristic;
 mod outlook;
@@ -13,6 +14,7 @@ mod stall;
 mod testing;
 mod whereabouts;
 
+pub(crate) use erratic::Erratic;
 pub(crate) use expert::Expert;
 pub(crate) use heuristic::Heuristic;
 pub(crate) use slots::Slots;

@@ -1,0 +1,139 @@
+"""Players and games held against a fixed standard: a scale of ratings, or perfect play."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal, TypeAlias, cast
+
+from typing_extensions import Unpack
+
+from parlour import _checks, _native
+from parlour._console import Console
+from parlour._field import Field
+from parlour._native import Experiment
+from parlour._players import Player
+from parlour._result import Result
+from parlour._running import Folder, Players, run_in_folder
+from parlour._running import run as run_experiment
+from parlour._session import session
+from parlour._settings import Options, PlayOptions, RunOptions, refuse_unknown
+
+Phase: TypeAlias = Literal["opening", "middle", "end"]
+
+
+def rate(
+    game: str,
+    player: Player | Players,
+    games: int | None = None,
+    *,
+    seed: int | None = None,
+    threads: int | None = None,
+    **options: Unpack[PlayOptions],
+) -> Result:
+    """Places a player on the game's fixed scale, on which `random` is 0.
+
+    `result.players[0]["rating"]` is the answer, and its interval runs from `rating_low` to
+    `rating_high`. The arguments not listed here are those of `simulate`.
+
+    Args:
+        player: One player, a list of players, or a dictionary from labels to players.
+        games: The games for each. By default it plays until the interval is within 30 to either
+            side, or for 2,000 games.
+    """
+    refuse_unknown("rate", options, PlayOptions)
+    field = Field(game, options.get("on_error", "raise"))
+    specs = field.specs("player", _listed(player))
+    rating = Experiment.rating(field.game, specs, _checks.whole_or_none("games", games))
+    return run_experiment(rating, field, seed, threads, options, "players")
+
+
+def exploit(
+    game: str,
+    player: Player,
+    positions: int = 2000,
+    *,
+    seed: int | None = None,
+    threads: int | None = None,
+    **options: Unpack[PlayOptions],
+) -> Result:
+    """Finds a short game of Connect 4 that beats a player, from each seat.
+
+    Each of `result.seats` says whether one was `found`, and gives its `moves`. The arguments not
+    listed here are those of `simulate`.
+
+    Args:
+        positions: The most positions that are put to the player in each seat.
+    """
+    refuse_unknown("exploit", options, PlayOptions)
+    field = Field(game, options.get("on_error", "raise"))
+    positions = _checks.whole("positions", positions)
+    search = Experiment.exploitation(field.game, field.spec(player), positions)
+    return run_experiment(search, field, seed, threads, options, "seats")
+
+
+def grade(
+    player: Player | Players = (),
+    positions: int | str | os.PathLike[str] | None = None,
+    *,
+    phases: Phase | Iterable[Phase] = (),
+    run: Folder | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: Folder | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Holds a Connect 4 player's moves against perfect play.
+
+    `result.frame("positions")` has a row for each position. The arguments not listed here are those
+    of `simulate`.
+
+    Args:
+        player: One player, or a list or a dictionary of two, which `result.comparison` compares.
+            With `run`, it is a label in that run or a list of them, by default all.
+        positions: The number of random positions, 600 by default, or a file of positions. With
+            `run`, it is the most moves to grade.
+        phases: The parts of the game that random positions come from, by default all three.
+        run: A run folder, whose moves are graded in place of random positions.
+        out: A folder to write `positions.csv` in.
+    """
+    refuse_unknown("grade", options, Options)
+    field, known = Field("connect4", options.get("on_error", "raise")), ["opening", "middle", "end"]
+    if run is None:
+        players = field.specs("player", _listed(player))
+    else:
+        players = [_checks.text("with run=, a player's label", it) for it in _listed(player)]
+    if run is None and not players:
+        raise ValueError("name a player to grade, or a folder as run=")
+    names: list[str] = [str(_checks.one_of("a phase", phase, known)) for phase in _listed(phases)]
+    file, count = None, None
+    if not isinstance(positions, (str, os.PathLike)):
+        count = _checks.whole_or_none("positions", positions)
+    elif names:
+        raise ValueError("phases= chooses among random positions, and does not go with a file")
+    else:
+        file = _checks.path("positions", positions)
+    folder = None if run is None else _checks.path("run", run)
+    grading = Experiment.grading(players, folder, count, names)
+    return run_in_folder(grading, field, seed, threads, out, cast(RunOptions, options), file=file)
+
+
+def analyse(
+    game: str, moves: str = "", *, threads: int | None = None, quiet: bool = False
+) -> Result:
+    """Reviews a game of Connect 4 move by move, against perfect play.
+
+    `result.moves` has a mark for each move that was played. `result.actions` has the value of each
+    that may be played now, the best first, and `result.best_line` has the rest of a perfect game.
+
+    Args:
+        moves: The game so far, in columns from 1 or in letters, such as `"4453"` or `"ddec"`.
+    """
+    game, moves = _checks.text("game", game), _checks.text("moves", moves)
+    threads = _checks.whole_or_none("threads", threads, 1, 1024)
+    with session([], threads, Console(_checks.flag("quiet", quiet))) as running:
+        return Result(_native.analyse(running, game, moves), "moves")
+
+
+def _listed(values: object) -> Iterable[object]:
+    """One value as a list of one. A model may be iterable, but it is one player."""
+    is_one = isinstance(values, str) or callable(values) or not isinstance(values, Iterable)
+    return [values] if is_one else cast(Iterable[object], values)

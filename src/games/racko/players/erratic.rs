@@ -1,0 +1,50 @@
+//! The anchors of Rack-O's scale, whose moves must never change.
+
+use super::{Expert, Slots};
+use crate::dice::Dice;
+use crate::error::Result;
+use crate::game::GameView;
+use crate::games::racko::{Action, Racko, View};
+use crate::player::{Player, Stop};
+use crate::spec::{Param, Settings};
+
+/// A fixed player that makes a set share of its decisions at random.
+#[derive(Clone, Debug)]
+pub(crate) struct Erratic {
+    otherwise: Fixed,
+    mistakes: f64,
+}
+
+#[derive(Clone, Debug)]
+enum Fixed {
+    Slots(Slots),
+    /// Revision 2, which has to stay when `expert` moves on.
+    Expert(Box<Expert>),
+}
+
+impl Erratic {
+    pub(crate) fn params() -> [Param; 2] {
+        [
+            Param::choice("like", &["slots", "expert"], "Whose moves it makes otherwise"),
+            Param::number("mistakes", 0.0..=1.0, "Chance of a random action").default(0),
+        ]
+    }
+
+    pub(crate) fn new(game: &Racko, settings: &Settings) -> Result<Erratic> {
+        let otherwise = match settings.text("like") {
+            "slots" => Fixed::Slots(Slots::new(game)),
+            _ => Fixed::Expert(Box::new(Expert::new(game, &Settings::new(&Expert::params()))?)),
+        };
+        Ok(Erratic { otherwise, mistakes: settings.number("mistakes") })
+    }
+}
+
+impl Player<Racko> for Erratic {
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
+        match &mut self.otherwise {
+            _ if dice.fraction() < self.mistakes => Ok(dice.pick(view.legal_actions())),
+            Fixed::Slots(player) => player.choose(view, dice),
+            Fixed::Expert(player) => player.choose(view, dice),
+        }
+    }
+}

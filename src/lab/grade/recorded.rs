@@ -1,0 +1,152 @@
+//! The moves that players really made in a run, each held against perfect play.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::grades::{Grades, PlayerGrades};
+use crate::error::{Error, Result};
+use crate::games::connect4::{Solver, State, notation};
+use crate::lab::context::Context;
+use crate::lab::mark::{Mark, Reply};
+use crate::lab::replay::{Archive, Replayed};
+use crate::lab::solver_pool::SolverPool;
+use crate::registry::PlayerInfo;
+use crate::spec::names;
+use crate::store::{Record, RunPlan, Summary};
+use crate::text::{counted, grouped};
+
+/// The most games that are checked at a time, and so that are played again to no purpose.
+const BATCH: u64 = 64;
+
+/// A run's moves that are still to be marked.
+pub(super) struct Recorded {
+    /// Its players have no marks yet.
+    pub(super) grades: Grades,
+    pub(super) turns: Vec<Turn>,
+}
+
+pub(super) struct Turn {
+    /// Its place among the graded players.
+    player: usize,
+    position: State,
+    reply: Reply,
+    origin: (u64, u64),
+}
+
+impl Recorded {
+    /// The moves of the players with these `labels`, or of all, in as many games as `most` moves allow.
+    pub(super) fn read(
+        folder: &Path,
+        labels: &[String],
+        most: u64,
+        context: &Context<'_>,
+    ) -> Result<Recorded> {
+        let archive = Archive::open(folder, context.registry)?;
+        let (plan, summary) = (&archive.manifest.plan, Summary::new(&archive.manifest));
+        let chosen = choose(plan, labels).map_err(|error| error.within(folder.display()))?;
+        let (mut turns, mut games, mut is_full) = (Vec::new(), 0, false);
+        let take = |game: &Replayed<'_>, more: Vec<Turn>| {
+            is_full = !turns.is_empty() && (turns.len() + more.len()) as u64 > most;
+            if is_full {
+                return Err(Error::failed(format!(
+                    "there is no room for game {}",
+                    game.fixture.game
+                )));
+            }
+            turns.extend(more);
+            games += 1;
+            Ok(())
+        };
+        let (executor, observer) = (context.executor()?, context.observer);
+        let read = archive.each_game(BATCH, executor, observer, |it| turns_of(it, &chosen), take);
+        read.or_else(|error| if is_full { Ok(()) } else { Err(error) })?;
+        observer.next_stage();
+        if turns.is_empty() {
+            return Err(Error::failed(format!("{} holds no move to grade", folder.display())));
+        }
+
+        let mut caveats = summary.warnings();
+        if !summary.is_finished() {
+            caveats.push(format!(
+                "the run is unfinished, with {} so far",
+                counted(summary.games(), "game")
+            ));
+        }
+        if is_full {
+            let (games, all, most) =
+                (grouped(games), counted(summary.games(), "game"), grouped(most));
+            caveats
+                .push(format!("only the first {games} of the run's {all} fit in {most} positions"));
+        }
+        let blank = |&index: &usize| {
+            let PlayerInfo { label, spec, .. } = plan.players[index].clone();
+            PlayerGrades { label, spec, marks: Vec::new() }
+        };
+        let (run, players) = (Some(folder.to_owned()), chosen.iter().map(blank).collect());
+        Ok(Recorded { grades: Grades { seed: Some(plan.seed), run, players, caveats }, turns })
+    }
+
+    /// Adds a mark for each turn, until an error stops it.
+    pub(super) fn mark(&mut self, context: &Context<'_>) -> Result<()> {
+        let Recorded { grades, turns } = self;
+        let (solver, mut done) = (Solver::prepare_to_lend().map_err(Error::failed)?, 0);
+        SolverPool::new(solver, context.executor()?).map(
+            turns.iter(),
+            |mut query, Turn { player, position, reply, origin }| {
+                let mark = Mark::new(&mut query, *position, reply.clone())?;
+                Ok((*player, Mark { origin: Some(*origin), ..mark }))
+            },
+            |more| {
+                done += more.len() as u64;
+                more.into_iter().for_each(|(player, mark)| grades.players[player].marks.push(mark));
+                context.observer.progress(done, turns.len() as u64, "");
+                Ok(())
+            },
+        )
+    }
+}
+
+/// The places in `plan` of the players that `labels` name.
+fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
+    if plan.game.name != "connect4" {
+        return Err(Error::usage(format!(
+            "this is a run of {}, and only connect4 is graded",
+            plan.game.name
+        )));
+    }
+    if let Some(player) =
+        plan.players.iter().find(|it| !it.repeatable && plan.record != Record::Moves)
+    {
+        let reason =
+            format!("the moves were not recorded, and {} may not repeat them", player.label);
+        return Err(Error::failed(reason).suggest("play the run again with --record moves"));
+    }
+    let known = || plan.players.iter().map(|player| player.label.as_str());
+    let find = |label: &String| {
+        let by_spec = || plan.players.iter().positions(|it| it.spec == *label).exactly_one().ok();
+        let found = known().position(|it| it == label).or_else(by_spec);
+        found.ok_or_else(|| Error::usage(names::unknown("player", label, known())))
+    };
+    match labels {
+        [] => Ok((0..plan.players.len()).collect()),
+        _ => labels.iter().map(find).process_results(|places| places.unique().collect()),
+    }
+}
+
+/// The turns that the `chosen` players had in `game`. A forfeit is one, and an opening's moves are not.
+fn turns_of(game: &Replayed<'_>, chosen: &[usize]) -> Result<Vec<Turn>> {
+    let Replayed { fixture, record, decisions } = game;
+    let end = notation::parse(record.moves()).map_err(Error::failed)?;
+    let forfeit = record.outcome.forfeit().filter(|&(seat, _)| seat == end.board().to_move());
+    let fault = if record.fault().is_empty() { record.describe() } else { record.fault().into() };
+    let replies = end.moves().iter().map(|&column| Reply::Move(column));
+    let replies = replies.chain(forfeit.map(|(_, reason)| Reply::Forfeit(reason, fault)));
+    let turns = end.history().zip(replies).skip(end.moves().len() - decisions);
+    let turn = |(position, reply): (State, Reply)| {
+        let mover = fixture.lineup.player(position.board().to_move());
+        let player = chosen.iter().position(|&it| it == mover)?;
+        Some(Turn { player, position, reply, origin: (fixture.game, fixture.deal) })
+    };
+    Ok(turns.filter_map(turn).collect())
+}

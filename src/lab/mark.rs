@@ -1,0 +1,157 @@
+//! A Connect 4 move held against perfect play.
+
+use crate::game::ForfeitReason;
+use crate::games::connect4::solver::{Cancelled, Query, successors};
+use crate::games::connect4::{Board, Column, Score, State};
+
+/// What a player did with a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Reply {
+    Move(Column),
+    /// What lost it the game, or would have, and the details.
+    Forfeit(ForfeitReason, String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mark {
+    pub(super) position: State,
+    /// The score of the position, which its `best` moves keep.
+    pub(super) score: Score,
+    pub(super) best: Vec<Column>,
+    pub(super) reply: Reply,
+    /// The score of the move that was played, if one was.
+    pub(super) achieved: Option<Score>,
+    /// Whether some legal move is a blunder.
+    pub(super) is_decisive: bool,
+    /// The game and the deal of a move that was made in a run.
+    pub(super) origin: Option<(u64, u64)>,
+}
+
+/// What a blunder overlooked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Blunder {
+    MissedWin,
+    MissedBlock,
+    /// The opponent can win on top of the disc.
+    UnderThreat,
+    Deeper,
+}
+
+impl Blunder {
+    pub(super) const ALL: [Blunder; 4] =
+        [Blunder::MissedWin, Blunder::MissedBlock, Blunder::UnderThreat, Blunder::Deeper];
+
+    /// As CSV and JSON have it.
+    pub(super) fn name(self) -> &'static str {
+        ["missed_win", "missed_block", "under_threat", "deeper"][self as usize]
+    }
+
+    pub(super) fn in_words(self) -> &'static str {
+        ["missed win", "missed block", "under a threat", "deeper"][self as usize]
+    }
+}
+
+impl Mark {
+    pub(super) fn new(
+        query: &mut Query<'_>,
+        position: State,
+        reply: Reply,
+    ) -> Result<Mark, Cancelled> {
+        let (score, best) = query.best_moves(position.board())?;
+        let achieved = match reply {
+            Reply::Move(column) if best.contains(&column) => Some(score),
+            Reply::Move(column) => Some(-query.solve(&after(position.board(), column))?),
+            Reply::Forfeit(..) => None,
+        };
+        let is_decisive = is_decisive(query, position.board(), score)?;
+        Ok(Mark { position, score, best, reply, achieved, is_decisive, origin: None })
+    }
+
+    pub(super) fn column(&self) -> Option<Column> {
+        if let Reply::Move(column) = self.reply { Some(column) } else { None }
+    }
+
+    /// The number of the move in its game, from 1.
+    pub(super) fn ply(&self) -> usize {
+        self.position.moves().len() + 1
+    }
+
+    pub(super) fn is_optimal(&self) -> bool {
+        self.achieved == Some(self.score)
+    }
+
+    /// Whether the reply turns a win into a draw or a loss, or a draw into a loss.
+    pub(super) fn is_blunder(&self) -> bool {
+        self.loss().0 > 0
+    }
+
+    /// Whether it turns a win or a draw into a loss.
+    pub(super) fn is_losing(&self) -> bool {
+        self.is_blunder() && self.achieved.is_none_or(|score| score.value() < 0)
+    }
+
+    pub(super) fn is_forfeit(&self) -> bool {
+        self.achieved.is_none()
+    }
+
+    /// The steps lost on the way from a win to a loss, then the points of score. A forfeit is the
+    /// quickest of all losses.
+    pub(super) fn loss(&self) -> (i32, i32) {
+        let (before, after) = (self.score.value(), self.achieved.map(Score::value));
+        let after = after.unwrap_or(-Score::MAX - 1);
+        (before.signum() - after.signum(), before - after)
+    }
+
+    /// An inaccuracy keeps the result, but wins later or loses sooner than it might.
+    pub(super) fn name(&self) -> &'static str {
+        match self.loss() {
+            (1.., _) => "blunder",
+            (_, 1..) => "inaccuracy",
+            _ => "optimal",
+        }
+    }
+
+    /// The kind of a move that is a blunder.
+    pub(super) fn blunder(&self) -> Option<Blunder> {
+        let (board, column) = (self.position.board(), self.column().filter(|_| self.is_blunder())?);
+        let next = after(board, column);
+        Some(if board.winning_moves() != 0 {
+            Blunder::MissedWin
+        } else if Column::all().any(|other| other != column && next.wins_with(other)) {
+            Blunder::MissedBlock
+        } else if next.wins_with(column) {
+            Blunder::UnderThreat
+        } else {
+            Blunder::Deeper
+        })
+    }
+}
+
+/// Whether some move from `board`, which has this `score`, is a blunder.
+pub(super) fn is_decisive(
+    query: &mut Query<'_>,
+    board: &Board,
+    score: Score,
+) -> Result<bool, Cancelled> {
+    for (_, next) in successors(board).filter(|_| score.value() >= 0) {
+        if query.reaches(&next, 1 - score.value().signum())? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A score with its meaning, such as `win 4`.
+pub(super) fn with_result(score: Score) -> String {
+    format!("{} {score}", result_of(score))
+}
+
+pub(super) fn result_of(score: Score) -> &'static str {
+    ["loss", "draw", "win"][(score.value().signum() + 1) as usize]
+}
+
+fn after(board: &Board, column: Column) -> Board {
+    let mut next = *board;
+    next.play(column).expect("the move has been checked");
+    next
+}
