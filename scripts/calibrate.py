@@ -14,7 +14,7 @@ from pathlib import Path
 
 PARLOUR = Path(__file__).parents[1] / "target/release/parlour"
 
-# As in src/stats/placement.rs, where a test holds each scale to its games.
+# As in src/stats/placement.rs.
 REACH = 400
 
 Pair = tuple[int, int]

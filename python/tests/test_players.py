@@ -221,3 +221,30 @@ def test_a_kaggle_function_that_needs_the_empty_board_gets_it():
 def test_a_wrong_player_is_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_a_disqualification_is_a_warning():
+    with pytest.warns(UserWarning, match="mine is disqualified"):
+        parlour.tournament("connect4", {"mine": lambda _: 0, "a": "easy", "b": "random"}, 40)
+
+
+def test_an_illegal_action_of_a_policy_is_told_as_its_index():
+    first = parlour.Policy(lambda observations, _: np.zeros(len(observations), int))
+    with pytest.warns(
+        UserWarning, match=r"returned action 0, but its mask allowed only \{11, 12\}"
+    ):
+        parlour.simulate("racko", [first, "random"], 2, seed=1)
+
+
+def test_an_opponent_that_forfeits_is_warned_of_once():
+    envs = parlour.make_vec("connect4", 4, opponent=lambda _: 0, seat=1)
+    envs.reset(seed=1)
+    with pytest.warns(UserWarning, match="rewards the learner: returned 0") as warned:
+        for _ in range(3):
+            envs.step([0, 1, 2, 3])
+    assert len(warned) == 1
+
+
+def test_no_command_is_offered_to_repeat_a_run_of_a_function():
+    result = parlour.simulate("connect4", [leftmost, "random"], 10, seed=1)
+    assert "Repeat this run" not in result._repr_html_()

@@ -171,6 +171,22 @@ mod tests {
         assert_eq!((Rate::of(0, 20).low, Rate::of(20, 20).high), (0.0, 1.0));
     }
 
+    #[test]
+    fn clusters_that_move_together_are_still_covered() {
+        let mut dice = crate::dice::Dice::new(1);
+        // Half of the clusters fail 5% of their trials, and half 55%.
+        let mut cluster = |_| {
+            let (trials, chance) = (1 + dice.below(20) as u64, dice.pick(&[0.05, 0.55]));
+            ((0..trials).filter(|_| dice.fraction() < chance).count() as u64, trials)
+        };
+        for size in [3, 10, 40] {
+            let rates =
+                (0..400).map(|_| Rate::of_clusters(&Vec::from_iter((0..size).map(&mut cluster))));
+            let covered = rates.filter(|rate| (rate.low..=rate.high).contains(&0.3)).count();
+            assert!((368..400).contains(&covered), "{covered} of 400, with {size} clusters");
+        }
+    }
+
     /// Deals of one game, with and without draws; of two; and of three and four.
     const SHAPES: [(usize, &[u64]); 4] = [
         (2, &[2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 20, 25, 50, 100, 200]),

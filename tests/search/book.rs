@@ -69,3 +69,18 @@ fn the_journal_of_another_build_is_kept() {
     assert!(sandbox.ok(&build()).err.contains("small.book.journal is kept"));
     assert!(sandbox.read("small.book.journal").contains(&line));
 }
+
+#[test]
+fn books_of_every_format_open() {
+    let export = |format: u32| {
+        let book = format!("{}/tests/data/books/format-{format}.book", env!("CARGO_MANIFEST_DIR"));
+        Sandbox::new().ok(&format!("book export '{book}'")).out
+    };
+    let keyed = export(1);
+    assert!(keyed.lines().count() > 20);
+    for (moves, score) in keyed.lines().map(|line| line.split_once(' ').unwrap()) {
+        assert_eq!(score, minimax(&moves.parse().unwrap()).to_string(), "{moves}");
+    }
+    assert!(export(2).starts_with("- 1\n4 -1\n44 1\n"));
+    assert_eq!(export(2), Sandbox::new().ok("book export --depth 3").out);
+}

@@ -1,13 +1,18 @@
 //! The search players, and the commands that use the solver.
 
 mod alphabeta;
+mod analyse;
 mod book;
 mod cases;
+mod exploit;
 mod grade;
+mod grade_runs;
 mod interrupt;
+mod lookahead;
 mod mcts;
 mod perfect;
 mod position_files;
+mod rate;
 mod rollouts;
 #[allow(dead_code, reason = "it serves other test binaries too")]
 #[path = "../core/sandbox.rs"]

@@ -16,6 +16,8 @@ use crate::text::{counted, grouped, printable};
 
 /// An anchor's own rating is known only so well, so this much beyond the last one is still on the scale.
 const SLACK: f64 = 35.0;
+/// The weakest anchors of a game may leave a few unfinished against any player.
+const MOST_UNFINISHED: f64 = 0.05;
 
 /// The result of a [`Rating`](crate::Rating). It displays as the table that `parlour rate` prints,
 /// and serialises as its JSON.
@@ -93,7 +95,14 @@ impl RatedPlayer {
                 "{label} forfeited {games}, and its rating counts them as lost. In one: {fault}"
             )
         });
-        [forfeits, misfit, beyond].into_iter().flatten().collect()
+        let unfinished: u64 = self.tallies.iter().map(|tally| tally.unfinished).sum();
+        let unfinished = (unfinished as f64 > MOST_UNFINISHED * self.games() as f64).then(|| {
+            format!(
+                "{} of {label}'s games were unfinished, and count as drawn",
+                grouped(unfinished)
+            )
+        });
+        [forfeits, unfinished, misfit, beyond].into_iter().flatten().collect()
     }
 
     fn opponents(&self, scale: &Scale) -> Sheet {

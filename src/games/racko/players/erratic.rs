@@ -41,10 +41,13 @@ impl Erratic {
 
 impl Player<Racko> for Erratic {
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
-        match &mut self.otherwise {
-            _ if dice.fraction() < self.mistakes => Ok(dice.pick(view.legal_actions())),
-            Fixed::Slots(player) => player.choose(view, dice),
-            Fixed::Expert(player) => player.choose(view, dice),
-        }
+        let action = match &mut self.otherwise {
+            _ if dice.fraction() < self.mistakes => None,
+            Fixed::Slots(player) => Some(player.choose(view, dice)?),
+            Fixed::Expert(player) => Some(player.choose(view, dice)?),
+        };
+        // `slots` would throw away a discard that was taken by chance, which the rules forbid.
+        let legal = view.legal_actions();
+        Ok(action.filter(|it| legal.contains(it)).unwrap_or_else(|| dice.pick(legal)))
     }
 }

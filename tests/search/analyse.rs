@@ -1,0 +1,81 @@
+use itertools::Itertools;
+use parlour::connect4::{Board, Column};
+use serde_json::{Value, json};
+
+use crate::cases::{after, minimax, scored};
+use crate::sandbox::Sandbox;
+
+fn column(number: &Value) -> Column {
+    Column::new(number.as_u64().unwrap() as usize).unwrap()
+}
+
+#[test]
+fn late_marks_actions_and_the_best_line_agree_with_minimax() {
+    let sandbox = Sandbox::new();
+    for (moves, score) in scored(36..=36).into_iter().take(4) {
+        let analysis = sandbox.json(&format!("analyse connect4 {moves}"));
+        let played = analysis["moves"].as_array().unwrap();
+        assert_eq!(played.iter().map(|it| &it["action"]).join(""), moves);
+        for (before, mark) in played.iter().enumerate().skip(33) {
+            let board: Board = moves[..before].parse().unwrap();
+            let value_of = |column| -minimax(&after(&board, column));
+            let (best, value) = (minimax(&board), value_of(column(&mark["action"])));
+            let name = match () {
+                () if value == best => "optimal",
+                () if value.signum() == best.signum() => "inaccuracy",
+                () => "blunder",
+            };
+            assert_eq!(
+                json!([mark["value"], mark["best_value"], mark["mark"]]),
+                json!([value, best, name])
+            );
+            let better = board.legal_moves().iter().copied().filter(|&it| value_of(it) > value);
+            assert!(mark["better"].as_array().unwrap().iter().map(column).sorted().eq(better));
+        }
+
+        let board: Board = moves.parse().unwrap();
+        let actions = analysis["actions"].as_array().unwrap();
+        let values = actions.iter().map(|it| it["value"].as_i64().unwrap() as i32).collect_vec();
+        assert!(values.is_sorted_by(|a, b| a >= b) && values[0] == score);
+        assert!(
+            actions.iter().map(|it| -minimax(&after(&board, column(&it["action"])))).eq(values)
+        );
+        let line = analysis["best_line"].as_str().unwrap();
+        let end: Board = format!("{moves}{line}").parse().unwrap();
+        assert!(end.is_over());
+        assert_eq!(minimax(&end) * if line.len().is_multiple_of(2) { 1 } else { -1 }, score);
+    }
+}
+
+#[test]
+fn each_kind_of_blunder_is_named() {
+    let sandbox = Sandbox::new();
+    for (moves, kind) in [
+        ("1212127", "missed_win"),
+        ("414147", "deeper"),
+        ("4141147", "deeper"),
+        ("4747427", "missed_block"),
+    ] {
+        let analysis = sandbox.json(&format!("analyse connect4 {moves}"));
+        assert_eq!(analysis["moves"][moves.len() - 1]["kind"], kind, "{moves}");
+    }
+}
+
+#[test]
+fn a_game_reads_alike_however_it_is_typed() {
+    let sandbox = Sandbox::new();
+    let plain = sandbox.ok("analyse connect4 4455667").out;
+    assert!(plain.contains("Seat 1 has won."));
+    for typed in ["ddeeffg", "4 4 5 5 6 6 7", "'[3, 3, 4, 4, 5, 5, 6]' --from-zero"] {
+        assert_eq!(sandbox.ok(&format!("analyse connect4 {typed}")).out, plain);
+    }
+}
+
+#[test]
+fn what_cannot_be_analysed_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("analyse connect4 4408", 2, "--from-zero");
+    sandbox.refuses("analyse connect4 44556671", 2, "over");
+    sandbox.refuses("analyse connect4:from=44 55", 2, "among the moves");
+    sandbox.refuses("analyse racko", 2, "racko has not");
+}
