@@ -14,11 +14,11 @@ class Case(NamedTuple):
 
 
 def board(moves: str) -> Board:
-    return Board([int(digit) - 1 for digit in moves])
+    return Board([int(digit) - 1 for digit in moves.strip("-")])
 
 
 def read_cases(lines: Iterable[str]) -> Iterator[Case]:
-    """Reads `moves score` lines. The empty board's has only a score."""
+    """Reads `moves score` lines. The empty board's has `-`, or only a score."""
     for line in lines:
         if line.strip() and not line.startswith("#"):
             *moves, score = line.split()

@@ -9,6 +9,7 @@ mod console;
 mod exploit;
 mod flags;
 mod grade;
+mod help;
 mod list;
 mod merge;
 mod play;
@@ -31,7 +32,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Console;
 use crate::error::{ErrorKind, Result};
@@ -97,7 +98,9 @@ pub fn run_as(registry: &Registry, program: PathBuf, arguments: Vec<OsString>) -
 }
 
 fn execute(registry: &Registry, program: io::Result<PathBuf>, words: Vec<OsString>) -> u8 {
-    let Cli { command, quiet } = Cli::parse_from(slurm::mark_sbatch_options(words));
+    let matches = help::grouped(Cli::command()).get_matches_from(slurm::mark_sbatch_options(words));
+    let Cli { command, quiet } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::survive_file_size_limit();
     let console = Console::new(quiet);
     let Err(error) = command.run(registry, program, &console) else { return 0 };

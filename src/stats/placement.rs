@@ -20,7 +20,8 @@ const MOST: f64 = 4.0;
 const EVEN_VARIANCE: f64 = 0.125;
 /// The standard errors by which a score must be off, beyond what is tolerated, to be a misfit.
 const MISFIT_ERRORS: f64 = 3.0;
-const TOLERANCE: f64 = 0.1;
+/// What is tolerated against one anchor, and against several together.
+const TOLERANCES: [f64; 2] = [0.1, 0.05];
 
 /// An anchor's rating, and how many deals gave the player each number of half points against it.
 #[derive(Clone, Copy)]
@@ -120,15 +121,16 @@ impl Placement {
         self.scores[anchor].expected(self.centre)
     }
 
-    /// The clearest sign that no one number fits the results: too many losses to the much weaker
-    /// anchors, too many wins over the much stronger, or an odd score against any one.
+    /// The clearest sign that no one number fits the results: too many losses to the weaker
+    /// anchors, too many wins over the stronger, or an odd score against any one.
     pub(crate) fn misfit(&self) -> Option<Misfit> {
-        let those = |side: f64| {
-            let is_far = |it: &Score| side * (it.rating - self.centre) > REACH;
+        let those = |(side, distance): (f64, f64)| {
+            let is_far = |it: &Score| side * (it.rating - self.centre) > distance;
             (self.scores.iter().positions(is_far).collect_vec(), side)
         };
         let singles = (0..self.scores.len()).flat_map(|at| [(vec![at], -1.0), (vec![at], 1.0)]);
-        let groups = [those(-1.0), those(1.0)].into_iter().chain(singles);
+        let groups =
+            itertools::iproduct!([-1.0, 1.0], [REACH / 4.0, REACH]).map(those).chain(singles);
         let tested = groups.filter(|(anchors, _)| !anchors.is_empty()).map(|(anchors, side)| {
             let deals: f64 = anchors.iter().map(|&at| self.scores[at].deals).sum();
             let mean = |of: &dyn Fn(&Score) -> f64| {
@@ -136,10 +138,11 @@ impl Placement {
                     / deals
             };
             let (score, expected) = (mean(&|it| it.mean), mean(&|it| it.expected(self.centre)));
-            let tolerated = (expected + side * TOLERANCE).clamp(0.0, 1.0);
-            let error =
-                (tolerated * (1.0 - tolerated)).max(TOLERANCE * (1.0 - TOLERANCE)) / (2.0 * deals);
-            (side * (score - tolerated) / error.sqrt(), Misfit { anchors, score, expected })
+            let tolerance = TOLERANCES[usize::from(anchors.len() > 1)];
+            let tolerated = (expected + side * tolerance).clamp(tolerance, 1.0 - tolerance);
+            let error = (tolerated * (1.0 - tolerated) / (2.0 * deals)).sqrt();
+            let beyond = side * (score - expected) - tolerance;
+            (beyond / error, Misfit { anchors, score, expected })
         });
         let clearest = tested.max_by(|a, b| a.0.total_cmp(&b.0));
         clearest.filter(|&(errors, _)| errors > MISFIT_ERRORS).map(|(_, misfit)| misfit)

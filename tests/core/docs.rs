@@ -30,7 +30,8 @@ fn scaled_down(line: &str) -> String {
         Some("tournament" | "simulate" | "train") if !line.contains("--games") => {
             scaled + " --games 10"
         }
-        Some("grade") if !line.contains("--positions") && !line.contains("--file") => {
+        Some("rate") if !line.contains("--games") => scaled + " --games 100",
+        Some("grade" | "exploit") if !line.contains("--positions") && !line.contains("--file") => {
             scaled + " --positions 10"
         }
         _ => scaled,
@@ -80,13 +81,10 @@ fn the_commands_in_the_readme_and_the_docs_work() {
 fn every_command_has_examples_in_its_help_whose_flags_are_known() {
     let help = |command: &str| Sandbox::new().ok(&format!("{command} --help")).out;
     let listed = help("");
-    let lines =
-        listed.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
-    let commands = lines
-        .filter(|line| !line.starts_with("   "))
-        .map(|line| line.split_whitespace().next().unwrap());
+    let lines = listed.split_once("Options:\n").unwrap().0.lines();
+    let commands = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let (mut examples, mut parsed) = (Vec::new(), 0);
-    for command in commands.filter(|&command| command != "help") {
+    for command in commands {
         let text = help(command);
         let (_, own) =
             text.split_once("Examples:\n").unwrap_or_else(|| panic!("{command} has no examples"));
@@ -99,6 +97,13 @@ fn every_command_has_examples_in_its_help_whose_flags_are_known() {
         parsed += usize::from(Sandbox::new().ok(&format!("{flags} --help")).out.contains("Usage:"));
     }
     assert!(parsed >= 30, "{parsed}");
+    // The completions have every command, with `help` as the only one that is in no group.
+    let script = Sandbox::new().ok("completions fish").out;
+    let offered = script.lines().filter(|line| line.contains("needs_command\" -f -a"));
+    assert_eq!(
+        offered.count(),
+        listed.split_once("Options:").unwrap().0.matches("\n  ").count() + 1
+    );
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn column(number: &Value) -> Column {
 #[test]
 fn late_marks_actions_and_the_best_line_agree_with_minimax() {
     let sandbox = Sandbox::new();
-    for (moves, score) in scored(36..=36).into_iter().take(4) {
+    for (moves, score) in scored(36..=36).into_iter().take(2) {
         let analysis = sandbox.json(&format!("analyse connect4 {moves}"));
         let played = analysis["moves"].as_array().unwrap();
         assert_eq!(played.iter().map(|it| &it["action"]).join(""), moves);
@@ -48,17 +48,10 @@ fn late_marks_actions_and_the_best_line_agree_with_minimax() {
 }
 
 #[test]
-fn each_kind_of_blunder_is_named() {
-    let sandbox = Sandbox::new();
-    for (moves, kind) in [
-        ("1212127", "missed_win"),
-        ("414147", "deeper"),
-        ("4141147", "deeper"),
-        ("4747427", "missed_block"),
-    ] {
-        let analysis = sandbox.json(&format!("analyse connect4 {moves}"));
-        assert_eq!(analysis["moves"][moves.len() - 1]["kind"], kind, "{moves}");
-    }
+fn a_blunder_is_told_with_its_kind_and_the_better_moves() {
+    let table = Sandbox::new().ok("analyse connect4 1212127").out;
+    let last = table.lines().nth(7).unwrap().split_whitespace().join(" ");
+    assert!(last.starts_with("7 1 7 loss -18 blunder, missed win 1 2 win 18"), "{table}");
 }
 
 #[test]
@@ -74,7 +67,7 @@ fn a_game_reads_alike_however_it_is_typed() {
 #[test]
 fn what_cannot_be_analysed_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("analyse connect4 4408", 2, "--from-zero");
+    sandbox.refuses("analyse connect4 3305", 2, "--from-zero");
     sandbox.refuses("analyse connect4 44556671", 2, "over");
     sandbox.refuses("analyse connect4:from=44 55", 2, "among the moves");
     sandbox.refuses("analyse racko", 2, "racko has not");

@@ -1,6 +1,7 @@
-use itertools::Itertools;
 use parlour::racko::{Action, Racko, View};
-use parlour::{Context, Dice, GameView, Player, PlayerKind, Rating, Registry, Stop};
+use parlour::{
+    Context, Dice, Error, ForfeitReason, Player, PlayerKind, Rated, Rating, Registry, Start, Stop,
+};
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -63,45 +64,45 @@ fn a_rating_depends_on_neither_the_threads_nor_the_company() {
     assert_eq!(alone["players"][0]["games"], 300);
 }
 
-#[test]
-fn forfeits_and_results_that_fit_no_number_are_warned_of() {
-    let sandbox = Sandbox::new();
-    let starter = format!("{}/strategies/racko/starter.py", env!("CARGO_MANIFEST_DIR"));
-    let moody = "\nsteady = choose\ndef choose(turn):\n    \
-        return steady(turn) if turn.memory.setdefault('awake', turn.rng.random() < 0.65) else 'nap'";
-    sandbox.write("moody.py", std::fs::read_to_string(starter).unwrap() + moody);
-    let rated = sandbox.json("rate racko py:moody.py --games 1500 --seed 1");
-    let warnings = rated["warnings"].as_array().unwrap().iter().join("\n");
-    assert!(
-        warnings.contains("forfeited") && warnings.contains("do not fit one number"),
-        "{rated}"
-    );
-    assert_eq!(rated["players"][0]["fits"], false);
+/// It gives up so many games in a hundred, and plays the rest as another player does.
+struct Quitter<P>(u32, P);
+
+impl<P: Player<Racko>> Player<Racko> for Quitter<P> {
+    fn begin(&mut self, start: &Start<'_, Racko>) -> Result<(), Stop> {
+        match start.seed() % 100 < self.0 {
+            true => Err(Stop::forfeit(ForfeitReason::Crash, "gave up")),
+            false => self.1.begin(start),
+        }
+    }
+
+    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
+        self.1.choose(view, dice)
+    }
 }
 
-/// It gives up every other game at once, and finishes none of the rest.
-struct Quitter;
+fn rate_quitter(name: &str, share: u32, otherwise: &'static str) -> Result<Rated, Error> {
+    let mut registry = Registry::builtin();
+    registry.add_player(PlayerKind::new(name, "", move |game: &Racko, _| {
+        let game = game.clone();
+        Ok(move || Quitter(share, Registry::builtin().player(&game, otherwise).unwrap()))
+    }));
+    Rating::new("racko", [name]).seed(1).run_in(&Context::new(&registry))
+}
 
-impl Player<Racko> for Quitter {
-    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
-        match dice.below(500) {
-            0 => Err(Stop::forfeit(parlour::ForfeitReason::Crash, "gave up")),
-            _ => Ok(dice.pick(view.legal_actions())),
-        }
+#[test]
+fn whatever_qualifies_a_rating_is_warned_of() {
+    for (share, otherwise, expected) in [
+        (35, "slots", ["forfeited", "do not fit one number"]),
+        (40, "random", ["unfinished", "below the weakest anchor"]),
+    ] {
+        let rated = rate_quitter("quitter", share, otherwise).unwrap();
+        assert!(expected.iter().all(|it| rated.warnings().join("\n").contains(it)), "{rated}");
     }
 }
 
 #[test]
-fn a_player_beyond_the_anchors_is_warned_of_and_none_can_take_an_anchors_name() {
-    let mut registry = Registry::builtin();
-    let rating = Rating::new("racko", ["quitter"]).games(300).seed(1);
-    registry.add_player(PlayerKind::new("quitter", "", |_: &Racko, _| Ok(|| Quitter)));
-    let rated = rating.run_in(&Context::new(&registry)).unwrap();
-    assert!(rated.warnings().join("\n").contains("below the weakest anchor"), "{rated}");
-
-    registry.add_player(PlayerKind::new("slots", "", |_: &Racko, _| Ok(|| Quitter)));
-    let refusal = rating.run_in(&Context::new(&registry)).unwrap_err();
-    assert!(refusal.to_string().contains("no fixed scale"));
+fn there_is_no_scale_once_an_anchor_is_replaced() {
+    assert!(rate_quitter("slots", 0, "random").unwrap_err().to_string().contains("no fixed scale"));
 }
 
 #[test]

@@ -78,8 +78,8 @@ impl RatedPlayer {
         let misfit = self.placement.misfit().map(|Misfit { anchors, score, expected }| {
             let opponents = match anchors[..] {
                 [only] => scale.anchors[only].player.clone(),
-                _ if score < expected => "the much weaker anchors".to_owned(),
-                _ => "the much stronger anchors".to_owned(),
+                _ if score < expected => "weaker anchors".to_owned(),
+                _ => "stronger anchors".to_owned(),
             };
             format!(
                 "{label}'s results do not fit one number: it scored {} against {opponents}, where its \
