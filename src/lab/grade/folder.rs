@@ -117,9 +117,9 @@ impl Grades {
                 .or_else(|| headers.iter().position(|it| rows.input.has_label(column, &it.label)));
             let by = by.ok_or_else(|| rows.wrong("player"))?;
             let mut mark = rows.mark(headers[by].first_fault.as_deref().unwrap_or_default())?;
-            mark.is_decisive = rows.read::<u8>("decisive")? == 1;
+            mark.is_decisive = rows.number("decisive")? == 1;
             if run.is_some() {
-                mark.origin = Some((rows.read("game")?, rows.read("deal")?));
+                mark.origin = Some((rows.number("game")? as u64, rows.number("deal")? as u64));
             }
             players[by].marks.push(mark);
         }
@@ -174,23 +174,23 @@ impl Rows {
     }
 
     fn of_format_1(mut self, context: &Context<'_>) -> Result<Grades> {
-        let mut unsorted = Vec::new();
+        let mut stored = Vec::new();
         while self.input.advance()? {
-            unsorted.push(self.mark("the folder does not say why")?);
+            stored.push(self.mark("the folder does not say why")?);
         }
-        if unsorted.is_empty() {
+        if stored.is_empty() {
             return Err(self.input.fault("there is no position"));
         }
         let (solver, mut marks) = (Solver::prepare_to_lend().map_err(Error::failed)?, Vec::new());
         SolverPool::new(solver, context.executor()?).map(
-            unsorted.iter(),
+            stored.iter(),
             |mut query, mark| {
                 let is_decisive = is_decisive(&mut query, mark.position.board(), mark.score)?;
                 Ok(Mark { is_decisive, ..mark.clone() })
             },
             |more| {
                 marks.extend(more);
-                context.observer.progress(marks.len() as u64, unsorted.len() as u64, "");
+                context.observer.progress(marks.len() as u64, stored.len() as u64, "");
                 Ok(())
             },
         )?;
@@ -203,7 +203,8 @@ impl Rows {
         let moves = self.read::<String>("moves")?;
         let position =
             Entry::new(moves.trim_start_matches('\'')).map_err(|it| self.input.fault(it))?.state;
-        let score = |name| Score::checked(self.read(name)?).ok_or_else(|| self.wrong(name));
+        let score =
+            |name| Score::checked(self.number(name)? as i32).ok_or_else(|| self.wrong(name));
         let legal = |letter| Column::from_char(letter).filter(|&it| position.board().can_play(it));
         let best = self.read::<String>("best_moves")?.chars().map(legal).collect::<Option<_>>();
         let (reply, achieved) = match self.read::<String>("forfeit_reason")?.as_str() {
@@ -230,11 +231,17 @@ impl Rows {
         self.input.cell(self.column(name)?).parse().map_err(|_| self.wrong(name))
     }
 
+    /// pandas writes `4.0` in a column that has an empty cell.
+    fn number(&self, name: &str) -> Result<i64> {
+        let number = self.input.number(self.column(name)?).filter(|it| it.fract() == 0.0);
+        number.map(|it| it as i64).ok_or_else(|| self.wrong(name))
+    }
+
     fn column(&self, name: &str) -> Result<usize> {
         self.columns.iter().position(|it| it == name).ok_or_else(|| {
             let path = self.input.path().display();
             Error::failed(format!(
-                "{path} has no column '{name}', so 'parlour grade' did not write it so"
+                "{path} has no column '{name}'; its first line must be as 'parlour grade' wrote it"
             ))
         })
     }
