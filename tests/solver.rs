@@ -40,7 +40,7 @@ fn searched_scores_agree_with_bitbully() {
 #[test]
 fn book_scores_agree_with_bitbully() {
     let mut solver = Solver::new();
-    for (moves, board, score) in scored_by_bitbully().filter(|case| case.1.plies() <= 8) {
+    for (moves, board, score) in scored_by_bitbully().filter(|case| case.1.plies() <= 12) {
         assert_eq!(solver.solve(&board).value(), score, "{moves}");
     }
 }

@@ -227,6 +227,6 @@ fn a_solver_answers_from_its_book_without_a_search() {
 #[test]
 fn the_embedded_book_is_whole() {
     let book = Book::from_bytes(Book::embedded().as_bytes().to_vec()).unwrap();
-    assert_eq!((book.depth(), book.positions()), (8, 129_498));
+    assert_eq!((book.depth(), book.positions()), (12, 9_188_816));
     assert!(book.as_bytes().len() < 8_000_000);
 }

@@ -46,7 +46,7 @@ impl Book {
     /// The book that is built into the program. A test checks it, so that no start-up need read it all.
     pub fn embedded() -> Book {
         static EMBEDDED: LazyLock<Book> = LazyLock::new(|| {
-            let contents = Contents::locate(include_bytes!("ply8.book").into());
+            let contents = Contents::locate(include_bytes!("ply12.book").into());
             Book(Arc::new(contents.expect("the built-in book has a header")))
         });
         EMBEDDED.clone()
