@@ -5,7 +5,6 @@ use crate::lab::try_joining;
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, PositionsFile, ladder};
 use crate::runner::{Guarded, Inlined, Outlined};
-use crate::spec::Settings;
 
 pub(super) fn kind() -> GameKind<Connect4> {
     let about = "Four in a line, on seven columns of six";
@@ -38,20 +37,13 @@ pub(super) fn kind() -> GameKind<Connect4> {
             .revision(AlphaBeta::REVISION),
     );
 
-    let solving = |name, about, build: fn(&Settings) -> Perfect| {
-        PlayerKind::sendable(name, about, move |_, settings| {
-            Solver::prepare_to_lend().map_err(Error::failed)?;
-            let player = build(settings);
-            Ok(move || player.clone())
-        })
-    };
     let about = "Plays the quickest win or the longest resistance";
-    game.add_player(solving("perfect", about, Perfect::new).params(Perfect::params()));
-
-    let about = "Sees every win and loss so many plies ahead, and otherwise moves at random";
-    game.add_player(
-        solving("lookahead", about, Perfect::lookahead).params(Perfect::lookahead_params()),
-    );
+    let perfect = PlayerKind::sendable("perfect", about, |_, settings| {
+        Solver::prepare_to_lend().map_err(Error::failed)?;
+        let player = Perfect::new(settings);
+        Ok(move || player.clone())
+    });
+    game.add_player(perfect.params(Perfect::params()));
     game.with_mcts(rollouts::BEST_BATCH).scale(include_str!("../../scales/connect4-1.toml"))
 }
 

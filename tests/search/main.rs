@@ -8,7 +8,6 @@ mod exploit;
 mod grade;
 mod grade_runs;
 mod interrupt;
-mod lookahead;
 mod mcts;
 mod perfect;
 mod position_files;

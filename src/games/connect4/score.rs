@@ -32,11 +32,6 @@ impl Score {
         win_at(board.plies() + (plies - 1) / 2 * 2).max(1)
     }
 
-    /// The highest score with which it loses within them. Nobody loses within one.
-    pub(super) fn of_loss_within(board: &Board, plies: usize) -> Option<i32> {
-        (plies >= 2).then(|| -win_at(board.plies() + plies / 2 * 2 - 1).max(1))
-    }
-
     /// The score as a number from −18 to 18: positive if the seat to move wins.
     pub const fn value(self) -> i32 {
         self.0 as i32

@@ -12,7 +12,7 @@ use crate::error::{ErrorKind, Result};
 use crate::games::connect4::book::{Book, BookError, key_of};
 use crate::games::connect4::solver::successors;
 use crate::games::connect4::solver::testing::{Minimax, quiet_games};
-use crate::games::connect4::{Board, Score, Solver, State, notation};
+use crate::games::connect4::{Board, Column, Score, Solver, State, notation};
 use crate::lab::{Observer, SolverPool};
 use crate::runner::Executor;
 
@@ -222,6 +222,21 @@ fn a_solver_answers_from_its_book_without_a_search() {
         assert_eq!(solver.solve(state.board()), score);
     }
     assert_eq!(solver.nodes(), 0);
+}
+
+#[test]
+fn the_embedded_book_has_the_published_numbers_of_wins_draws_and_losses() {
+    // For the first seat, from markus7800/Connect4-Strong-Solver, less the games that are over.
+    let expected = [[124_624, 14_676, 44_975 - 1892], [197_749 - 19_412, 42_896, 317_541]];
+    let mut found = [[0; 3]; 2];
+    for (state, score) in Book::embedded().entries(9).filter(|it| it.0.moves().len() >= 8) {
+        let mirror = |state: State, column: &Column| state.after(Column::new(8 - column.number())?);
+        let mirrored = state.moves().iter().try_fold(State::EMPTY, mirror).unwrap();
+        let row = state.moves().len() - 8;
+        let result = (1 + [-1, 1][row] * score.value().signum()) as usize;
+        found[row][result] += if mirrored.board() == state.board() { 1 } else { 2 };
+    }
+    assert_eq!(found, expected);
 }
 
 #[test]
