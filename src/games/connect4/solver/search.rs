@@ -1,16 +1,15 @@
 //! The null-window search.
 
-use std::collections::VecDeque;
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::bounds::Bounds;
-use super::children::{Children, Queue};
+use super::children::Children;
 use super::cpu::Kernel;
 use super::node::Node;
 use super::table::{Place, TranspositionTable};
-use super::team::Team;
+use super::team::{Question, Team};
 use crate::error::Error;
 use crate::games::connect4::Column;
 use crate::games::connect4::bits::{CELLS, WIDTH};
@@ -25,8 +24,11 @@ const SHALLOW_TABLE_BYTES: usize = 512 << 10;
 /// takes, so a solver that has had only easy questions makes do with the shallow table.
 const NODES_BEFORE_DEEP_TABLE: u64 = 1 << 20;
 
+/// Until they reach the deep table, the members of a team all do the same work.
+const NODES_BEFORE_SHARING: u64 = 1 << 17;
+
 /// A team shares out only searches of at least so many plies, since each claim costs a cache miss.
-const SHARED_PLIES: usize = 18;
+const SHARED_PLIES: usize = 20;
 
 /// A search was given up because its flag was set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,20 +74,30 @@ impl Engine {
         team: Option<&Team>,
     ) -> Result<i32, Cancelled> {
         let Engine { deep, shallow, kernel, nodes } = self;
-        let mut search = Search { deep, shallow, kernel: *kernel, cancel, team, nodes: *nodes };
-        let found = search.test(node, target);
+        let deep_from = if team.is_some() { NODES_BEFORE_SHARING } else { NODES_BEFORE_DEEP_TABLE };
+        let (kernel, path) = (*kernel, Vec::new());
+        let mut search =
+            Search { deep, shallow, kernel, cancel, team, path, nodes: *nodes, deep_from };
+        let found = match team.filter(|_| *nodes >= deep_from) {
+            Some(_) => search.test_in_team(node, target),
+            None => search.test(node, target),
+        };
         *nodes = search.nodes;
         found
     }
 }
 
 pub(super) struct Search<'a> {
-    deep: &'a TranspositionTable,
+    pub deep: &'a TranspositionTable,
     shallow: &'a TranspositionTable,
     kernel: Kernel,
-    cancel: &'a AtomicBool,
+    pub cancel: &'a AtomicBool,
     team: Option<&'a Team>,
+    /// The questions that this search lies within, and that the rest of the team may settle.
+    pub path: Vec<Question>,
     nodes: u64,
+    /// The count of nodes from which the deep table is used.
+    deep_from: u64,
 }
 
 impl Search<'_> {
@@ -115,8 +127,7 @@ impl Search<'_> {
             let forced = children.get(Column::of_cell(node.moves).index());
             Ok(-self.test(&forced, 1 - target)?)
         } else {
-            let plies =
-                if self.nodes < NODES_BEFORE_DEEP_TABLE { 0 } else { horizon(node, target) };
+            let plies = if self.nodes < self.deep_from { 0 } else { horizon(node, target) };
             self.choose(&children, target, plies)
         }
     }
@@ -153,7 +164,7 @@ impl Search<'_> {
         }
 
         if let Some(team) = self.team.filter(|_| plies >= SHARED_PLIES) {
-            return self.share(team, (children, &places), queue, target, best_failure);
+            return self.share(team, (children, &keys), queue, target, best_failure);
         }
 
         while let Some(column) = queue.pop() {
@@ -166,44 +177,14 @@ impl Search<'_> {
         Ok(best_failure)
     }
 
-    /// The same loop within a team. Every member searches the first move, which is often enough.
-    #[inline(never)]
-    fn share<const FIRST: bool>(
-        &mut self,
-        team: &Team,
-        (children, places): (&Children<FIRST>, &[Place<'_>; WIDTH]),
-        mut queue: Queue,
-        target: i32,
-        mut best_failure: i32,
-    ) -> Result<i32, Cancelled> {
-        let columns = std::iter::from_fn(|| queue.pop()).enumerate();
-        let mut pending = VecDeque::from_iter(columns.map(|(nth, column)| (column, nth > 0)));
-        while let Some((column, may_wait)) = pending.pop_front() {
-            let (child, known) = (children.get(column), -places[column].get());
-            let key = child.mover + child.occupied;
-            let found = if known.lower >= target {
-                known.lower
-            } else if known.upper < target {
-                known.upper
-            } else if !team.claim(key) && may_wait {
-                pending.push_back((column, false));
-                continue;
-            } else {
-                let found = self.try_move(&child, places[column], target)?;
-                team.release(key);
-                found
-            };
-            if found >= target {
-                return Ok(found);
-            }
-            best_failure = best_failure.max(found);
-        }
-        Ok(best_failure)
-    }
-
     /// Whether the move to `child` reaches `target`, as a bound, which is kept in its `place`.
     #[inline(always)]
-    fn try_move(&mut self, child: &Node, place: Place<'_>, target: i32) -> Result<i32, Cancelled> {
+    pub fn try_move(
+        &mut self,
+        child: &Node,
+        place: Place<'_>,
+        target: i32,
+    ) -> Result<i32, Cancelled> {
         let (mut known, nodes_before) = (place.get(), self.nodes);
         let found = self.test(child, 1 - target)?;
         known.narrow(1 - target, found);

@@ -1,10 +1,17 @@
 //! Several threads on one question, by Weill's ABDADA.
 //!
 //! Each runs the whole search, over one table. It puts off a move that another is searching, and so
-//! mostly finds that move's result in the table when it comes back to it.
+//! mostly finds that move's result in the table when it comes back to it. It also gives up any search
+//! that another has made needless.
 
+use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::children::{Children, Queue};
+use super::key;
+use super::node::Node;
+use super::search::{Cancelled, Search};
 
 const SLOTS: usize = 1021;
 
@@ -27,11 +34,79 @@ impl Team {
     }
 
     /// Marks a position as being searched, and says whether nobody else had.
-    pub(super) fn claim(&self, key: u64) -> bool {
+    fn claim(&self, key: u64) -> bool {
         self.claims[key as usize % SLOTS].swap(key, Relaxed) != key
     }
 
-    pub(super) fn release(&self, key: u64) {
+    fn release(&self, key: u64) {
         let _ = self.claims[key as usize % SLOTS].compare_exchange(key, 0, Relaxed, Relaxed);
+    }
+}
+
+/// Whether the move to the position with this `key` reaches `target`.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    key: u64,
+    target: i32,
+}
+
+impl Search<'_> {
+    /// The root goes in the table too, so that whoever settles it frees the rest.
+    pub(super) fn test_in_team(&mut self, node: &Node, target: i32) -> Result<i32, Cancelled> {
+        let question = Question { key: key::merged(node.mover, node.occupied), target: 1 - target };
+        self.settle(node, question).map(|found| -found)
+    }
+
+    /// Tries the moves of `queue` in turn. Every member searches the first, which is often enough.
+    #[inline(never)]
+    pub(super) fn share<const FIRST: bool>(
+        &mut self,
+        team: &Team,
+        (children, keys): (&Children<FIRST>, &[u64]),
+        mut queue: Queue,
+        target: i32,
+        mut best_failure: i32,
+    ) -> Result<i32, Cancelled> {
+        let columns = std::iter::from_fn(|| queue.pop()).enumerate();
+        let mut pending = VecDeque::from_iter(columns.map(|(nth, column)| (column, nth > 0)));
+        while let Some((column, may_wait)) = pending.pop_front() {
+            let key = keys[column];
+            if !team.claim(key) && may_wait {
+                pending.push_back((column, false));
+                continue;
+            }
+            let found = self.settle(&children.get(column), Question { key, target });
+            team.release(key);
+            match found? {
+                found if found >= target => return Ok(found),
+                found => best_failure = best_failure.max(found),
+            }
+        }
+        Ok(best_failure)
+    }
+
+    /// Answers `question` about `child`, unless one that it lies within is settled first. The search
+    /// then unwinds to there, as if it were cancelled.
+    fn settle(&mut self, child: &Node, question: Question) -> Result<i32, Cancelled> {
+        loop {
+            if let Some(found) = self.look_up(question) {
+                return Ok(found);
+            }
+            if self.cancel.load(Relaxed) || self.path.iter().any(|&it| self.look_up(it).is_some()) {
+                return Err(Cancelled);
+            }
+            self.path.push(question);
+            let found = self.try_move(child, self.deep.place(question.key), question.target);
+            self.path.pop();
+            if found.is_ok() {
+                return found;
+            }
+        }
+    }
+
+    fn look_up(&self, Question { key, target }: Question) -> Option<i32> {
+        let known = -self.deep.place(key).get();
+        let proof = Some(known.lower).filter(|&lower| lower >= target);
+        proof.or(Some(known.upper).filter(|&upper| upper < target))
     }
 }
