@@ -29,6 +29,10 @@ impl Args {
         } else {
             let summary = Summary::open(&self.folder)?;
             files::replace(&path, summary.to_html().as_bytes())?;
+            if self.folder.join("positions.csv").exists() {
+                console
+                    .note("this is the run's report; a grading is drawn from a folder of its own");
+            }
             for fault in audit(&self.folder, &summary, &crate::Cancel::default()) {
                 console.alert(&format!("{fault}. The report needs only run.json, and is whole"));
             }

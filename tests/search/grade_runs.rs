@@ -111,6 +111,8 @@ fn runs_that_cannot_be_graded_are_refused() {
     let sandbox = Sandbox::new();
     late_run(&sandbox, "");
     sandbox.refuses("grade --run run c", 2, "a, b");
+    sandbox.ok("simulate connect4 easy easy --games 2 --out whole");
+    sandbox.refuses("grade --run whole --positions 1", 2, "fit in 1 position");
     sandbox.refuses("grade --run run --seed 1", 2, "cannot be used with");
     sandbox.ok("simulate racko slots slots --games 2 --out racko");
     sandbox.refuses("grade --run racko", 2, "a run of racko");
@@ -139,6 +141,11 @@ fn two_players_are_compared_position_by_position() {
     );
     assert_eq!(test["better"], "alphabeta");
     assert!(sandbox.ok(&format!("grade easy easy {flags}")).out.contains("could be chance"));
+    let twice = sandbox.json("grade random alphabeta --file both/positions.csv --seed 1");
+    assert!(
+        twice["comparison"]["better"].is_null()
+            && twice["warnings"].to_string().contains("too narrow")
+    );
     sandbox.refuses("grade easy easy easy", 2, "not 3");
 }
 

@@ -19,7 +19,7 @@ use crate::lab::midway::MidwayFailures;
 use crate::lab::solve::relay_to;
 use crate::registry::{Entrant, LoadContext, Named, PositionsFile};
 use crate::store::RunFolder;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 /// A Connect 4 player's moves held against perfect play: what `parlour grade` does.
 ///
@@ -187,15 +187,25 @@ impl Grading {
         let game = context.registry.find("connect4")?;
         let infos = entrants.iter().map(|entrant| entrant.info.clone()).collect_vec();
         let loading = LoadContext { move_time: self.move_time, ..LoadContext::default() };
-        let caveats = MidwayFailures::among(&infos, game, &loading, executor, observer)?.caveats();
-        let mut grades = Grades { seed: Some(seed), run: None, players: Vec::new(), caveats };
-        let ending = entrants.iter().try_for_each(|entrant| {
-            let (label, spec) = (entrant.info.label.clone(), entrant.info.spec.clone());
-            let mut marks = Vec::new();
+        let mut caveats =
+            MidwayFailures::among(&infos, game, &loading, executor, observer)?.caveats();
+        // Random positions repeat only by chance, which the intervals allow for.
+        let repeats =
+            (positions.len() - positions.iter().map(State::board).unique().count()) as u64;
+        if repeats > 0 && self.file.is_some() {
+            let repeats = counted(repeats, "row");
+            caveats.push(format!("the file has an earlier position again in {repeats}, so the intervals are too narrow"));
+        }
+        let players = infos.into_iter().map(|it| PlayerGrades {
+            label: it.label,
+            spec: it.spec,
+            marks: Vec::new(),
+        });
+        let mut grades =
+            Grades { seed: Some(seed), run: None, players: players.collect(), caveats };
+        let ending = entrants.iter().zip(&mut grades.players).try_for_each(|(entrant, player)| {
             observer.next_stage();
-            let ending = grade((entrant, seed), positions, &mut marks, executor, observer);
-            grades.players.push(PlayerGrades { label, spec, marks });
-            ending
+            grade((entrant, seed), positions, &mut player.marks, executor, observer)
         });
         match ending {
             Err(error) if !error.is_interrupted() => {

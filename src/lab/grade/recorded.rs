@@ -47,12 +47,10 @@ impl Recorded {
         let chosen = choose(plan, labels).map_err(|error| error.within(folder.display()))?;
         let (mut turns, mut games, mut is_full) = (Vec::new(), 0, false);
         let take = |game: &Replayed<'_>, more: Vec<Turn>| {
-            is_full = !turns.is_empty() && (turns.len() + more.len()) as u64 > most;
+            is_full = (turns.len() + more.len()) as u64 > most;
             if is_full {
-                return Err(Error::failed(format!(
-                    "there is no room for game {}",
-                    game.fixture.game
-                )));
+                let reason = format!("no whole game's moves fit in {}", counted(most, "position"));
+                return Err(Error::usage(reason));
             }
             turns.extend(more);
             games += 1;
@@ -60,7 +58,7 @@ impl Recorded {
         };
         let (executor, observer) = (context.executor()?, context.observer);
         let read = archive.each_game(BATCH, executor, observer, |it| turns_of(it, &chosen), take);
-        read.or_else(|error| if is_full { Ok(()) } else { Err(error) })?;
+        read.or_else(|error| if is_full && !turns.is_empty() { Ok(()) } else { Err(error) })?;
         observer.next_stage();
         if turns.is_empty() {
             return Err(Error::failed(format!("{} holds no move to grade", folder.display())));
@@ -75,9 +73,8 @@ impl Recorded {
         }
         if is_full {
             let (games, all, most) =
-                (grouped(games), counted(summary.games(), "game"), grouped(most));
-            caveats
-                .push(format!("only the first {games} of the run's {all} fit in {most} positions"));
+                (grouped(games), counted(summary.games(), "game"), counted(most, "position"));
+            caveats.push(format!("only the first {games} of the run's {all} fit in {most}"));
         }
         let blank = |&index: &usize| {
             let PlayerInfo { label, spec, .. } = plan.players[index].clone();

@@ -71,7 +71,7 @@ pub(super) fn decisive(heading: &str, rows: &[Totals<'_>]) -> Table {
     for (heading, kind) in headings.into_iter().zip(Blunder::ALL) {
         columns.add_if_any(heading, |row| row.blunders_of(kind));
     }
-    columns.build()
+    columns.add_if_any("Forfeits", |row| row.count(Mark::is_forfeit)).build()
 }
 
 fn add_rate(columns: &mut Columns<'_, Totals<'_>>, heading: &str, is_counted: fn(&Mark) -> bool) {
