@@ -21,7 +21,7 @@ fn anchors(name: &str) -> Vec<(String, i64)> {
 /// The checksums must never be made again: a change here changes what every published rating means.
 #[test]
 fn a_released_scale_keeps_its_ratings_and_its_anchors_moves() {
-    for (game, expected) in [("connect4", 0), ("racko", 0)] {
+    for (game, expected) in [("connect4", 1_300_173_620), ("racko", 2_395_583_866)] {
         let (sandbox, mut checksum) = (Sandbox::new(), crc32fast::Hasher::new());
         for (player, rating) in anchors(&format!("{game}-1")) {
             let games = if game == "racko" { 40 } else { 4 };
