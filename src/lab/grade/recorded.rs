@@ -46,7 +46,7 @@ impl Recorded {
         let (plan, summary) = (&archive.manifest.plan, Summary::new(&archive.manifest));
         let chosen = choose(plan, labels).map_err(|error| error.within(folder.display()))?;
         let (mut turns, mut games, mut is_full) = (Vec::new(), 0, false);
-        let take = |game: &Replayed<'_>, more: Vec<Turn>| {
+        let take = |_: &Replayed<'_>, more: Vec<Turn>| {
             is_full = (turns.len() + more.len()) as u64 > most;
             if is_full {
                 let reason = format!("no whole game's moves fit in {}", counted(most, "position"));
