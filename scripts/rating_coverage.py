@@ -22,7 +22,9 @@ def rate(game: str, player: str, *flags: object) -> Any:
 def row(game: str, player: str, games: int) -> str:
     truth = rate(game, player, "--seed", 0, "--games", games)["rating"]
     with ThreadPoolExecutor(2) as pool:
-        runs = list(pool.map(lambda seed: rate(game, player, "--seed", seed, "--threads", 1), SEEDS))
+        runs = list(
+            pool.map(lambda seed: rate(game, player, "--seed", seed, "--threads", 1), SEEDS)
+        )
     covered = sum(run["rating_low"] <= truth <= run["rating_high"] for run in runs)
     widest = max(
         max(run["rating_high"] - run["rating"], run["rating"] - run["rating_low"]) for run in runs

@@ -38,7 +38,7 @@ fn a_released_scale_keeps_its_ratings_and_its_anchors_moves() {
 
 #[test]
 fn an_anchor_is_placed_at_its_own_rating_within_the_default_margin() {
-    for (game, place) in [("connect4", 1), ("racko", 0), ("racko", 5)] {
+    for (game, place) in [("connect4", 1), ("racko", 4), ("racko", 9)] {
         let (player, rating) = &anchors(&format!("{game}-1"))[place];
         let rated = Sandbox::new().json(&format!("rate {game} {player} --seed 1"));
         let figure = |key: &str| rated["players"][0][key].as_i64().unwrap();

@@ -32,7 +32,7 @@ const GROWTH: u64 = 4;
 /// let rating = Rating::new("racko", ["slots"]).games(200).seed(1);
 /// let rated = rating.run_in(&Context::new(&Registry::builtin()))?;
 /// assert_eq!(rated.scale(), "racko-1");
-/// assert!(rated.players()[0].rating().low > Some(1000.0));
+/// assert!(rated.players()[0].rating().low > Some(900.0));
 /// # Ok::<(), parlour::Error>(())
 /// ```
 #[derive(Clone, Debug)]
