@@ -145,7 +145,7 @@ def test_a_file_of_positions_serves_as_openings_and_for_grading():
         ({"games": True}, "games must be a whole number"),
         ({"games": 10**400}, "games must be at most"),
         ({"seed": np.nan}, "seed must be a whole number"),
-        ({"threads": 0}, "threads must be 1 to 1024"),
+        ({"threads": 0}, "threads must be at least 1"),
         ({"out": ""}, "out must be a path"),
         ({"out": "."}, "force=True"),
         ({"move_time": 0}, "move_time"),

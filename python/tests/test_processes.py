@@ -1,5 +1,6 @@
 """Signals, forks, terminals and threads."""
 
+import functools
 import multiprocessing
 import os
 import pty
@@ -34,7 +35,9 @@ def stuck(turn):
 
 
 def interrupt(arguments, is_under_way):
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+    # A shell has its background jobs, and so their children, ignore Ctrl-C.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             deadline = time.monotonic() + PATIENCE
             while not is_under_way() and process.poll() is None and time.monotonic() < deadline:
@@ -73,7 +76,7 @@ def test_ctrl_c_leaves_the_folder_in_order(players, more):
 @pytest.mark.parametrize(
     "call",
     [
-        "parlour.solve([f'{a}{b}1234567' for a in range(1, 8) for b in range(1, 8)] * 9, True)",
+        "parlour.solve([f'11227766117{n}' for n in range(999) if {*str(n)} <= {*'23456'}], True)",
         f"envs = parlour.make_vec('connect4', 4, '{ENDLESS}'); envs.reset()",
         f"env = parlour.make('connect4', '{ENDLESS}', seat=1); env.reset(); env.step(0)",
     ],
