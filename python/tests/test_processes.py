@@ -76,7 +76,7 @@ def test_ctrl_c_leaves_the_folder_in_order(players, more):
 @pytest.mark.parametrize(
     "call",
     [
-        "parlour.solve([f'11227766117{n}' for n in range(999) if {*str(n)} <= {*'23456'}], True)",
+        "parlour.solve([f'1122776611{a}{b}7' for a in '23456' for b in '23456'] * 9999, True)",
         f"envs = parlour.make_vec('connect4', 4, '{ENDLESS}'); envs.reset()",
         f"env = parlour.make('connect4', '{ENDLESS}', seat=1); env.reset(); env.step(0)",
     ],
