@@ -155,6 +155,8 @@ def figures() -> Iterator[Figure]:
     pipe = games("strategies/connect4/starter.toml", 3000)
     function = games(lambda turn: turn.rng.choice(turn.legal), 30_000)
     yield Figure("Games of a random function against `random`", function, "the pipe", pipe)
+    trivial = games(lambda turn: turn.legal[0], 50_000)
+    yield Figure("Games of a function that plays its first legal move", trivial, "the pipe", pipe)
     dice = np.random.default_rng(1)
     policy = games(parlour.Policy(lambda _, masks: dice.random(masks.shape)), 300_000)
     yield Figure("Games of a random `Policy` against `random`", policy, "the pipe", pipe)
