@@ -81,7 +81,7 @@ fn games(folder: &Path) {
 
 fn book(bytes: Vec<u8>) {
     if let Ok(book) = Book::from_bytes(bytes) {
-        assert!(book.entries(book.depth()).all(|(_, score)| score.value().abs() <= 18));
+        assert!(book.entries(book.depth()).count() <= book.positions());
     }
 }
 
