@@ -128,7 +128,7 @@ def analyse(
         moves: The game so far, in columns from 1 or in letters, such as `"4453"` or `"ddec"`.
     """
     game, moves = _checks.text("game", game), _checks.text("moves", moves)
-    threads = _checks.whole_or_none("threads", threads, 1, 1024)
+    threads = _checks.threads(threads)
     with session([], threads, Console(_checks.flag("quiet", quiet))) as running:
         return Result(_native.analyse(running, game, moves), "moves")
 

@@ -31,6 +31,10 @@ def whole_or_none(name: str, value: object, least: int = 0, most: int = LARGEST)
     return None if value is None else whole(name, value, least, most)
 
 
+def threads(value: object) -> int | None:
+    return whole_or_none("threads", value, 1, 1024)
+
+
 def number(name: str, value: Any) -> float:
     if not _is_number(value) or abs(value) > LARGEST:
         raise wrong(name, "a finite number", value)

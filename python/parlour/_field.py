@@ -61,7 +61,7 @@ class Field:
 
     def threads(self, threads: object) -> int | None:
         """Python's players run one at a time, and are quickest with no other thread to wait for."""
-        asked = _checks.whole_or_none("threads", threads, 1, 1024)
+        asked = _checks.threads(threads)
         if any(adapter.is_stateful for adapter in self.adapters) and asked not in (None, 1):
             raise ValueError(
                 f"threads must be 1 with parlour.Kaggle, not {asked}, since an agent may keep its "

@@ -54,7 +54,7 @@ class Games:
                 "parlour.Kaggle plays one game at a time, since an agent may keep its game in "
                 'global variables; a file named as "kaggle:agent.py" can play more'
             )
-        threads = _checks.whole_or_none("threads", threads, 1, 1024)
+        threads = _checks.threads(threads)
         # A player that is written in Python stays on the thread that steps.
         threads = 1 if field.adapters else threads
         seat = _checks.whole_or_none("seat", seat)

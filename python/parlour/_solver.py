@@ -46,7 +46,7 @@ def solve(
     """
     shape, read = _read(positions)
     all_moves = _checks.flag("all_moves", all_moves)
-    threads = _checks.whole_or_none("threads", threads, 1, 1024)
+    threads = _checks.threads(threads)
     if threads is None and math.prod(shape) <= 1:
         threads = 1
     with session([], threads, Console(_checks.flag("quiet", quiet))) as running:
