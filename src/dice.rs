@@ -120,7 +120,16 @@ impl Seeds {
 /// A seed for a run that was given none. It has at most 15 digits, as many as a spreadsheet keeps.
 pub(crate) fn fresh_seed() -> u64 {
     use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(()) % 10_u64.pow(15)
+    const LEAST: u64 = 10_u64.pow(14);
+    LEAST + RandomState::new().hash_one(()) % (9 * LEAST)
+}
+
+/// A warning, if a bot could find `seed` by trying every number up to it during a game.
+pub(crate) fn guessable(seed: u64) -> Option<&'static str> {
+    (seed < 10_u64.pow(12)).then_some(
+        "the seed is small enough for a sealed bot to guess, and so to foresee the deals and its \
+         opponents' dice; leave it out, and one of 15 digits is chosen",
+    )
 }
 
 enum Purpose {

@@ -54,7 +54,7 @@ pub fn parse(name: &str, bytes: &[u8], scratch: &Path) {
 fn specs(text: &str) {
     let mut lines = text.lines().map(str::to_owned);
     let request = RunRequest::new(lines.next().unwrap_or_default(), lines.collect());
-    if let Ok((_, plan)) = request.resolve(&REGISTRY, &()) {
+    if let Ok(plan) = request.resolve(&crate::Context::new(&REGISTRY)) {
         let saved =
             serde_json::to_string(&Manifest::new(plan.clone())).expect("a manifest can be written");
         assert_eq!(Manifest::parse(&saved).map(|manifest| manifest.plan), Ok(plan));
@@ -64,7 +64,7 @@ fn specs(text: &str) {
 fn manifest(text: &str) {
     let Ok(manifest) = Manifest::parse(text) else { return };
     let summary = Summary::new(&manifest);
-    assert!(html::page(&summary).ends_with("</html>\n"));
+    assert!(html::page(&summary).to_html().ends_with("</html>\n"));
     assert!(!summary.to_string().contains('\x1b'));
     assert!(summary.sheets().iter().all(|(_, sheet)| sheet.to_json().is_array()));
     manifest.plan.empty_tally().merge(&manifest.tally);

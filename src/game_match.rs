@@ -160,7 +160,8 @@ impl<G: Game> Match<G> {
     /// If the player cannot play at all, or the work is cancelled.
     pub fn begin<P: Player<G> + ?Sized>(&mut self, seat: Seat, player: &mut P) -> Result<(), Stop> {
         let Match { game, dice, cancel, .. } = &*self;
-        let begun = player.begin(&Start { game, seat, dice: &dice[seat.index()], cancel });
+        let begun =
+            player.begin(&Start { game, seat, dice: &dice[seat.index()], cancel, id: None });
         begun.or_else(|stop| self.rule_on(seat, stop))
     }
 

@@ -75,6 +75,15 @@ pub struct Start<'a, G> {
     pub(crate) seat: Seat,
     pub(crate) dice: &'a Dice,
     pub(crate) cancel: &'a Cancel,
+    pub(crate) id: Option<&'a GameId<'a>>,
+}
+
+/// Which game of a run this is, for a bot's log. No player is told.
+#[derive(Debug)]
+pub(crate) struct GameId<'a> {
+    pub(crate) number: u64,
+    /// The player in each seat.
+    pub(crate) labels: Vec<&'a str>,
 }
 
 impl<G> Start<'_, G> {

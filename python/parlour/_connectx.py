@@ -66,9 +66,11 @@ def column_of(returned: object, legal: list[int]) -> int:
     column = 0 if returned is None else returned
     if isinstance(column, bool) or not isinstance(column, int):
         kind = f"{type(column).__module__}.{type(column).__name__}".removeprefix("builtins.")
-        raise Forfeit("protocol", f"returned {reprlib.repr(column)} ({kind}), not a Python int")
+        detail = f"returned {reprlib.repr(column)} ({kind}), not a Python int"
+        raise Forfeit("protocol", detail, "Return int(column).")
     free = [number - 1 for number in legal]
     if column not in free:
         shown = "None, which counts as 0" if returned is None else str(column)
-        raise Forfeit("illegal", f"returned {shown}, but the free columns were {free}")
+        advice = "Kaggle counts columns from 0. One is free if observation.board[column] is 0."
+        raise Forfeit("illegal", f"returned {shown}, but the free columns were {free}", advice)
     return column + 1

@@ -17,9 +17,9 @@ Action = Union[int, str]
 class Forfeit(Exception):
     """A player has lost its game, for one of the bot protocol's reasons."""
 
-    def __init__(self, reason: str, detail: str) -> None:
-        super().__init__(reason, detail)
-        self.reason, self.detail = reason, detail
+    def __init__(self, reason: str, detail: str, advice: str | None = None) -> None:
+        super().__init__(reason, detail, advice)
+        self.reason, self.detail, self.advice = reason, detail, advice
 
 
 class SeatState:
@@ -99,9 +99,17 @@ def action_of(returned: Any, legal: list[Action]) -> Action:
     if isinstance(action, (int, float, str)) and not isinstance(action, bool):
         if action in legal:
             return legal[legal.index(action)]  # type: ignore[arg-type]
-        raise Forfeit("illegal", f"returned {reprlib.repr(action)}, but turn.legal was {legal}")
+        raise Forfeit(
+            "illegal",
+            f"returned {reprlib.repr(action)}, but turn.legal was {legal}",
+            "Columns and slots count from 1, not from 0. If it counts from 0, add 1."
+            if action == 0
+            else "Return one of turn.legal, just as it is there.",
+        )
     raise Forfeit(
-        "protocol", f"returned {reprlib.repr(returned)}, and not one of turn.legal, {legal}"
+        "protocol",
+        f"returned {reprlib.repr(returned)}, and not one of turn.legal, {legal}",
+        "Have every path through the function return one of turn.legal.",
     )
 
 

@@ -1,9 +1,9 @@
 use crate::error::{Error, Result};
 use crate::games::connect4::players::{AlphaBeta, Heuristic, Perfect, Tactical};
-use crate::games::connect4::{Connect4, Solver, kaggle, positions, rollouts};
+use crate::games::connect4::{Connect4, Solver, kaggle, positions, render, rollouts};
 use crate::lab::try_joining;
 use crate::players::Random;
-use crate::registry::{GameKind, PlayerKind, PositionsFile, ladder};
+use crate::registry::{GameKind, PlayerKind, PositionsFile, ladder, starters};
 use crate::runner::{Guarded, Inlined, Outlined};
 
 pub(super) fn kind() -> GameKind<Connect4> {
@@ -16,6 +16,8 @@ pub(super) fn kind() -> GameKind<Connect4> {
     .variety("opening=4", &["opening", "from"])
     .openings(read_openings)
     .ladder(ladder!("connect4"))
+    .starters(starters!("connect4"))
+    .drawn_by(|_, state| render::diagram(state))
     .adapter_for(&kaggle::ADAPTER, try_joining)
     .seating::<Inlined<Random, Inlined<Tactical, Outlined<Inlined<Heuristic, Guarded<Connect4>>>>>>(
     );

@@ -1,7 +1,7 @@
 use crate::games::racko::Racko;
 use crate::games::racko::players::{Erratic, Expert, Heuristic, Slots};
 use crate::players::Random;
-use crate::registry::{GameKind, PlayerKind, ladder};
+use crate::registry::{GameKind, PlayerKind, ladder, starters};
 use crate::runner::{Guarded, Inlined, Outlined};
 use crate::spec::Settings;
 
@@ -12,6 +12,9 @@ pub(super) fn kind() -> GameKind<Racko> {
         .table_sizes(2..=4)
         .unfinished_advice(Racko::unfinished_advice)
         .ladder(ladder!("racko"))
+        .starters(starters!("racko"))
+        .hiding_cards()
+        .drawn_by(Racko::diagram)
         .seating::<Inlined<Slots, Outlined<Inlined<Random, Guarded<Racko>>>>>();
 
     let about = "Puts each card in the slot for its tenth of the deck";

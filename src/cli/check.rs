@@ -1,13 +1,14 @@
+use std::path::PathBuf;
+
 use itertools::Itertools;
 
 use super::console::Console;
-use super::flags::{self, MoveTime};
+use super::flags::{self, BotFlags};
 use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lab::{Check, Diagnosis, Findings, Forfeit, Observer};
-use crate::registry::Registry;
+use crate::lab::{Check, Context, Diagnosis, Findings, Forfeit, Observer};
+use crate::registry::{Named, Registry, submissions_in};
 use crate::report::figures;
-use crate::runner::Executor;
 use crate::text::{counted, grouped, printable};
 
 /// Every game is kept, to be compared with its repeat.
@@ -18,14 +19,20 @@ const MAX_GAMES: u64 = 100_000;
 #[command(after_help = "\
 Examples:
   parlour check connect4 py:strategies/connect4/starter.py
+  parlour check connect4 --submissions class --sealed
   parlour check connect4 kaggle:submission.tar.gz --strict
   parlour check racko:rules=official,bonus=true strategies/racko/starter.toml --table 4")]
 pub(super) struct Args {
     /// The game, as NAME or NAME:key=value,key=value; see 'parlour list'
     game: String,
 
-    /// The bot: 'cmd:PROGRAM ARGUMENTS', kaggle:FILE, a strategy file, or any other player
-    player: String,
+    /// The bot: its file or folder, 'cmd:PROGRAM ARGUMENTS', or any other player
+    #[arg(required_unless_present = "submissions", conflicts_with = "submissions")]
+    player: Option<String>,
+
+    /// Check each file or folder in this folder
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
 
     /// Games to play. Each is played twice, to see whether the moves repeat
     #[arg(long, value_name = "N", value_parser = games, default_value_t = 12)]
@@ -44,7 +51,7 @@ pub(super) struct Args {
     strict: bool,
 
     #[command(flatten)]
-    move_time: MoveTime,
+    bots: BotFlags,
 }
 
 fn games(text: &str) -> Result<u64, String> {
@@ -55,22 +62,52 @@ fn games(text: &str) -> Result<u64, String> {
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         let check = Check {
-            game: self.game,
-            player: self.player,
+            game: self.game.clone(),
             table: self.table.into(),
             games: self.games,
             seed: self.seed.unwrap_or_else(fresh_seed),
-            move_time: self.move_time.move_time,
+            move_time: self.bots.move_time,
         };
+        let context = Context::new(registry).threads(1).cancel(&flags::interrupt());
+        let context = context.observer(console).sealed(self.bots.sealed);
+        let players = self.players(&check, &context)?;
         console.note(&format!("playing against random with --seed {}", check.seed));
-        let findings =
-            check.run(registry, &Executor::new(Some(1), flags::interrupt())?, console)?;
-        console.end_progress();
-        match console.print(printable(&describe(&findings))) {
-            printed if findings.is_pass(self.strict) => printed,
+
+        let (mut failed, mut printed, is_class) = (Vec::new(), Ok(()), players.len() > 1);
+        check.run_all(&players, &context, |findings| {
+            console.end_progress();
+            failed.extend((!findings.is_pass(self.strict)).then(|| findings.label.clone()));
+            let (label, text) = (&findings.label, describe(&findings));
+            let text = if is_class { format!("== {label}\n{text}\n") } else { text };
+            printed = console.print(printable(&text));
+            Ok(())
+        })?;
+        match printed {
+            Ok(()) if failed.is_empty() && is_class => {
+                console.print(format!("All {} passed.\n", players.len()))
+            }
+            printed if failed.is_empty() => printed,
             Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
-            _ => Err(Error::failed(format!("{} did not pass the check", findings.label))),
+            _ if is_class => Err(Error::failed(format!(
+                "{} of {} did not pass the check: {}",
+                failed.len(),
+                players.len(),
+                failed.join(", ")
+            ))),
+            _ => Err(Error::failed(format!("{} did not pass the check", failed[0]))),
         }
+    }
+
+    fn players(&self, check: &Check, context: &Context<'_>) -> Result<Vec<Named>> {
+        if let Some(folder) = &self.submissions {
+            return submissions_in(folder, &[]);
+        }
+        let player = self.player.as_deref().unwrap_or_default();
+        let Some(class) = check.class_in(player, context)? else {
+            return Ok(vec![Named::new(player)?]);
+        };
+        context.observer.note(&format!("{player} holds several bots, so each is checked"));
+        Ok(class)
     }
 }
 

@@ -67,10 +67,14 @@ impl ShardFlag {
 }
 
 #[derive(clap::Args)]
-pub(super) struct MoveTime {
+pub(super) struct BotFlags {
     /// Time limit for each move of an outside program, such as 500ms or 2s [default: 10s]
     #[arg(long, value_name = "T", value_parser = quantity::parse_duration)]
     pub(super) move_time: Option<Duration>,
+
+    /// Give each game of an outside program a new process, in a sandbox (needs bubblewrap)
+    #[arg(long)]
+    pub(super) sealed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -149,7 +153,7 @@ pub(super) struct RunFlags {
     list: ListFlags,
 
     #[command(flatten)]
-    move_time: MoveTime,
+    pub(super) bots: BotFlags,
 
     #[command(flatten)]
     pub(super) threads: Threads,
@@ -169,7 +173,7 @@ impl RunFlags {
             .seats(self.seats)
             .if_taken(if_taken)
             .with_each(self.seed, B::seed)
-            .with_each(self.move_time.move_time, B::move_time)
+            .with_each(self.bots.move_time, B::move_time)
             .with_each(self.out.as_ref(), B::out)
             .with_each(self.record, B::record)
             .with_each(self.openings.as_ref().map(|path| self.list.file(path)), B::openings)

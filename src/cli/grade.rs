@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::flags::{self, Format, MoveTime, Output, Threads, WithEach};
+use super::flags::{self, BotFlags, Format, Output, Threads, WithEach};
 use super::positions::ListFlags;
 use crate::error::Result;
 use crate::lab::Observer;
@@ -27,7 +27,7 @@ pub(super) struct Args {
     players: Vec<String>,
 
     /// Grade the moves that these players, or all, made in this run folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["phase", "file", "seed", "move_time"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["phase", "file", "seed", "move_time", "sealed"])]
     run: Option<PathBuf>,
 
     /// Random positions to put to it, such as 500 or 10k [default: 600]; with --run, the most moves
@@ -58,7 +58,7 @@ pub(super) struct Args {
     force: bool,
 
     #[command(flatten)]
-    move_time: MoveTime,
+    bots: BotFlags,
 
     #[command(flatten)]
     threads: Threads,
@@ -79,9 +79,11 @@ impl Args {
             .force(self.force)
             .with_each(self.file.as_ref().map(|path| self.list.file(path)), Grading::file)
             .with_each(self.seed, Grading::seed)
-            .with_each(self.move_time.move_time, Grading::move_time)
+            .with_each(self.bots.move_time, Grading::move_time)
             .with_each(self.out.as_ref(), Grading::out)
-            .run_with(&self.threads.context(registry, console), |it| self.print(it, console))
+            .run_with(&self.threads.context(registry, console).sealed(self.bots.sealed), |it| {
+                self.print(it, console)
+            })
     }
 
     fn print(&self, grades: &Grades, console: &Console) -> Result<()> {

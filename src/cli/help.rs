@@ -6,7 +6,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Play games", &["play", "simulate"]),
     ("Measure strength", &["compare", "tournament", "rate"]),
     ("Find mistakes", &["analyse", "grade", "exploit", "solve", "book"]),
-    ("Make a player", &["list", "check", "tune", "train"]),
+    ("Make a player", &["list", "new", "check", "tune", "train"]),
     ("Work with runs", &["report", "replay", "resume", "merge", "slurm"]),
     ("Set up", &["completions"]),
 ];

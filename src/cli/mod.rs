@@ -12,6 +12,7 @@ mod grade;
 mod help;
 mod list;
 mod merge;
+mod new;
 mod play;
 mod positions;
 mod rate;
@@ -75,6 +76,7 @@ enum Command {
     Book(book::Args),
     Tune(tune::Args),
     Train(train::Args),
+    New(new::Args),
     Check(check::Args),
     List(list::Args),
     Completions(completions::Args),
@@ -134,6 +136,7 @@ impl Command {
             Command::Slurm(args) => args.run(registry, program, console),
             Command::Tune(args) => args.run(registry, console),
             Command::Train(args) => args.run(registry, console),
+            Command::New(args) => args.run(registry, console),
             Command::Check(args) => args.run(registry, console),
             Command::Solve(args) => args.run(console),
             Command::Grade(args) => args.run(registry, console),

@@ -1,5 +1,5 @@
 use super::console::Console;
-use super::flags::{self, MoveTime, Output, Threads, WithEach};
+use super::flags::{self, BotFlags, Output, Threads, WithEach};
 use crate::error::Result;
 use crate::lab::Rating;
 use crate::registry::Registry;
@@ -30,7 +30,7 @@ pub(super) struct Args {
     seed: Option<u64>,
 
     #[command(flatten)]
-    move_time: MoveTime,
+    bots: BotFlags,
 
     #[command(flatten)]
     threads: Threads,
@@ -44,8 +44,10 @@ impl Args {
         let (rated, ending) = Rating::new(self.game, self.players)
             .with_each(self.games, Rating::games)
             .with_each(self.seed, Rating::seed)
-            .with_each(self.move_time.move_time, Rating::move_time)
-            .run_for_as_long_as_it_can(&self.threads.context(registry, console))?;
+            .with_each(self.bots.move_time, Rating::move_time)
+            .run_for_as_long_as_it_can(
+                &self.threads.context(registry, console).sealed(self.bots.sealed),
+            )?;
         if !rated.players().is_empty() {
             self.output.print(&rated, || rated.sheet(), &rated.warnings(), console)?;
         }

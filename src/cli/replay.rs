@@ -10,7 +10,7 @@ use crate::game::Seat;
 use crate::lab::{Analysis, Archive, Context, Observer, Replayed};
 use crate::registry::Registry;
 use crate::runner::{Detail, Executor, Step};
-use crate::store::{Record, RunStatus};
+use crate::store::{Record, RunStatus, files};
 use crate::text::{counted, printable};
 
 /// Show one game of a run, check them all, or export them as training data
@@ -20,6 +20,7 @@ use crate::text::{counted, printable};
     after_help = "\
 Examples:
   parlour replay results/first --game 7 --analyse
+  parlour replay results/first --game 7 --html game.html
   parlour replay results/first --verify
   parlour replay results/first --export > decisions.jsonl"
 )]
@@ -35,6 +36,10 @@ pub(super) struct Args {
     /// In Connect 4, mark the moves that changed the outcome under perfect play
     #[arg(long, alias = "analyze", requires = "game", conflicts_with = "export")]
     analyse: bool,
+
+    /// Write that game to this file, as a page to step through
+    #[arg(long, value_name = "FILE", requires = "game", conflicts_with = "export")]
+    html: Option<PathBuf>,
 
     /// Check every game against the rules, and the totals against the games
     #[arg(long, conflicts_with_all = ["game", "export"])]
@@ -120,6 +125,19 @@ impl Args {
 
         let mut say =
             |text: String| out.write_all(printable(&text).as_bytes()).map_err(Error::output);
+        if let Some(path) = &self.html {
+            let page = archive.game_page(&replayed, remarks, &executor.interrupt)?;
+            // Another kind of file is more likely a slip than something to replace.
+            files::check_writable(
+                path,
+                path.extension().is_some_and(|it| it == "html" || it == "htm"),
+            )
+            .map_err(|error| {
+                Error::failed(error.reason()).suggest("name a file that ends in .html")
+            })?;
+            files::replace(path, page.to_html().as_bytes())?;
+            return say(format!("{}\n", path.display()));
+        }
         let seats = Seat::all(plan.game.seats).map(name).join("; ");
         let (spec, deal, seed) = (&plan.game.spec, fixture.deal, plan.seed);
         say(format!("{spec}: game {game}, deal {deal}, seed {seed}\n{seats}\n\n"))?;
@@ -131,7 +149,7 @@ impl Args {
                 let remark = remark.map(|remark| format!("?? {remark}\n")).unwrap_or_default();
                 say(format!("\nTurn {turn}: {}\n{picture}{remark}", name(seat)))
             }
-            Step::Decision { .. } => Ok(()),
+            Step::Diagram { .. } | Step::Decision { .. } => Ok(()),
         })?;
 
         let winner =

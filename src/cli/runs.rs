@@ -17,7 +17,7 @@ pub(super) fn start(
     registry: &Registry,
     console: &Console,
 ) -> Result<()> {
-    let context = flags.threads.context(registry, console);
+    let context = flags.threads.context(registry, console).sealed(flags.bots.sealed);
     play(builder.start(&context)?, &context, &flags.output, console)
 }
 

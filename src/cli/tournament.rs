@@ -15,6 +15,7 @@ const MAX_LIST_BYTES: u64 = 1 << 20;
 #[command(after_help = "\
 Examples:
   parlour tournament connect4 random tactical heuristic --anchor random --out results/ladder
+  parlour tournament connect4 --submissions class --sealed --games 100 --out results/class
   parlour tournament racko --players class.txt --against slots --against heuristic
   parlour tournament racko heuristic slots slots random --table 3 --games 300")]
 pub(super) struct Args {
@@ -28,6 +29,14 @@ pub(super) struct Args {
     /// A file of more entrants, one a line; a line that starts with # is a comment
     #[arg(long, value_name = "FILE")]
     players: Option<PathBuf>,
+
+    /// A folder in which each file or folder is an entrant, labelled by its name
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
+
+    /// Take the seed of this earlier run, and its games between entrants that have not changed
+    #[arg(long, value_name = "DIR")]
+    reuse: Option<PathBuf>,
 
     /// Play each entrant against this player alone; repeat it for several
     #[arg(long, value_name = "PLAYER")]
@@ -62,6 +71,8 @@ impl Args {
         let tournament = Tournament::new(&self.game, self.entrants.iter().chain(&listed))
             .with_each(&self.against, Tournament::against)
             .with_each(&self.anchor, Tournament::anchor)
+            .with_each(self.submissions.as_ref(), Tournament::submissions)
+            .with_each(self.reuse.as_ref(), Tournament::reuse)
             .games(self.games)
             .table(self.table)
             .strict(self.strict);

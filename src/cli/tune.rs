@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::console::Console;
-use super::flags::{self, Format, MoveTime, Output, Threads, WithEach};
+use super::flags::{self, BotFlags, Format, Output, Threads, WithEach};
 use crate::error::{Error, Result};
 use crate::lab::{Observer, Trial, Tuned, Tuning};
 use crate::registry::Registry;
@@ -55,7 +55,7 @@ pub(super) struct Args {
     seed: Option<u64>,
 
     #[command(flatten)]
-    move_time: MoveTime,
+    bots: BotFlags,
 
     #[command(flatten)]
     threads: Threads,
@@ -76,8 +76,9 @@ impl Args {
             .only(only)
             .table(table)
             .with_each(self.seed, Tuning::seed)
-            .with_each(self.move_time.move_time, Tuning::move_time);
-        let tuned = tuning.run_in(&self.threads.context(registry, console))?;
+            .with_each(self.bots.move_time, Tuning::move_time);
+        let tuned =
+            tuning.run_in(&self.threads.context(registry, console).sealed(self.bots.sealed))?;
         console.end_progress();
         tuned.warnings().iter().for_each(|warning| console.alert(warning));
 

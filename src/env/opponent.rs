@@ -51,7 +51,7 @@ impl<G: Encode> Opponent<G> {
         threads: Option<usize>,
     ) -> Result<Opponent<G>> {
         let (label, is_program, factory) =
-            (entrant.info.label, entrant.is_program, entrant.factory);
+            (entrant.info.label, entrant.factory.is_program, entrant.factory);
         if factory.sendable().is_none() {
             return Err(Error::usage(format!(
                 "{label} cannot leave its thread, as an opponent must; register it as sendable"

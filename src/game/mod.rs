@@ -1,5 +1,6 @@
 //! The vocabulary that every game shares.
 
+mod diagram;
 mod encode;
 mod outcome;
 
@@ -8,6 +9,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+pub(crate) use diagram::{Diagram, Draw, Piece};
 pub use encode::Encode;
 pub(crate) use outcome::{Ending, StoredOutcome};
 pub use outcome::{ForfeitReason, Outcome, SeatResult};

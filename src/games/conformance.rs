@@ -129,7 +129,7 @@ fn check_match<G: Conforms>(game: &G, seed: u64) {
 
     let mut state = game.deal(Dealer::new(seed, deal));
     let referee = Referee { game, seeds: Seeds::new(seed), cancel: &Cancel::default() };
-    let table = Seating { players: &mut refereed, seated: [0, 1, 2, 3] };
+    let table = Seating { players: &mut refereed, seated: [0, 1, 2, 3], id: None };
     let ruling = referee.play(number, &mut state, table, &mut ()).unwrap();
 
     let mut played = Match::deal(game.clone(), seed, deal, number);

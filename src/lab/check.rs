@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Duration;
 
+use super::context::Context;
 use super::midway::MidwayFailures;
-use super::observer::Observer;
 use crate::error::{Error, Result};
 use crate::game::ForfeitReason;
 use crate::players::adapter::{Remark, RemarksFile};
-use crate::registry::{Contest, LoadContext, Named, Registry};
+use crate::registry::{Contest, LoadContext, Named, submissions_in};
 use crate::runner::{
     Executor, Finish, Fixture, GameRecord, Progress, Schedule, Seats, Shard, Sink, Tally, Thinking,
     Workload, fold,
@@ -20,7 +21,6 @@ const ENOUGH_FAULTS: usize = 3;
 
 pub(crate) struct Check {
     pub(crate) game: String,
-    pub(crate) player: String,
     /// The players at the table, with the one that is checked.
     pub(crate) table: usize,
     pub(crate) games: u64,
@@ -76,29 +76,78 @@ pub(crate) struct Forfeit {
 }
 
 impl Check {
-    pub(crate) fn run(
+    /// The submissions in the folder that `player` names, if it is not one bot but holds several.
+    pub(crate) fn class_in(
         &self,
-        registry: &Registry,
-        executor: &Executor,
-        observer: &dyn Observer,
-    ) -> Result<Findings> {
-        let game = registry.find(&self.game)?;
-        let opponents = (1..self.table).map(|_| "random");
-        let named = Named::all(&Vec::from_iter([&*self.player].into_iter().chain(opponents)))?;
-        let remarks = RemarksFile::new()?;
-        let context = LoadContext {
-            move_time: self.move_time,
-            explains_faults: true,
-            remarks: Some(remarks.path()),
-            ..LoadContext::default()
+        player: &str,
+        context: &Context<'_>,
+    ) -> Result<Option<Vec<Named>>> {
+        let game = context.registry.find(&self.game)?;
+        if !Path::new(player).is_dir() {
+            return Ok(None);
+        }
+        let loading = context.loading(self.move_time)?;
+        let loads = |it: &Named| {
+            game.contest(&self.game, self.table, std::slice::from_ref(it), &loading).is_ok()
         };
-        let contest = game.contest(&self.game, self.table, &named, &context)?;
+        if loads(&Named::new(player)?) {
+            return Ok(None);
+        }
+        let class = submissions_in(player.as_ref(), &[]).ok();
+        Ok(class.filter(|class| class.iter().filter(|it| loads(it)).nth(1).is_some()))
+    }
 
-        let first = self.play(&contest, executor, Shard::WHOLE)?;
+    /// Checks each of `players`, and hands the findings to `take`. Among several, one that cannot be
+    /// loaded is a finding too.
+    pub(crate) fn run_all(
+        &self,
+        players: &[Named],
+        context: &Context<'_>,
+        mut take: impl FnMut(Findings) -> Result<()>,
+    ) -> Result<()> {
+        let (game, loading) =
+            (context.registry.find(&self.game)?, context.loading(self.move_time)?);
+        game.contest(&self.game, self.table, &[], &loading)?;
+        for player in players {
+            let remarks = RemarksFile::new()?;
+            let loading = LoadContext {
+                explains_faults: true,
+                remarks: Some(remarks.path()),
+                ..loading.clone()
+            };
+            let opponents =
+                (1..self.table).map(|_| Named { label: "random".into(), spec: "random".into() });
+            let named = Named::distinct([player.clone()].into_iter().chain(opponents).collect());
+            take(match game.contest(&self.game, self.table, &named, &loading) {
+                Ok(contest) => self.run(&contest, (&loading, &remarks), context)?,
+                Err(error) if players.len() == 1 || error.is_interrupted() => return Err(error),
+                Err(error) => Findings {
+                    label: player.label.clone(),
+                    games: 0,
+                    thinking: Thinking::default(),
+                    diagnosis: Diagnosis::Broken(format!("cannot be loaded: {error}")),
+                    warnings: Vec::new(),
+                    notes: Vec::new(),
+                },
+            })?;
+        }
+        Ok(())
+    }
+
+    fn run(
+        &self,
+        contest: &Contest,
+        (loading, remarks): (&LoadContext, &RemarksFile),
+        context: &Context<'_>,
+    ) -> Result<Findings> {
+        let (game, executor) = (context.registry.find(&self.game)?, context.executor()?);
+        context.note_kinds(&contest.players);
+
+        let first = self.play(contest, executor, Shard::WHOLE)?;
         let (games, thinking) = (first.records.len() as u64, first.thinking);
         let diagnosis = match first.failure() {
             Some(failure) => failure,
-            None => self.play_again(&contest, executor, &first)?,
+            None => self.play_again(contest, executor, &first)?,
         };
         let (mut warnings, mut notes) = (Vec::new(), Vec::new());
         for Remark { text, is_warning, .. } in remarks.read()? {
@@ -106,13 +155,20 @@ impl Check {
         }
         if !diagnosis.rules_out_more_games() {
             let failures =
-                MidwayFailures::among(&contest.players, game, &context, executor, observer)?;
+                MidwayFailures::among(&contest.players, game, loading, executor, context.observer)?;
             warnings.extend(failures.sentences(
                 "compare and tournament will deal it no openings, and its grade will be unfair. \
                  Have it work from the position that it is shown, from its first call on.",
             ));
         }
-        Ok(Findings { label: named[0].label.clone(), games, thinking, diagnosis, warnings, notes })
+        Ok(Findings {
+            label: contest.players[0].label.clone(),
+            games,
+            thinking,
+            diagnosis,
+            warnings,
+            notes,
+        })
     }
 
     /// Shares the games between two fresh instances, as two threads would, so that a player that
@@ -145,6 +201,7 @@ impl Check {
             seed: self.seed,
             deals: self.games.div_ceil(self.table as u64),
             records_moves: true,
+            earlier: None,
         };
         let (mut progress, mut sitting) =
             (Progress::new(Tally::new(&schedule)), Sitting::default());
@@ -172,7 +229,7 @@ impl Sitting {
         let explain = |&(game, reason): &(u64, ForfeitReason)| Forfeit {
             game,
             reason,
-            explanation: self.records[&game].fault().to_owned(),
+            explanation: self.records[&game].explanation().to_owned(),
         };
         let forfeits: Vec<Forfeit> = self.forfeited.iter().map(explain).collect();
         let broken = self.broken.clone().map(Diagnosis::Broken);

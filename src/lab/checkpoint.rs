@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
-use crate::runner::{Finish, Fold, Progress, Rows, Sink, Tally};
+use crate::runner::{Finish, Fixture, Fold, GameRecord, Progress, Rows, Sink, Tally};
 use crate::stats::Decision;
-use crate::store::{Checksums, GamesWriter, Manifest, RunFolder, RunPlan, RunStatus};
+use crate::store::{Checksums, Faults, GamesWriter, Manifest, RunFolder, RunPlan, RunStatus};
 
 /// Checkpoints start out closer than this, so that a run that is often killed still gets on.
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -18,6 +18,7 @@ pub(super) struct RunSink<'a> {
     pub(super) writer: Option<GamesWriter>,
     /// The log-likelihood ratio after evenly spaced numbers of deals.
     pub(super) llr_path: Vec<(u64, f64)>,
+    pub(super) faults: Faults,
 }
 
 /// A run between two batches.
@@ -25,12 +26,14 @@ pub(super) struct Snapshot {
     progress: Progress,
     checksums: Result<Option<Checksums>>,
     llr_path: Vec<(u64, f64)>,
+    faults: Faults,
 }
 
 impl RunSink<'_> {
     pub(super) fn snapshot(&self, progress: &Progress) -> Snapshot {
         let checksums = self.writer.as_ref().map(GamesWriter::checksums).transpose();
-        Snapshot { progress: progress.clone(), checksums, llr_path: self.llr_path.clone() }
+        let (llr_path, faults) = (self.llr_path.clone(), self.faults.clone());
+        Snapshot { progress: progress.clone(), checksums, llr_path, faults }
     }
 
     /// Adds a point to the path. When it grows long, every other point is dropped.
@@ -48,6 +51,10 @@ impl RunSink<'_> {
 impl Sink for RunSink<'_> {
     fn sees_each_game(&self) -> bool {
         self.plan.test().is_some()
+    }
+
+    fn forfeit(&mut self, fixture: Fixture<'_>, record: &GameRecord) {
+        self.faults.note(self.plan, fixture, record);
     }
 
     fn deal(&mut self, tally: &Tally) -> ControlFlow<()> {
@@ -110,14 +117,17 @@ impl<'a> Checkpoints<'a> {
         if matches!(finish, Finish::Failed(_)) { finish } else { Finish::Failed(error) }
     }
 
-    fn update(&mut self, Snapshot { progress, checksums, llr_path }: Snapshot) -> Result<()> {
+    fn update(
+        &mut self,
+        Snapshot { progress, checksums, llr_path, faults }: Snapshot,
+    ) -> Result<()> {
         let since = std::mem::replace(&mut self.saved_at, Instant::now());
         self.manifest.timings.seconds += (self.saved_at - since).as_secs_f64();
         self.manifest.set_progress(progress);
         if self.folder.is_some() {
             self.manifest.plan.update_dependencies();
         }
-        self.manifest.llr_path = llr_path;
+        (self.manifest.llr_path, self.manifest.faults) = (llr_path, faults);
         checksums.map(|checksums| self.manifest.set_checksums(checksums))
     }
 }

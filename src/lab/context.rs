@@ -1,15 +1,17 @@
 //! What every experiment runs in.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::observer::Observer;
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::registry::Registry;
+use crate::players::external::Sandbox;
+use crate::registry::{LoadContext, PlayerInfo, Registry};
 use crate::runner::{Executor, Spawner};
 
 /// What an experiment runs in: the players that it may name, its threads, the flag that stops it,
-/// and whoever follows its progress. None of these changes a result.
+/// whoever follows its progress, and whether bots are sealed. Only the last can change a result.
 ///
 /// ```
 /// use parlour::{Cancel, Context, Observer, Registry, RunBuilder, Simulation};
@@ -38,6 +40,7 @@ pub struct Context<'a> {
     pub(crate) registry: &'a Registry,
     pub(crate) observer: &'a dyn Observer,
     pub(crate) cancel: Cancel,
+    pub(super) is_sealed: bool,
     threads: Option<usize>,
     spawner: Option<&'a Spawner<'a>>,
     /// Started at first need, and then shared by every experiment.
@@ -48,7 +51,15 @@ impl<'a> Context<'a> {
     /// A context with a thread for each core, which nothing stops and nobody follows.
     pub fn new(registry: &'a Registry) -> Context<'a> {
         let (cancel, executor) = Default::default();
-        Context { registry, observer: &(), cancel, threads: None, spawner: None, executor }
+        Context {
+            registry,
+            observer: &(),
+            cancel,
+            threads: None,
+            spawner: None,
+            executor,
+            is_sealed: false,
+        }
     }
 
     /// Sets the number of threads.
@@ -75,6 +86,31 @@ impl<'a> Context<'a> {
     /// Has `observer` told of progress, and of whatever a user should know on the way.
     pub fn observer(self, observer: &'a dyn Observer) -> Context<'a> {
         Context { observer, ..self }
+    }
+
+    /// Sets whether each game of an outside program gets a new process, in a sandbox that shows it
+    /// only the system and its own files. Where the machine has no sandbox, experiments then fail.
+    pub fn sealed(self, is_sealed: bool) -> Context<'a> {
+        Context { is_sealed, ..self }
+    }
+
+    /// How an experiment is to load its players.
+    pub(crate) fn loading(&self, move_time: Option<Duration>) -> Result<LoadContext> {
+        let sandbox = self.is_sealed.then(Sandbox::new).transpose()?.map(Arc::new);
+        Ok(LoadContext {
+            move_time,
+            sandbox,
+            cancel: self.cancel.clone(),
+            ..LoadContext::default()
+        })
+    }
+
+    /// Tells what each submission among `players` was taken to be.
+    pub(crate) fn note_kinds<'p>(&self, players: impl IntoIterator<Item = &'p PlayerInfo>) {
+        players
+            .into_iter()
+            .filter_map(PlayerInfo::kind_note)
+            .for_each(|it| self.observer.note(&it));
     }
 
     pub(crate) fn executor(&self) -> Result<&Executor> {

@@ -1,8 +1,10 @@
 //! A Connect 4 move held against perfect play.
 
+use super::replay::Replayed;
+use crate::error::Error;
 use crate::game::ForfeitReason;
 use crate::games::connect4::solver::{Cancelled, Query, successors};
-use crate::games::connect4::{Board, Column, Score, State};
+use crate::games::connect4::{Board, Column, Score, State, notation};
 
 /// What a player did with a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,6 +127,20 @@ impl Mark {
             Blunder::Deeper
         })
     }
+}
+
+/// What the players did in `game`, each with its position and its player's place in the run. A
+/// forfeit is among them, and an opening's moves are not.
+pub(super) fn replies_in(game: &Replayed<'_>) -> Result<Vec<(usize, State, Reply)>, Error> {
+    let Replayed { fixture, record, decisions } = game;
+    let end = notation::parse(record.moves()).map_err(Error::failed)?;
+    let forfeit = record.outcome.forfeit().filter(|&(seat, _)| seat == end.board().to_move());
+    let fault = if record.fault().is_empty() { record.describe() } else { record.fault().into() };
+    let replies = end.moves().iter().map(|&column| Reply::Move(column));
+    let replies = replies.chain(forfeit.map(|(_, reason)| Reply::Forfeit(reason, fault)));
+    let turns = end.history().zip(replies).skip(end.moves().len() - decisions);
+    let mover = |position: State| fixture.lineup.player(position.board().to_move());
+    Ok(turns.map(|(position, reply)| (mover(position), position, reply)).collect())
 }
 
 /// Whether some move from `board`, which has this `score`, is a blunder.

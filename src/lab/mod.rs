@@ -1,5 +1,6 @@
 //! The experiments that users run, put together from the runner and the store.
 
+mod admission;
 mod analysis;
 pub(crate) mod book;
 mod builder;
@@ -9,15 +10,20 @@ mod comparison;
 mod context;
 mod exploit;
 mod export;
+mod feedback;
+mod game_page;
 pub(crate) mod grade;
 mod mark;
 mod midway;
+mod mistakes;
 mod observer;
 mod rate;
 mod replay;
+mod reporting;
 mod request;
 mod results;
 mod resume;
+mod reuse;
 mod run;
 mod simulation;
 pub(crate) mod solve;
@@ -37,6 +43,7 @@ pub(crate) use midway::try_joining;
 pub use observer::Observer;
 pub use rate::{Rated, RatedPlayer, Rating};
 pub(crate) use replay::{Archive, Replayed};
+pub(crate) use reporting::Report;
 pub use request::IfTaken;
 pub(crate) use request::RunRequest;
 pub use run::Run;

@@ -4,14 +4,14 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use super::observer::Observer;
-use super::resume::reassemble;
+use super::resume::{load_context, reassemble};
 use super::run::conclude;
 use crate::cancel::Cancel;
 use crate::dice::Dealer;
 use crate::error::{Error, Result};
-use crate::game::{Seat, Status};
+use crate::game::{Diagram, Seat, Status};
 use crate::parallel::map_in_order;
-use crate::registry::{Contest, Registry};
+use crate::registry::{Contest, LoadContext, Registry};
 use crate::runner::{
     Detail, Executor, Finish, Fixture, GameRecord, Progress, Rules, Schedule, Step, Tally,
     Transcript, Worker, Workload,
@@ -40,7 +40,7 @@ impl<'a> Archive<'a> {
     pub(crate) fn open(folder: &'a Path, registry: &'a Registry) -> Result<Archive<'a>> {
         let manifest = Manifest::load(folder)?;
         // Recorded moves need no player, so a run opens even when its bots are gone.
-        let rules = reassemble(&manifest.plan, &[], None, registry)?.rules;
+        let rules = reassemble(&manifest.plan, &[], &LoadContext::default(), registry)?.rules;
         Ok(Archive { folder, registry, schedule: manifest.plan.schedule(), manifest, rules })
     }
 
@@ -52,11 +52,43 @@ impl<'a> Archive<'a> {
     pub(crate) fn game(&self, game: u64, cancel: &Cancel) -> Result<Replayed<'_>> {
         let nth = self.schedule.place_of(game).filter(|&nth| nth < self.manifest.games_done);
         let nth = nth.ok_or_else(|| self.no_such_game(game))?;
-        let read = || self.manifest.games_reader(self.folder)?.read_at(nth, cancel);
-        let row = self.manifest.has_rows().then(read).transpose()?;
+        Ok(self.games_at(&[nth], cancel)?.swap_remove(0))
+    }
+
+    /// The same for the games at some `places` among the shard's, in ascending order.
+    pub(super) fn games_at(&self, places: &[u64], cancel: &Cancel) -> Result<Vec<Replayed<'_>>> {
+        let mut reader = self
+            .manifest
+            .has_rows()
+            .then(|| self.manifest.games_reader(self.folder))
+            .transpose()?;
         let players = self.players()?;
         let mut worker = players.as_ref().map(|players| self.worker(players, cancel));
-        Ok(self.replay(nth..nth + 1, Vec::from_iter(row), &mut worker)?.swap_remove(0))
+        let game = |&nth: &u64| {
+            let row = reader.as_mut().map(|reader| reader.read_at(nth, cancel)).transpose()?;
+            Ok(self.replay(nth..nth + 1, Vec::from_iter(row), &mut worker)?.swap_remove(0))
+        };
+        places.iter().map(game).collect()
+    }
+
+    /// The first rows of `games.csv`, as many as `most`.
+    pub(super) fn first_rows(&self, most: u64) -> Result<Vec<(Fixture<'_>, GameRecord)>> {
+        let mut reader = self.manifest.games_reader(self.folder)?;
+        let fixtures = self.schedule.fixtures(0).take(most.min(self.manifest.games_done) as usize);
+        fixtures.map(|fixture| Ok((fixture, reader.read()?))).collect()
+    }
+
+    /// The position that `moves` lead to in `deal`, if they follow the rules.
+    pub(super) fn position(&self, deal: u64, moves: &str) -> Option<Diagram> {
+        let mut last = None;
+        let followed =
+            self.rules.follow(self.transcript(deal, moves), Detail::Diagrams, &mut |step| {
+                if let Step::Diagram { diagram, .. } = step {
+                    last = Some(diagram);
+                }
+                ControlFlow::Continue(())
+            });
+        followed.ok().and(last)
     }
 
     /// Passes each step of `game` to `tell`, until that fails or the work is cancelled.
@@ -68,11 +100,14 @@ impl<'a> Archive<'a> {
         mut tell: impl FnMut(Step) -> Result<()>,
     ) -> Result<()> {
         let mut told = Ok(());
-        let followed =
-            self.rules.follow(self.transcript(game.fixture, &game.record), detail, &mut |step| {
+        let followed = self.rules.follow(
+            self.transcript(game.fixture.deal, game.record.moves()),
+            detail,
+            &mut |step| {
                 told = cancel.check().and_then(|()| tell(step));
                 if told.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
+            },
+        );
         followed.map_err(Error::failed).and(told)
     }
 
@@ -163,15 +198,17 @@ impl<'a> Archive<'a> {
     fn players(&self) -> Result<Option<Contest>> {
         let plan = &self.manifest.plan;
         let place = "the moves were not recorded, and the games cannot be played again";
-        let players =
-            || reassemble(plan, &plan.players, None, self.registry).map_err(|it| it.within(place));
+        let players = || {
+            reassemble(plan, &plan.players, &load_context(plan)?, self.registry)
+                .map_err(|it| it.within(place))
+        };
         (plan.record != Record::Moves).then(players).transpose()
     }
 
     fn worker<'w>(&'w self, players: &'w Contest, cancel: &'w Cancel) -> Box<dyn Worker + 'w> {
         let (arena, plan) = (players.arena.as_ref(), &self.manifest.plan);
         let (schedule, seed, deals) = (&self.schedule, plan.seed, plan.deals);
-        Workload { arena, schedule, seed, deals, records_moves: true }.worker(cancel)
+        Workload { arena, schedule, seed, deals, records_moves: true, earlier: None }.worker(cancel)
     }
 
     /// Checks a `range` of the games, from their `rows` or as `worker` plays them again.
@@ -198,13 +235,9 @@ impl<'a> Archive<'a> {
             .map_err(|fault| Error::failed(fault).within(self.folder.join("games.csv").display()))
     }
 
-    fn transcript<'t>(&'t self, fixture: Fixture<'_>, record: &'t GameRecord) -> Transcript<'t> {
-        let dealer = Dealer::new(self.manifest.plan.seed, fixture.deal);
-        Transcript {
-            dealer,
-            opening: self.schedule.opening_moves(fixture.deal),
-            moves: record.moves(),
-        }
+    fn transcript<'t>(&'t self, deal: u64, moves: &'t str) -> Transcript<'t> {
+        let dealer = Dealer::new(self.manifest.plan.seed, deal);
+        Transcript { dealer, opening: self.schedule.opening_moves(deal), moves }
     }
 
     /// Follows the moves of `record`. If it was played again, `row` is what it must agree with.
@@ -225,7 +258,7 @@ impl<'a> Archive<'a> {
             ));
         }
 
-        let transcript = self.transcript(fixture, &record);
+        let transcript = self.transcript(fixture.deal, record.moves());
         let end = self.rules.follow(transcript, Detail::None, &mut |_| ControlFlow::Continue(()));
         let end = end.map_err(|fault| format!("game {game} breaks the rules: {fault}"))?;
         let ends_alike = match end.status {

@@ -3,16 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::admission::admit;
 use super::context::Context;
 use super::midway::MidwayFailures;
 use super::observer::Observer;
+use super::reuse::Earlier;
 use super::run::Run;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::registry::{AnyGame, Contest, LoadContext, Named, PlayerInfo, PositionsFile, Registry};
-use crate::runner::{Executor, Seats, Shard};
-use crate::spec::{Spec, is_file, is_like_path, names};
-use crate::store::{Disqualified, Kind, Manifest, Record, RunFolder, RunPlan, TournamentRules};
+use crate::registry::{
+    AnyGame, Contest, LoadContext, Named, PlayerInfo, PositionsFile, submissions_in,
+};
+use crate::runner::{Seats, Shard};
+use crate::spec::{Spec, is_file, names};
+use crate::store::{Kind, Manifest, Record, RunFolder, RunPlan};
 use crate::text::{counted, grouped, quoted};
 
 /// A run as it is asked for, with its specs still as text.
@@ -21,6 +25,10 @@ pub struct RunRequest {
     pub(crate) kind: Kind,
     pub(crate) game: String,
     pub(crate) players: Vec<String>,
+    /// A folder of further entrants.
+    pub(crate) submissions: Option<PathBuf>,
+    /// An earlier run to take the seed and games from.
+    pub(crate) reuse: Option<PathBuf>,
     /// The players at each table, where that is not all of them.
     pub(crate) table: Option<usize>,
     /// The games of each pairing.
@@ -57,6 +65,8 @@ impl RunRequest {
             kind: Kind::Simulate,
             game,
             players,
+            submissions: None,
+            reuse: None,
             table: None,
             games: RunRequest::DEFAULT_GAMES,
             seed: None,
@@ -72,10 +82,9 @@ impl RunRequest {
 
     /// Checks everything, and only then touches the run folder.
     pub(super) fn prepare(&self, context: &Context<'_>) -> Result<Run> {
-        let (registry, executor, observer) =
-            (context.registry, context.executor()?, context.observer);
-        let (mut contest, mut plan) = self.resolve(registry, observer)?;
-        let cancel = &executor.interrupt;
+        let (cancel, observer) = (&context.executor()?.interrupt, context.observer);
+        let (loading, earlier) = (self.loading(context)?, self.earlier(context)?);
+        let (mut contest, mut plan) = self.resolve_with(&loading, earlier.as_ref(), context)?;
         let folder = match &self.out {
             Some(out) if self.if_taken == IfTaken::Resume && Manifest::exists_in(out) => {
                 self.check_is_in(out, &plan)?;
@@ -84,33 +93,47 @@ impl RunRequest {
             Some(out) => Some(RunFolder::create(out, self.if_taken == IfTaken::Replace, cancel)?),
             None => None,
         };
-        self.settle_start(registry.find(&self.game)?, &mut contest, &mut plan, executor, observer)?;
-        if self.seed.is_none() {
-            observer.note(&format!("no seed was given; --seed {} repeats this run", plan.seed));
+        self.settle_start(&mut contest, &mut plan, &loading, context)?;
+        let (manifest, earlier) = match earlier {
+            Some(earlier) => earlier.begin(plan, (&mut contest, self.out.as_deref()), context),
+            None => (Manifest::new(plan), None),
+        };
+        if self.seed.is_none() && self.reuse.is_none() {
+            let seed = manifest.plan.seed;
+            observer.note(&format!("no seed was given; --seed {seed} repeats this run"));
         }
-        Ok(Run::new(contest.arena, Manifest::new(plan), folder))
+        Ok(Run::new(contest.arena, manifest, folder).reusing(earlier))
+    }
+
+    fn earlier(&self, context: &Context<'_>) -> Result<Option<Earlier>> {
+        let Some(folder) = &self.reuse else { return Ok(None) };
+        let earlier = Earlier::open(folder, &context.cancel)?;
+        if self.out.as_ref().and_then(|out| out.canonicalize().ok()) == folder.canonicalize().ok() {
+            let reason = format!("{} is being reused, and must stay as it is", folder.display());
+            return Err(Error::usage(reason).suggest("give --out another folder"));
+        }
+        Ok(Some(earlier))
     }
 
     /// Where an agent cannot join a game midway, a default opening gives way, and a chosen one
     /// gets a caveat.
     fn settle_start(
         &self,
-        game: &dyn AnyGame,
         contest: &mut Contest,
         plan: &mut RunPlan,
-        executor: &Executor,
-        observer: &dyn Observer,
+        loading: &LoadContext,
+        context: &Context<'_>,
     ) -> Result<()> {
+        let (game, observer) = (context.registry.find(&self.game)?, context.observer);
         if plan.openings.iter().all(String::is_empty) && !contest.rules.deals_openings() {
             return Ok(());
         }
         let failures =
-            MidwayFailures::among(&plan.players, game, &self.load_context(), executor, observer)?;
+            MidwayFailures::among(&plan.players, game, loading, context.executor()?, observer)?;
         let is_default = plan.game.spec != self.game.trim();
         let named: Vec<Named> = plan.players.iter().map(PlayerInfo::named).collect();
         // This fails for a spec that only makes sense with an opening.
-        let as_typed =
-            || game.contest(&self.game, plan.game.sides, &named, &self.load_context()).ok();
+        let as_typed = || game.contest(&self.game, plan.game.sides, &named, loading).ok();
         if let Some(as_typed) = (is_default && !failures.is_empty()).then(as_typed).flatten() {
             *contest = as_typed;
             (plan.game, plan.players) = (contest.game.clone(), contest.players.clone());
@@ -126,9 +149,9 @@ impl RunRequest {
         Ok(())
     }
 
-    fn load_context(&self) -> LoadContext {
+    fn loading(&self, context: &Context<'_>) -> Result<LoadContext> {
         let logs = self.out.as_deref().map(RunFolder::logs_in);
-        LoadContext { move_time: self.move_time, logs, ..LoadContext::default() }
+        Ok(LoadContext { logs, ..context.loading(self.move_time)? })
     }
 
     /// The run in `folder`, if it is the one that this request resolved to as `plan`.
@@ -154,11 +177,18 @@ impl RunRequest {
     }
 
     /// Checks everything, and touches nothing.
-    pub(crate) fn resolve(
+    pub(crate) fn resolve(&self, context: &Context<'_>) -> Result<RunPlan> {
+        let (loading, earlier) = (self.loading(context)?, self.earlier(context)?);
+        Ok(self.resolve_with(&loading, earlier.as_ref(), context)?.1)
+    }
+
+    fn resolve_with(
         &self,
-        registry: &Registry,
-        observer: &dyn Observer,
+        loading: &LoadContext,
+        earlier: Option<&Earlier>,
+        context: &Context<'_>,
     ) -> Result<(Contest, RunPlan)> {
+        let Context { registry, observer, .. } = *context;
         if self.out.is_none() && self.record.is_some_and(|record| record != Record::None) {
             return Err(
                 Error::usage("there is nowhere to record the games").suggest("add --out DIR")
@@ -169,22 +199,15 @@ impl RunRequest {
                 "--shard needs --seed, so that all the shards are of one run",
             ));
         }
-        if self.players.len() > RunPlan::MAX_PLAYERS {
-            let (most, named) = (RunPlan::MAX_PLAYERS, self.players.len());
-            return Err(Error::usage(format!(
-                "a run takes at most {most} players, not {named}; enter fewer"
-            )));
-        }
         let game = registry.find(&self.game)?;
         let spec = match self.kind {
             Kind::Simulate => self.game.clone(),
             _ if self.openings.is_some() => self.game.clone(),
             _ => varied(&self.game, game)?.unwrap_or_else(|| self.game.clone()),
         };
-        let context = self.load_context();
-        let (mut kind, mut named) = (self.kind.clone(), Named::all(&self.players)?);
+        let (mut kind, mut named) = (self.kind.clone(), self.entrants()?);
         let sides = self.table.unwrap_or(named.len());
-        let resolve = |players: &[Named]| game.contest(&spec, sides, players, &context);
+        let resolve = |players: &[Named]| game.contest(&spec, sides, players, loading);
         match &mut kind {
             Kind::Simulate => {}
             Kind::Compare(test) => test.check()?,
@@ -192,8 +215,39 @@ impl RunRequest {
         }
         let contest = resolve(&named)?;
         let openings = self.read_openings(game, &contest, observer)?;
-        let plan = self.plan(kind, &contest, openings, observer)?;
+        context.note_kinds(&contest.players);
+        let mut plan = self.plan(kind, &contest, openings, observer)?;
+        plan.sealed = context.is_sealed;
+        if let Some(earlier) = earlier {
+            plan.seed = self.seed.unwrap_or(earlier.plan().seed);
+            // The default opening may have given way then, and may again.
+            let gave_way = earlier.plan().game.spec == self.game.trim();
+            let game = if gave_way && earlier.plan().game.sides == sides {
+                &earlier.plan().game
+            } else {
+                &plan.game
+            };
+            earlier.check_suits(&RunPlan { game: game.clone(), ..plan.clone() })?;
+        }
+        if game.hides_cards() && plan.tournament().is_some() {
+            plan.caveats.extend(ways_to_know_the_deals(&plan, earlier));
+        }
         Ok((contest, plan))
+    }
+
+    /// The players that are named, with any submissions after the entrants among them.
+    fn entrants(&self) -> Result<Vec<Named>> {
+        let mut players = Named::all(&self.players)?;
+        if let (Some(folder), Kind::Tournament(rules)) = (&self.submissions, &self.kind) {
+            let first_opponent = players.len() - rules.against.unwrap_or(0);
+            players.splice(first_opponent..first_opponent, submissions_in(folder, &players)?);
+        }
+        match (RunPlan::MAX_PLAYERS, players.len()) {
+            (most, named) if named > most => Err(Error::usage(format!(
+                "a run takes at most {most} players, not {named}; enter fewer"
+            ))),
+            _ => Ok(Named::distinct(players)),
+        }
     }
 
     fn plan(
@@ -217,6 +271,8 @@ impl RunRequest {
             record: self.out.as_ref().map_or(Record::None, |_| self.record.unwrap_or(usual_record)),
             deals: 0,
             caveats: Vec::new(),
+            sealed: false,
+            reuse: None,
             openings,
             shard: self.shard,
             move_time_ms: self.move_time.map(|time| time.as_millis() as u64),
@@ -258,6 +314,20 @@ impl RunRequest {
     }
 }
 
+/// How the programs in a tournament of a game with hidden cards could come to know them.
+fn ways_to_know_the_deals(plan: &RunPlan, earlier: Option<&Earlier>) -> Vec<String> {
+    let unsealed = (!plan.sealed).then_some(
+        "the programs were not sealed, so one could have remembered a deal from an earlier game, or \
+         read the seed, and known the hidden cards; --sealed prevents that",
+    );
+    let shown = earlier.filter(|earlier| earlier.has_pages()).map(|_| {
+        "the pages of the reused run show some of these deals with their cards open, so an author who \
+         has had one could build them into a bot; a new run, with a new seed, prevents that"
+    });
+    let has_programs = plan.players.iter().any(PlayerInfo::is_program);
+    unsealed.into_iter().chain(shown).filter(|_| has_programs).map(str::to_owned).collect()
+}
+
 /// The spec with varied deals to judge strength on, unless `spec` says itself how games begin.
 pub(super) fn varied(spec: &str, game: &dyn AnyGame) -> Result<Option<String>> {
     let (Spec { name, rest }, options) = (Spec::new(spec), Spec::new(spec).options()?);
@@ -274,52 +344,6 @@ pub(super) fn note_variety(varied: &str, game: &dyn AnyGame, observer: &dyn Obse
             "playing {varied}, so that the deals differ; set {option} to choose otherwise"
         ));
     }
-}
-
-/// Disqualifies the entrants whose own file or program cannot be loaded. A mistake in a
-/// built-in player with no label is the organiser's, and stays an error.
-fn admit(
-    tournament: &mut TournamentRules,
-    players: &mut Vec<Named>,
-    game: &dyn AnyGame,
-    resolve: impl Fn(&[Named]) -> Result<Contest>,
-    observer: &dyn Observer,
-) -> Result<()> {
-    if let Some(anchor) = &tournament.anchor {
-        let by_label = players.iter().find(|player| player.label == *anchor);
-        let found =
-            by_label.or_else(|| players.iter().find(|player| names::same(&player.spec, anchor)));
-        let labels = players.iter().map(|player| player.label.as_str());
-        let found = found.ok_or_else(|| Error::usage(names::unknown("anchor", anchor, labels)))?;
-        tournament.anchor = Some(found.label.clone());
-    }
-    resolve(&[])?;
-    let first_opponent = players.len() - tournament.against.unwrap_or(0);
-    for (index, player) in std::mem::take(players).into_iter().enumerate() {
-        match resolve(std::slice::from_ref(&player)) {
-            Ok(_) => players.push(player),
-            Err(error) if tournament.strict || !is_brought(&player, game) => return Err(error),
-            Err(error) => {
-                let reason = format!("cannot be loaded: {error}");
-                observer.alert(&format!("{} is disqualified: it {reason}", player.label));
-                tournament.against =
-                    tournament.against.map(|it| it - usize::from(index >= first_opponent));
-                tournament.disqualified.push(Disqualified {
-                    player: player.label,
-                    spec: player.spec,
-                    reason,
-                });
-            }
-        }
-    }
-    Ok(())
-}
-
-fn is_brought(player: &Named, game: &dyn AnyGame) -> bool {
-    player.label != player.spec
-        || is_file(&player.spec)
-        || is_like_path(&player.spec)
-        || game.is_program(Spec::new(&player.spec).name)
 }
 
 /// The whole deals that give each pairing at least `games` games.

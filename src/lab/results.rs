@@ -20,7 +20,7 @@ impl Summary {
 
     /// The page that `parlour report` writes: charts and tables that need no script and no network.
     pub fn to_html(&self) -> String {
-        html::page(self)
+        html::page(self).to_html()
     }
 
     /// Whether the run has played all that it was to play.

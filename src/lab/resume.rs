@@ -1,14 +1,17 @@
 //! Picks a run up from its folder.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::context::Context;
 use super::midway::MidwayFailures;
 use super::observer::Observer;
 use super::request::deals_for;
+use super::reuse::Earlier;
 use super::run::Run;
 use crate::error::{Error, Result};
+use crate::players::external::Sandbox;
 use crate::registry::{Contest, LoadContext, Named, PlayerInfo, Registry};
 use crate::store::{
     Manifest, RunFolder, RunPlan, RunStatus, Summary, check_rows, check_sheets, player_difference,
@@ -33,8 +36,14 @@ impl Run {
         Manifest::load(path)?;
         let folder = RunFolder::lock(path, cancel)?;
         let mut manifest = Manifest::load(path)?;
-        let contest = reassemble(&manifest.plan, &manifest.plan.players, Some(path), registry)
-            .map_err(|error| error.within(format!("cannot resume {}", path.display())))?;
+        let within = |error: Error| error.within(format!("cannot resume {}", path.display()));
+        if context.is_sealed && !manifest.plan.sealed {
+            return Err(within(Error::usage("its bots were not sealed; start a new run")));
+        }
+        let logs = Some(RunFolder::logs_in(path));
+        let loading = LoadContext { logs, cancel: cancel.clone(), ..load_context(&manifest.plan)? };
+        let contest = reassemble(&manifest.plan, &manifest.plan.players, &loading, registry)
+            .map_err(within)?;
         manifest.plan.absorb_dependencies(&contest.players);
         if let Some(saved) = Manifest::saved_at(path) {
             contest.players.iter().for_each(|player| player.dependencies.resume_from(saved));
@@ -53,14 +62,14 @@ impl Run {
         if manifest.is_of_format_1() && contest.rules.deals_openings() {
             // Its release did not try the agents, and its games cannot now start otherwise.
             let (plan, game) = (&mut manifest.plan, registry.find(&contest.game.name)?);
-            let loading = load_context(plan, None);
             let failures =
                 MidwayFailures::among(&plan.players, game, &loading, executor, *observer)?;
             plan.caveats.extend(failures.caveats());
         }
         folder.repair(&mut manifest, cancel)?.inspect(|told| observer.alert(told));
         manifest.status = RunStatus::Running;
-        Ok(Run::new(contest.arena, manifest, Some(folder)))
+        let earlier = Earlier::reopen(&manifest.plan, &contest.players, context)?;
+        Ok(Run::new(contest.arena, manifest, Some(folder)).reusing(earlier))
     }
 }
 
@@ -79,10 +88,10 @@ fn extend(manifest: &mut Manifest, games: u64, observer: &dyn Observer) -> Resul
     Ok(())
 }
 
-/// Where and how the players of `plan` were loaded. Their logs go to any run `folder`.
-fn load_context(plan: &RunPlan, folder: Option<&Path>) -> LoadContext {
+/// Where and how the players of `plan` were loaded.
+pub(super) fn load_context(plan: &RunPlan) -> Result<LoadContext> {
     let here = std::env::current_dir().ok();
-    LoadContext {
+    Ok(LoadContext {
         // A folder that was moved to another machine looks for its players' files from here.
         folder: plan
             .directory
@@ -90,24 +99,22 @@ fn load_context(plan: &RunPlan, folder: Option<&Path>) -> LoadContext {
             .filter(|it| it.is_dir() && Some(it) != here.as_ref())
             .unwrap_or_default(),
         move_time: plan.move_time_ms.map(Duration::from_millis),
-        logs: folder.map(RunFolder::logs_in),
-        explains_faults: false,
-        remarks: None,
+        sandbox: plan.sealed.then(Sandbox::new).transpose()?.map(Arc::new),
         revisions: plan.players.iter().map(|it| (it.label.clone(), it.revision)).collect(),
-    }
+        ..LoadContext::default()
+    })
 }
 
 /// The game of `plan` with some of its `players`, unless one of them has changed since.
 pub(super) fn reassemble(
     plan: &RunPlan,
     players: &[PlayerInfo],
-    folder: Option<&Path>,
+    context: &LoadContext,
     registry: &Registry,
 ) -> Result<Contest> {
-    let context = load_context(plan, folder);
     let named: Vec<Named> = players.iter().map(PlayerInfo::named).collect();
     let resolve = || {
-        registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, &context)
+        registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, context)
     };
     let contest = resolve().map_err(Error::into_failure)?;
     let of_players =

@@ -3,10 +3,13 @@
 use super::checkpoint::{Checkpoints, RunSink};
 use super::context::Context;
 use super::observer::Observer;
+use super::reuse::Earlier;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Arena, Executor, Finish, RowEncoder, Workload, fold};
-use crate::store::{GamesEncoder, Manifest, Record, RunFolder, RunPlan, RunStatus, Summary};
+use crate::runner::{Arena, Executor, Finish, PlayedBefore, RowEncoder, Workload, fold};
+use crate::store::{
+    GamesEncoder, Manifest, Record, Renumbering, RunFolder, RunPlan, RunStatus, Summary,
+};
 
 /// A run that has been [started](crate::RunBuilder::start) or [resumed](Run::resume). It holds the
 /// lock on its folder until it is dropped.
@@ -16,11 +19,16 @@ pub struct Run {
     pub(crate) folder: Option<RunFolder>,
     /// Whether play has ended early, which sets the rows of a half-played deal aside.
     has_stopped: bool,
+    earlier: Option<Earlier>,
 }
 
 impl Run {
     pub(super) fn new(arena: Box<dyn Arena>, manifest: Manifest, folder: Option<RunFolder>) -> Run {
-        Run { arena, manifest, folder, has_stopped: false }
+        Run { arena, manifest, folder, has_stopped: false, earlier: None }
+    }
+
+    pub(super) fn reusing(self, earlier: Option<Earlier>) -> Run {
+        Run { earlier, ..self }
     }
 
     /// Plays the games that remain. However that ends, the summary and the folder have the results
@@ -88,13 +96,21 @@ impl Run {
                 earlier.display()
             ));
         }
+        if let Some(path) = self.folder.as_ref().map(RunFolder::path) {
+            let before = &self.manifest.plan;
+            Renumbering::new(before, &manifest.plan, |_| true).carry_logs(
+                before.entrants(),
+                path,
+                path,
+            );
+        }
         self.arena.remove_player(player);
         self.manifest = manifest;
         Ok(())
     }
 
     fn attempt(&mut self, executor: &Executor, observer: &dyn Observer) -> Finish {
-        let Run { arena, manifest, folder, .. } = self;
+        let Run { arena, manifest, folder, earlier, .. } = self;
         manifest.status = RunStatus::Running;
         manifest.timings.threads = executor.threads();
         let writer = match folder.as_mut().map_or(Ok(None), |folder| folder.start(manifest)) {
@@ -103,7 +119,13 @@ impl Run {
         };
 
         let (plan, schedule) = (manifest.plan.clone(), manifest.plan.schedule());
+        let earlier = earlier.as_ref().map(|it| it.games_for(&plan, manifest.games_played()));
+        let earlier = match earlier.transpose() {
+            Ok(earlier) => earlier,
+            Err(error) => return Finish::Failed(error),
+        };
         let workload = Workload {
+            earlier: earlier.as_ref().map(|games| games as &dyn PlayedBefore),
             arena: arena.as_ref(),
             schedule: &schedule,
             seed: plan.seed,
@@ -113,7 +135,8 @@ impl Run {
         let encoder = writer.is_some().then(|| GamesEncoder::new(&plan));
         let encoder = encoder.as_ref().map(|encoder| encoder as &dyn RowEncoder);
         let mut progress = manifest.progress();
-        let mut sink = RunSink { plan: &plan, writer, llr_path: manifest.llr_path.clone() };
+        let (llr_path, faults) = (manifest.llr_path.clone(), manifest.faults.clone());
+        let mut sink = RunSink { plan: &plan, writer, llr_path, faults };
         let mut checkpoints = Checkpoints::new(manifest, folder.as_mut());
         let finish = fold(workload, executor, &mut progress, (&mut sink, encoder), |fold| {
             let (games, llr) =

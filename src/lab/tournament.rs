@@ -1,5 +1,7 @@
 //! Ratings for several players.
 
+use std::path::PathBuf;
+
 use super::builder::HasRequest;
 use super::request::RunRequest;
 use crate::store::{Kind, TournamentRules};
@@ -34,6 +36,16 @@ impl Tournament {
         let (kind, games) = (Kind::Tournament(TournamentRules::default()), Self::DEFAULT_GAMES);
         let request = RunRequest::new(game.into(), entrants.into_iter().map(Into::into).collect());
         Tournament { request: RunRequest { kind, games, table: Some(2), ..request } }
+    }
+
+    /// Enters each file and folder in `folder`, labelled by its name.
+    pub fn submissions(self, folder: impl Into<PathBuf>) -> Tournament {
+        self.with(|request| request.submissions = Some(folder.into()))
+    }
+
+    /// Takes the seed of the tournament in `folder`, and its games between unchanged entrants.
+    pub fn reuse(self, folder: impl Into<PathBuf>) -> Tournament {
+        self.with(|request| request.reuse = Some(folder.into()))
     }
 
     /// Makes it a gauntlet: each entrant plays this opponent and any others, and no other entrant.

@@ -9,6 +9,8 @@ use super::game_kind::{GameKind, Neighbour, Variety};
 use super::named::Named;
 use super::positions_file::OpeningsReader;
 use super::scale::Scale;
+use super::starter::Language;
+use super::submission;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::game::Game;
@@ -64,6 +66,10 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn variety(&self) -> Option<Variety>;
 
     fn scale(&self) -> Option<Scale>;
+
+    fn starter(&self, language: Language) -> Option<&'static str>;
+
+    fn hides_cards(&self) -> bool;
 
     /// There is none for a game that takes no list of openings.
     fn openings_reader(&self) -> Option<OpeningsReader>;
@@ -126,6 +132,14 @@ impl<G: Game> AnyGame for GameKind<G> {
         self.scale.map(Scale::built_in)
     }
 
+    fn starter(&self, language: Language) -> Option<&'static str> {
+        self.starters.map(|starters| starters[language as usize])
+    }
+
+    fn hides_cards(&self) -> bool {
+        self.hides_cards
+    }
+
     fn openings_reader(&self) -> Option<OpeningsReader> {
         self.openings_reader
     }
@@ -135,7 +149,7 @@ impl<G: Game> AnyGame for GameKind<G> {
     }
 
     fn is_program(&self, name: &str) -> bool {
-        names::same(name, "cmd") || self.adapter(name).is_some()
+        names::same(name, "cmd") || name == submission::PREFIX || self.adapter(name).is_some()
     }
 
     fn may_rely_on_start(&self, player: &PlayerInfo) -> bool {
@@ -169,7 +183,7 @@ impl<G: Game> AnyGame for GameKind<G> {
         Ok(Contest {
             game: info,
             players,
-            rules: Box::new(game.clone()),
+            rules: (self.rules)(game.clone()),
             arena: (self.arena)(game, factories),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,11 +14,15 @@ use super::named::Named;
 use super::player_kind::PlayerKind;
 use super::program::{ProgramSpec, split_words};
 use super::site::Site;
+use super::submission;
 use super::toml_file::TomlFile;
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::players::external::Sandbox;
 use crate::runner::Factory;
 use crate::spec::{self, Options, Settings, Spec, names};
+use crate::text::quoted;
 
 /// What a player's spec depends on, besides the game.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +39,17 @@ pub(crate) struct LoadContext {
     pub(crate) remarks: Option<PathBuf>,
     /// The revision that each label had in a stored run. Without one, a player is its latest.
     pub(crate) revisions: BTreeMap<String, u32>,
+    /// Where outside programs run, if they are sealed.
+    pub(crate) sandbox: Option<Arc<Sandbox>>,
+    /// Stops a compiler.
+    pub(crate) cancel: Cancel,
+}
+
+impl LoadContext {
+    /// The same for games that leave no log and no remark.
+    pub(crate) fn unrecorded(&self) -> LoadContext {
+        LoadContext { logs: None, remarks: None, explains_faults: false, ..self.clone() }
+    }
 }
 
 /// A player with everything resolved, as `run.json` records it.
@@ -53,9 +69,22 @@ pub(crate) struct PlayerInfo {
     pub(crate) dependencies: Dependencies,
     /// What its strategy file said.
     pub(crate) strategy: Option<String>,
+    /// What a submission was taken to be, in words that follow "is".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) submission: Option<String>,
 }
 
 impl PlayerInfo {
+    /// Whether it is an outside program, which runs in a process of its own.
+    pub(crate) fn is_program(&self) -> bool {
+        !self.repeatable && self.options.contains_key("start_time_ms")
+    }
+
+    /// What to tell the user of a submission, whose kind nobody stated.
+    pub(crate) fn kind_note(&self) -> Option<String> {
+        self.submission.as_ref().map(|kind| format!("{} is {kind}", self.label))
+    }
+
     pub(crate) fn named(&self) -> Named {
         Named { label: self.label.clone(), spec: self.spec.clone() }
     }
@@ -63,7 +92,6 @@ impl PlayerInfo {
 
 pub(crate) struct Entrant<G> {
     pub(crate) info: PlayerInfo,
-    pub(crate) is_program: bool,
     pub(crate) factory: Factory<G>,
 }
 
@@ -76,12 +104,12 @@ pub(super) struct Recipe<G> {
     pub(super) files: BTreeMap<String, String>,
     pub(super) dependencies: Dependencies,
     pub(super) strategy: Option<String>,
-    pub(super) is_program: bool,
+    pub(super) submission: Option<String>,
     pub(super) factory: Factory<G>,
 }
 
 impl<G: Game> GameKind<G> {
-    /// Resolves one player for `game`. This starts no process, and writes no file.
+    /// Resolves one player for `game`. A submission is compiled, but nothing of a bot is run.
     pub(crate) fn entrant(
         &self,
         game: &G,
@@ -96,8 +124,8 @@ impl<G: Game> GameKind<G> {
             files,
             dependencies,
             strategy,
-            is_program,
-            factory,
+            submission,
+            mut factory,
         } = self.recipe(game, &named.spec, &Site::new(context, &named.label))?;
         let Named { label, spec } = named.clone();
         let info = PlayerInfo {
@@ -110,8 +138,10 @@ impl<G: Game> GameKind<G> {
             files,
             dependencies,
             strategy,
+            submission,
         };
-        Ok(Entrant { info, is_program, factory })
+        factory.label = info.label.as_str().into();
+        Ok(Entrant { info, factory })
     }
 
     fn recipe(&self, game: &G, text: &str, site: &Site) -> Result<Recipe<G>> {
@@ -126,6 +156,8 @@ impl<G: Game> GameKind<G> {
             ProgramSpec::command(split_words(spec.rest)?).recipe(self.name, site)
         } else if let Some(adapter) = self.adapter(spec.name) {
             ProgramSpec::agent(adapter, spec.rest).recipe(self.name, site)
+        } else if let Some((submission::PREFIX, path)) = text.split_once(':') {
+            self.submission(game, (path, true), site)
         } else if spec::is_file(text) {
             self.read_strategy(game, text, site)
         } else if let Some(rung) = self.ladder.iter().find(|it| names::same(it.name, spec.name)) {
@@ -134,6 +166,8 @@ impl<G: Game> GameKind<G> {
                 return Err(error.suggest("see 'parlour list' for players that do"));
             }
             self.strategy(game, TomlFile { name: rung.name, text: rung.text }, site)
+        } else if !text.is_empty() && site.folder().join(text).exists() {
+            self.submission(game, (text, false), site).map_err(|error| error.within(text))
         } else {
             Err(self.unknown_player(text, site))
         }
@@ -148,6 +182,7 @@ impl<G: Game> GameKind<G> {
         let ladder = self.ladder.iter().map(|rung| (rung.name, rung.about()));
         let outside = [
             ("FILE.toml", "A strategy file"),
+            ("PATH", "A submission: a file or a folder of Python, Java, JavaScript or C"),
             ("cmd", "A program that speaks the bot protocol, as 'cmd:python3 bot.py'"),
         ];
         let adapters = self.adapters.iter().map(|adapter| (adapter.name, adapter.about));
@@ -171,14 +206,15 @@ impl<G: Game> GameKind<G> {
         if let Some(misplaced) = self.misplaced(name) {
             return misplaced;
         }
-        Error::usage(if spec::is_like_path(text) || name.split_whitespace().any(is_a_file) {
-            let agents =
-                self.adapters.iter().map(|it| format!("{} needs {}:, ", it.subject, it.name));
+        Error::usage(if name.split_whitespace().any(is_a_file) {
             format!(
-                "{} is not a player; a program needs cmd: in front, as in 'cmd:python3 bot.py', \
-                 {}and a strategy file's name ends in .toml",
-                crate::text::quoted(text),
-                agents.collect::<String>()
+                "{} is not a player; a command needs cmd: in front, as in 'cmd:python3 bot.py'",
+                quoted(text)
+            )
+        } else if spec::is_like_path(text) {
+            format!(
+                "{} is not a player, and there is no such file or folder; check the path",
+                quoted(text)
             )
         } else {
             let players = self.players.iter().map(|kind| kind.name.as_str());

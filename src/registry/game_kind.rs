@@ -5,15 +5,17 @@ use super::contest::{GameInfo, Remedies};
 use super::player_kind::PlayerKind;
 use super::positions_file::OpeningsReader;
 use super::scale::Scale;
+use super::starter::Starters;
 use super::strategy_file::Rung;
+use super::submission::Submissions;
 use crate::cancel::Cancel;
 use crate::dice::Dealer;
 use crate::error::{Error, Result};
-use crate::game::{Game, MAX_SEATS};
+use crate::game::{Diagram, Draw, Game, MAX_SEATS};
 use crate::player::Player;
 use crate::players::Random;
 use crate::players::adapter::{self, Adapter};
-use crate::runner::{ArenaMaker, Factory, Guarded, arena};
+use crate::runner::{ArenaMaker, Factory, Guarded, Rulebook, Rules, arena};
 use crate::spec::{Param, Settings, Spec, names};
 
 type Build<G> = Box<dyn Fn(&Settings, usize) -> Result<G> + Send + Sync>;
@@ -55,6 +57,10 @@ pub struct GameKind<G> {
     pub(super) adapters: Vec<&'static Adapter>,
     pub(super) midway_trial: MidwayTrial<G>,
     pub(super) neighbours: Vec<Neighbour>,
+    pub(super) starters: Option<Starters>,
+    pub(super) submissions: Submissions,
+    pub(super) hides_cards: bool,
+    pub(super) rules: Box<dyn Fn(G) -> Box<dyn Rules> + Send + Sync>,
     build: Build<G>,
 }
 
@@ -67,6 +73,8 @@ impl<G: Game> GameKind<G> {
         build: impl Fn(&Settings, usize) -> Result<G> + Send + Sync + 'static,
     ) -> GameKind<G> {
         let random = PlayerKind::cloned("random", "Any legal action, at random", |_, _| Random);
+        let as_text: Draw<G> =
+            |game, state| Diagram { text: game.show(state), ..Diagram::default() };
         GameKind {
             name,
             about,
@@ -83,6 +91,10 @@ impl<G: Game> GameKind<G> {
             adapters: vec![&adapter::FUNCTION],
             midway_trial: |_, _, _| Ok(None),
             neighbours: Vec::new(),
+            starters: None,
+            submissions: Submissions::default(),
+            hides_cards: false,
+            rules: Box::new(move |game| Box::new(Rulebook { game, draw: as_text })),
             build: Box::new(build),
         }
     }
@@ -133,6 +145,15 @@ impl<G: Game> GameKind<G> {
         P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
     {
         GameKind { arena: arena::<G, P>, ..self }
+    }
+
+    /// Says that a bot could gain by knowing a deal from an earlier game.
+    pub(crate) fn hiding_cards(self) -> GameKind<G> {
+        GameKind { hides_cards: true, ..self }
+    }
+
+    pub(crate) fn drawn_by(self, draw: Draw<G>) -> GameKind<G> {
+        GameKind { rules: Box::new(move |game| Box::new(Rulebook { game, draw })), ..self }
     }
 
     pub(crate) fn scale(self, text: &'static str) -> GameKind<G> {

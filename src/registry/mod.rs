@@ -11,9 +11,12 @@ mod player_kind;
 mod positions_file;
 mod program;
 mod scale;
+mod seal;
 mod searchable;
 mod site;
+mod starter;
 mod strategy_file;
+mod submission;
 mod toml_file;
 
 use std::any::{Any, type_name};
@@ -25,7 +28,9 @@ pub(crate) use named::Named;
 pub use player_kind::PlayerKind;
 pub use positions_file::PositionsFile;
 pub(crate) use scale::Scale;
+pub(crate) use starter::{Language, starters};
 pub(crate) use strategy_file::{Rung, ladder, strategy_text};
+pub(crate) use submission::submissions_in;
 
 use self::game_kind::Neighbour;
 use crate::error::{Error, Result};

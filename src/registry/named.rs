@@ -16,8 +16,12 @@ impl Named {
     /// Reads `[label=]player` for each of `specs`. A repeated label becomes `label_2`, or `label#2`
     /// where the 2 would seem part of a number, as in `mcts:iterations=50_2`.
     pub(crate) fn all(specs: &[impl AsRef<str>]) -> Result<Vec<Named>> {
-        let mut players: Vec<Named> =
-            specs.iter().map(|spec| Named::new(spec.as_ref())).collect::<Result<_>>()?;
+        let players = specs.iter().map(|spec| Named::new(spec.as_ref()));
+        players.collect::<Result<_>>().map(Named::distinct)
+    }
+
+    /// Numbers the repeated labels among `players`.
+    pub(crate) fn distinct(mut players: Vec<Named>) -> Vec<Named> {
         let mut taken: HashSet<String> =
             players.iter().map(|player| player.label.clone()).collect();
         let mut seen = HashSet::new();
@@ -29,7 +33,7 @@ impl Named {
             let mut numbered = (2..).map(|number| format!("{}{mark}{number}", player.label));
             player.label = numbered.find(|label| taken.insert(label.clone())).unwrap_or_default();
         }
-        Ok(players)
+        players
     }
 
     pub(crate) fn new(text: &str) -> Result<Named> {

@@ -179,7 +179,7 @@ impl<G: Game> PlayerKind<G> {
             files: files.collect::<Result<_>>()?,
             dependencies: Default::default(),
             strategy: None,
-            is_program: false,
+            submission: None,
             factory: prepare(game, to_use)?.stateful(self.is_stateful),
         })
     }

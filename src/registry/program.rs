@@ -1,4 +1,4 @@
-//! From a command, or an agent, to a player. Nothing here starts a process.
+//! From a command, an agent or a submission to a player. Nothing here starts a process.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use super::dependencies::{Dependencies, Home};
 use super::entrant::Recipe;
 use super::game_kind::{GameKind, MidwayTrial};
 use super::site::Site;
+use super::submission::Submission;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::players::adapter::Adapter;
@@ -26,23 +27,28 @@ pub(super) struct ProgramSpec {
     /// Where it runs, from where it is named.
     pub(super) folder: PathBuf,
     pub(super) limits: TimeLimits,
+    /// The hashes of further files that it needs.
+    pub(super) files: BTreeMap<String, String>,
 }
 
 enum Subject {
     Command(Vec<String>),
     Agent(&'static Adapter, String),
+    Submission(Option<&'static Adapter>, Arc<Submission>),
 }
 
 /// A program that has been found, with what a run records of it.
-struct Found {
+pub(super) struct Found {
     name: &'static str,
-    launch: Launch,
+    pub(super) launch: Launch,
     options: Options,
-    files: BTreeMap<String, String>,
+    pub(super) files: BTreeMap<String, String>,
     /// Where to look for other files that it loads, unless there can be none.
-    home: Option<Home>,
+    pub(super) home: Option<Home>,
     /// The folder that it was unpacked in.
-    unpacked: Option<TempDir>,
+    pub(super) unpacked: Option<TempDir>,
+    /// Whether the executable was found on the `PATH`.
+    pub(super) is_installed: bool,
 }
 
 impl<G: Game> GameKind<G> {
@@ -63,35 +69,56 @@ impl<G: Game> GameKind<G> {
 }
 
 impl ProgramSpec {
+    fn new(subject: Subject) -> ProgramSpec {
+        let limits = subject.usual_limits();
+        ProgramSpec { subject, folder: PathBuf::new(), limits, files: BTreeMap::new() }
+    }
+
     pub(super) fn command(words: Vec<String>) -> ProgramSpec {
-        let subject = Subject::Command(words);
-        ProgramSpec { subject, folder: PathBuf::new(), limits: TimeLimits::DEFAULT }
+        ProgramSpec::new(Subject::Command(words))
     }
 
     pub(super) fn agent(adapter: &'static Adapter, text: &str) -> ProgramSpec {
-        let subject = Subject::Agent(adapter, text.to_owned());
-        ProgramSpec { subject, folder: PathBuf::new(), limits: adapter.limits }
+        ProgramSpec::new(Subject::Agent(adapter, text.to_owned()))
+    }
+
+    pub(super) fn submitted(
+        adapter: Option<&'static Adapter>,
+        submission: Arc<Submission>,
+    ) -> ProgramSpec {
+        ProgramSpec::new(Subject::Submission(adapter, submission))
     }
 
     pub(super) fn recipe<G: Game>(self, game: &'static str, site: &Site) -> Result<Recipe<G>> {
-        let workplace = site.inside(&self.folder);
-        let Found { name, mut launch, mut options, files, home, unpacked } = match &self.subject {
+        let (workplace, limits) = (site.inside(&self.folder), self.limits_at(site));
+        let mut found = match &self.subject {
             Subject::Command(words) => find_command(words, &workplace),
-            Subject::Agent(adapter, text) => find_agent(adapter, text, site, &workplace),
+            Subject::Agent(adapter, text) => {
+                find_agent(adapter, Agent::find(adapter, text, site)?, &workplace)
+            }
+            Subject::Submission(adapter, submission) => find_submitted(*adapter, submission, site),
         }?;
-        let decision = site.context.move_time.unwrap_or(self.limits.decision);
-        let limits = TimeLimits { decision, ..self.limits };
+        found.files.extend(self.files);
+        found.settle_in(site)?;
+        let Found { name, mut launch, mut options, files, home, unpacked, .. } = found;
         options.extend([
             ("folder".to_owned(), json!(site.name_of(&self.folder))),
             ("move_time_ms".to_owned(), json!(limits.decision.as_millis())),
             ("start_time_ms".to_owned(), json!(limits.start.as_millis())),
         ]);
-        // Only a run with a folder can be resumed or merged.
-        let traced = site.context.logs.is_some().then_some(&mut launch.environment);
+        // Only a run with a folder can be resumed or merged. A sealed bot could leave notes in a trace.
+        let is_traced = site.context.logs.is_some() && site.context.sandbox.is_none();
+        let traced = is_traced.then_some(&mut launch.environment);
         let dependencies = home.map(|home| Dependencies::of(home, traced)).transpose()?;
         let log = Log::new(site.context.logs.as_deref(), site.label);
         let explains_faults = site.context.explains_faults;
         let program = Arc::new(Program { game, launch, limits, log, explains_faults });
+        let temporary_files = (unpacked, site.submission.clone());
+        let mut factory = Factory::of_sendable(move || {
+            let _kept_as_long_as_the_factory = &temporary_files;
+            Bot::new(program.clone())
+        });
+        factory.is_program = true;
         Ok(Recipe {
             name: name.to_owned(),
             revision: PROTOCOL_VERSION,
@@ -100,13 +127,28 @@ impl ProgramSpec {
             files,
             dependencies: dependencies.unwrap_or_default(),
             strategy: None,
-            is_program: true,
-            factory: Factory::of_sendable(move || {
-                let _kept_as_long_as_the_factory = &unpacked;
-                Bot::new(program.clone())
-            })
-            .stateful(true),
+            submission: None,
+            factory: factory.stateful(true),
         })
+    }
+
+    /// A submission's strategy file cannot give it more time than the others have.
+    fn limits_at(&self, site: &Site) -> TimeLimits {
+        let most =
+            if site.submission.is_some() { self.subject.usual_limits() } else { self.limits };
+        TimeLimits {
+            start: self.limits.start.min(most.start),
+            decision: site.context.move_time.unwrap_or(self.limits.decision.min(most.decision)),
+        }
+    }
+}
+
+impl Subject {
+    fn usual_limits(&self) -> TimeLimits {
+        match self {
+            Subject::Agent(adapter, _) | Subject::Submission(Some(adapter), _) => adapter.limits,
+            Subject::Command(_) | Subject::Submission(None, _) => TimeLimits::DEFAULT,
+        }
     }
 }
 
@@ -132,12 +174,11 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
     }
     Ok(Found {
         name: "cmd",
-        launch: Launch {
-            executable: workplace.absolute(&program)?,
-            arguments: arguments.to_vec(),
-            environment: Vec::new(),
-            folder: workplace.absolute(Path::new(""))?,
-        },
+        launch: Launch::new(
+            workplace.absolute(&program)?,
+            arguments,
+            workplace.absolute(Path::new(""))?,
+        ),
         options: Options::from_iter([
             ("command".to_owned(), json!(words)),
             ("program".to_owned(), json!(workplace.name_of(&program))),
@@ -145,22 +186,19 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
         files,
         home: Some(Home::of_command(&program, words, workplace)?),
         unpacked: None,
+        is_installed: !words[0].contains('/'),
     })
 }
 
-fn find_agent(adapter: &Adapter, text: &str, site: &Site, workplace: &Site) -> Result<Found> {
-    let Agent { name, file, function, hashes, unpacked } = Agent::find(adapter, text, site)?;
+fn find_agent(adapter: &Adapter, agent: Agent, workplace: &Site) -> Result<Found> {
+    let Agent { name, file, function, hashes, unpacked } = agent;
     let python = find_executable("python3", workplace)?;
-    let remarks = site.context.remarks.as_deref();
+    let remarks = workplace.context.remarks.as_deref();
+    let arguments = adapter.arguments(file.as_deref(), function.as_deref(), remarks);
+    let folder = workplace.absolute(Path::new(""))?;
     Ok(Found {
         name: adapter.name,
-        launch: Launch {
-            executable: workplace.absolute(&python)?,
-            arguments: adapter.arguments(file.as_deref(), function.as_deref(), remarks),
-            // Otherwise the order of a set of strings would differ from run to run.
-            environment: vec![("PYTHONHASHSEED".to_owned(), "0".to_owned())],
-            folder: workplace.absolute(Path::new(""))?,
-        },
+        launch: with_steady_hashes(Launch::new(workplace.absolute(&python)?, arguments, folder)),
         options: Options::from_iter([
             ("agent".to_owned(), json!(name)),
             ("program".to_owned(), json!(workplace.name_of(&python))),
@@ -168,11 +206,45 @@ fn find_agent(adapter: &Adapter, text: &str, site: &Site, workplace: &Site) -> R
         files: hashes,
         home: file.map(|file| Home::at(Some(&file), workplace)).transpose()?,
         unpacked,
+        is_installed: true,
     })
 }
 
+fn find_submitted(
+    adapter: Option<&Adapter>,
+    submission: &Submission,
+    site: &Site,
+) -> Result<Found> {
+    let file = submission.folder.join(&submission.entry);
+    let workplace = site.inside(file.parent().unwrap_or(&submission.folder));
+    if let Some(adapter) = adapter {
+        let (name, (function, hashes, unpacked)) =
+            (submission.entry.display().to_string(), Default::default());
+        let agent = Agent { name, file: Some(file), function, hashes, unpacked };
+        return find_agent(adapter, agent, &workplace);
+    }
+    let launch = submission.launch.clone().expect("a submission that is no agent is a program");
+    let mut own =
+        submission.temporary_folders.iter().map(TempDir::path).chain([&*submission.folder]);
+    Ok(Found {
+        name: "cmd",
+        is_installed: launch.executable != file
+            && !own.any(|it| launch.executable.parent() == Some(it)),
+        launch: with_steady_hashes(launch),
+        options: Options::new(),
+        files: BTreeMap::new(),
+        home: Some(Home::at(Some(&file), &workplace)?),
+        unpacked: None,
+    })
+}
+
+/// Otherwise the order of a set of strings in Python would differ from run to run.
+fn with_steady_hashes(launch: Launch) -> Launch {
+    launch.with_variable("PYTHONHASHSEED", "0")
+}
+
 /// Finds `program` as a shell in the site's folder would. A path stays as it was written.
-fn find_executable(program: &str, site: &Site) -> Result<PathBuf> {
+pub(super) fn find_executable(program: &str, site: &Site) -> Result<PathBuf> {
     let folder = site.absolute(Path::new(""))?;
     let find = |program: &Path| which::which_in(program, std::env::var_os("PATH"), &folder).ok();
     let found = find(program.as_ref());

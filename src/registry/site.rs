@@ -3,11 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
 use super::entrant::LoadContext;
+use super::submission::Submission;
 use crate::error::{Error, Result};
+use crate::players::external::Access;
 
 /// Where a player is being named: on the command line, or in a strategy file.
 ///
@@ -19,15 +22,49 @@ pub(super) struct Site<'a> {
     pub(super) label: &'a str,
     /// Where relative paths start, from the context's folder.
     pub(super) named_folder: PathBuf,
+    /// The folder of the strategy file, which may be a stranger's, that the player is named in.
+    pub(super) strategy_folder: Option<PathBuf>,
+    /// The submission that the player is, or is named in.
+    pub(super) submission: Option<Arc<Submission>>,
 }
 
 impl<'a> Site<'a> {
     pub(super) fn new(context: &'a LoadContext, label: &'a str) -> Site<'a> {
-        Site { context, label, named_folder: PathBuf::new() }
+        Site {
+            context,
+            label,
+            named_folder: PathBuf::new(),
+            strategy_folder: None,
+            submission: None,
+        }
     }
 
     pub(super) fn inside(&self, folder: &Path) -> Site<'a> {
-        Site { named_folder: self.named_folder.join(folder), ..*self }
+        Site { named_folder: self.named_folder.join(folder), ..self.clone() }
+    }
+
+    pub(super) fn within(&self, submission: Arc<Submission>) -> Site<'a> {
+        Site { submission: Some(submission), ..self.clone() }
+    }
+
+    /// A canonical `folder` that a bot is in, unless it holds much besides the bot.
+    pub(super) fn own_folder(&self, folder: &Path) -> Option<PathBuf> {
+        let mut shared = self.shared_folders().flat_map(|it| it.canonicalize());
+        (!shared.any(|it| it.starts_with(folder))).then(|| folder.to_owned())
+    }
+
+    fn shared_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let here = Path::new(".").join(&self.context.folder);
+        [here, std::env::temp_dir()].into_iter().chain(std::env::home_dir())
+    }
+
+    /// What a sealed bot is given before any files of its own.
+    pub(super) fn access(&self) -> Access {
+        let run = self.context.logs.iter().filter_map(|logs| Some(logs.parent()?.to_owned()));
+        let confined = self.submission.iter().filter(|it| it.is_confined);
+        let others = confined.filter_map(|it| Some(it.path.parent()?.to_owned()));
+        let private = self.shared_folders().chain(run).chain(others).collect();
+        Access { private, ..Access::default() }
     }
 
     /// Where relative paths start, for this process.
@@ -69,6 +106,10 @@ impl<'a> Site<'a> {
         let hash = sha256(&file).map_err(|cause| Error::file("read", &file, &cause))?;
         Ok((self.name_of(path), hash))
     }
+}
+
+pub(super) fn canonical(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|cause| Error::file("find", path, &cause))
 }
 
 pub(super) fn sha256(path: &Path) -> io::Result<String> {

@@ -11,7 +11,7 @@ use super::contest::AnyGame;
 use super::entrant::Recipe;
 use super::game_kind::GameKind;
 use super::program::{ProgramSpec, split_words};
-use super::site::Site;
+use super::site::{Site, canonical};
 use super::toml_file::{Entry, TomlFile};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -61,7 +61,8 @@ impl<G: Game> GameKind<G> {
     /// The player in the strategy file at `path`.
     pub(super) fn read_strategy(&self, game: &G, path: &str, site: &Site) -> Result<Recipe<G>> {
         let text = text::read_file(&site.regular_file(Path::new(path))?, MAX_BYTES)?;
-        let inner = site.inside(Path::new(path).parent().unwrap_or(Path::new("")));
+        let mut inner = site.inside(Path::new(path).parent().unwrap_or(Path::new("")));
+        inner.strategy_folder = Some(canonical(&inner.absolute(Path::new(""))?)?);
         let mut recipe = self.strategy(game, TomlFile { name: path, text: &text }, &inner)?;
         recipe.files.extend([site.fingerprint(Path::new(path))?]);
         Ok(recipe)
@@ -185,15 +186,13 @@ impl<G: Game> GameKind<G> {
         if let Some(entry) = keys.get("start_time") {
             program.limits.start = duration(entry)?;
         }
-        let mut recipe = program.recipe(self.name, site).map_err(locate)?;
         if let Some(entry) = keys.get("files") {
             for path in entry.list()? {
-                recipe
-                    .files
-                    .extend([site.fingerprint(path.as_ref()).map_err(|it| entry.locate(it))?]);
+                let file = site.fingerprint(path.as_ref()).map_err(|it| entry.locate(it))?;
+                program.files.extend([file]);
             }
         }
-        Ok(recipe)
+        program.recipe(self.name, site).map_err(locate)
     }
 }
 

@@ -55,6 +55,7 @@ pub(crate) fn command(plan: &RunPlan) -> String {
         },
     );
     flag("out", &"results/again");
+    flags.extend(plan.sealed.then(|| "--sealed".to_owned()));
 
     let has_dash = players.iter().any(|player| player.starts_with('-'));
     let specs = [vec![plan.game.spec.clone()], players].concat();

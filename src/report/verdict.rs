@@ -133,7 +133,7 @@ fn lead(player: &PlayerSummary) -> String {
     }
 }
 
-fn with_interval(estimate: Elo) -> String {
+pub(super) fn with_interval(estimate: Elo) -> String {
     match (estimate.low, estimate.high) {
         (None, None) => format!("{} Elo, with no known limit", elo(estimate.value)),
         _ => format!("{} Elo (95% interval {})", elo(estimate.value), elo_interval(estimate)),

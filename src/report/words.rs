@@ -5,24 +5,29 @@ use crate::text::{counted, grouped};
 
 /// The game, the size of the run and its seed.
 pub(crate) fn headline(summary: &Summary) -> String {
+    let (seed, turns) = (summary.seed(), summary.mean_turns());
+    format!("{}, seed {seed}, {turns:.2} turns a game", extent(summary))
+}
+
+/// The same for readers who must not learn the seed.
+pub(super) fn extent(summary: &Summary) -> String {
     let manifest = &summary.manifest;
     let mut games = counted(summary.games(), "game");
     if manifest.status != RunStatus::Finished {
         games = format!("UNFINISHED RUN, {games} of {}", grouped(manifest.games_planned));
     }
     let shard = manifest.plan.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-    let (spec, seed, turns) = (&manifest.plan.game.spec, summary.seed(), summary.mean_turns());
-    format!("{spec}: {games}{shard}, seed {seed}, {turns:.2} turns a game")
+    format!("{}: {games}{shard}", manifest.plan.game.spec)
 }
 
 /// A line for each. `run.json` has the rest of a long reason.
 pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
     let plan = &summary.manifest.plan;
-    let line = |Disqualified { player, reason, .. }: &Disqualified| {
+    let line = |entrant @ Disqualified { player, .. }: &Disqualified| {
         let was_anchor = plan.tournament().is_some_and(|it| it.anchor.as_ref() == Some(player));
         let aside =
             if was_anchor { " (It was the anchor, so the ratings have a mean of 0.)" } else { "" };
-        format!("Disqualified: {player} {}{aside}", reason.lines().next().unwrap_or_default())
+        format!("Disqualified: {player} {}{aside}", entrant.brief_reason())
     };
     plan.disqualified().iter().map(line).collect()
 }

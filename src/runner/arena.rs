@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::record::GameRecord;
 use super::referee::Halt;
-use super::schedule::Schedule;
+use super::schedule::{Fixture, Schedule};
 use crate::cancel::Cancel;
+use crate::error::Error;
 
 /// A game and its players, ready to be played by any number of workers.
 pub(crate) trait Arena: Send + Sync {
@@ -25,12 +26,21 @@ pub(crate) struct Workload<'a> {
     /// The deals of the whole run, of which the schedule's shard plays its share.
     pub(crate) deals: u64,
     pub(crate) records_moves: bool,
+    pub(crate) earlier: Option<&'a dyn PlayedBefore>,
 }
 
 impl<'a> Workload<'a> {
     pub(crate) fn worker(self, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
         self.arena.worker(self, cancel)
     }
+}
+
+/// Games of a run that an earlier one has played already.
+pub(crate) trait PlayedBefore: Sync {
+    fn has(&self, fixture: Fixture<'_>) -> bool;
+
+    /// Each game is taken once, and in roughly the order of the run.
+    fn take(&self, fixture: Fixture<'_>) -> Result<GameRecord, Error>;
 }
 
 pub(crate) trait Worker {

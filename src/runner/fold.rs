@@ -16,6 +16,7 @@ use super::ledger::{Finish, Ledger, Sink};
 use super::progress::Progress;
 use super::queue::Queue;
 use super::record::GameRecord;
+use super::reusing::ReusingWorker;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 
@@ -97,7 +98,11 @@ impl<'a, S: Sink> Fold<'a, S> {
     }
 
     fn work(&self) {
-        let mut worker = self.workload.worker(&self.cancel);
+        let (Workload { schedule, earlier, .. }, cancel) = (self.workload, &self.cancel);
+        let mut worker = self.workload.worker(cancel);
+        if let Some(earlier) = earlier {
+            worker = Box::new(ReusingWorker { worker, earlier, schedule, cancel });
+        }
         let in_flight = worker.games_in_flight().map(|games| games as u64);
         let least = in_flight.unwrap_or(1);
         let (mut records, mut rows, mut size) = (Vec::new(), Rows::default(), least);
@@ -115,7 +120,7 @@ impl<'a, S: Sink> Fold<'a, S> {
             }
 
             if let Some(encoder) = self.encoder {
-                encoder.encode(self.workload.schedule, games.start, &records, &mut rows);
+                encoder.encode(schedule, games.start, &records, &mut rows);
             }
             let results = self.count(&games, &mut records);
             let batch = Batch { games, results, rows: std::mem::take(&mut rows), halt };

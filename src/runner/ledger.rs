@@ -20,6 +20,9 @@ pub(crate) trait Sink: Send {
 
     fn game(&mut self, _fixture: Fixture<'_>, _record: &GameRecord) {}
 
+    /// Called for each game that is forfeited, whether or not the sink sees each game.
+    fn forfeit(&mut self, _fixture: Fixture<'_>, _record: &GameRecord) {}
+
     /// A deal has just been added to `tally`. Says whether to go on.
     fn deal(&mut self, _tally: &Tally) -> ControlFlow<()> {
         Continue(())
@@ -149,6 +152,9 @@ impl<S: Sink> Ledger<'_, S> {
         let most = self.sink.most_forfeits_in_a_row();
         let games = records.iter().zip(self.schedule.fixtures(skipped));
         games.zip(1..).find_map(|((record, fixture), played)| {
+            if record.is_forfeit() {
+                self.sink.forfeit(fixture, record);
+            }
             let (player, reason) = streaks.note(fixture.lineup, record, most)?;
             Some((played, Finish::Broken { player, reason, gave_up: false }))
         })

@@ -73,7 +73,13 @@ impl GameRecord {
         self.details.as_ref().map_or("", |details| &details.moves)
     }
 
+    /// What a player that forfeited did wrong, in one line.
     pub(crate) fn fault(&self) -> &str {
+        self.explanation().lines().next().unwrap_or_default()
+    }
+
+    /// The same, with any further lines that are for its author.
+    pub(crate) fn explanation(&self) -> &str {
         self.details.as_ref().and_then(|details| details.fault.as_deref()).unwrap_or_default()
     }
 

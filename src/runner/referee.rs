@@ -4,7 +4,7 @@ use crate::cancel::Cancel;
 use crate::dice::{Dice, Seeds};
 use crate::error::Error;
 use crate::game::{Game, GameView, MAX_SEATS, Outcome, Seat, Status};
-use crate::player::{Player, Start, Stop, StopKind};
+use crate::player::{GameId, Player, Start, Stop, StopKind};
 
 /// Runs games under one set of rules, and checks every action.
 pub(crate) struct Referee<'a, G> {
@@ -18,6 +18,7 @@ pub(crate) struct Seating<'a, P> {
     pub(crate) players: &'a mut [P],
     /// For each seat, its index in `players`.
     pub(crate) seated: [usize; MAX_SEATS],
+    pub(crate) id: Option<&'a GameId<'a>>,
 }
 
 /// Watches a game go by. `()` watches nothing, and costs nothing.
@@ -93,7 +94,7 @@ impl<G: Game> Referee<'_, G> {
     ) -> Result<Ruling, Halt> {
         let seated: [usize; SEATS] = std::array::from_fn(|index| seating.seated[index]);
         let mut players = seating.players.get_disjoint_mut(seated).expect("no player sits twice");
-        let ruling = match self.go_round(number, state, &mut players, listener) {
+        let ruling = match self.go_round((number, seating.id), state, &mut players, listener) {
             Ok(outcome) => Ruling { outcome, fault: None },
             Err((seat, stop)) => self.rule_on(seat, stop)?,
         };
@@ -106,7 +107,7 @@ impl<G: Game> Referee<'_, G> {
     #[inline(always)]
     fn go_round<P: Player<G>, const SEATS: usize>(
         &self,
-        number: u64,
+        (number, id): (u64, Option<&GameId<'_>>),
         state: &mut G::State,
         players: &mut [&mut P; SEATS],
         listener: &mut impl MoveListener<G>,
@@ -117,7 +118,7 @@ impl<G: Game> Referee<'_, G> {
             |index| seeds.seat_dice(number, Seat::from_index(index)),
         );
         for seat in Seat::all(SEATS) {
-            let start = Start { game: *game, seat, dice: &dice[seat.index()].clone(), cancel };
+            let start = Start { game: *game, seat, dice: &dice[seat.index()].clone(), cancel, id };
             players[seat.index()].begin(&start).map_err(|stop| (seat, stop))?;
         }
         loop {

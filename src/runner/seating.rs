@@ -22,14 +22,21 @@ pub(crate) struct Factory<G> {
     batched: Option<Maker<Batched<G>>>,
     /// Whether a thread must finish one of its games before it begins another.
     pub(crate) is_stateful: bool,
+    /// Whether it is an outside program, whose log names its games and their players.
+    pub(crate) is_program: bool,
+    pub(crate) label: Arc<str>,
 }
 
 impl<G> Clone for Factory<G> {
     fn clone(&self) -> Factory<G> {
-        let Factory { boxed, typed, sendable, batched, is_stateful } = self;
-        let (boxed, typed, sendable, batched) =
-            (boxed.clone(), typed.clone(), sendable.clone(), batched.clone());
-        Factory { boxed, typed, sendable, batched, is_stateful: *is_stateful }
+        Factory {
+            boxed: self.boxed.clone(),
+            typed: self.typed.clone(),
+            sendable: self.sendable.clone(),
+            batched: self.batched.clone(),
+            label: self.label.clone(),
+            ..*self
+        }
     }
 }
 
@@ -39,7 +46,8 @@ impl<G: Game> Factory<G> {
     ) -> Factory<G> {
         let make: Maker<P> = Arc::new(make);
         let (typed, boxed) = (Arc::new(make.clone()), Arc::new(move || Box::new(make()) as _));
-        Factory { boxed, typed, sendable: None, batched: None, is_stateful: false }
+        let (sendable, batched, is_stateful, is_program, label) = Default::default();
+        Factory { boxed, typed, sendable, batched, is_stateful, is_program, label }
     }
 
     pub(crate) fn of_sendable<P: Player<G> + Send + 'static>(

@@ -7,6 +7,7 @@ use super::schedule::Lineup;
 use crate::game::{MAX_SEATS, Seat};
 
 pub(crate) const MOST_FORFEITS_IN_A_ROW: u32 = 20;
+const FORFEITED: &str = "forfeited";
 
 /// For each player, how many games it has forfeited since it last played one to the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,11 @@ impl Streaks {
 
     pub(crate) fn show_a_broken_player(&self) -> bool {
         self.0.iter().any(|&streak| streak >= MOST_FORFEITS_IN_A_ROW)
+    }
+
+    /// Whether `reason` is one that [`note`](Streaks::note) gave.
+    pub(crate) fn gave(reason: &str) -> bool {
+        reason.starts_with(FORFEITED)
     }
 
     /// Notes the next game. If that makes `most` forfeits in a row, it gives the player, and the
@@ -43,7 +49,7 @@ impl Streaks {
         (self.0[player] >= most).then(|| {
             let last = format!("the last ({}): {}", reason.name(), record.fault());
             let last = last.trim_end_matches([':', ' ']);
-            (player, format!("forfeited {most} games in a row, {last}"))
+            (player, format!("{FORFEITED} {most} games in a row, {last}"))
         })
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::notation;
 use crate::dice::Dealer;
-use crate::game::{Game, GameView, MAX_SEATS, Scoreboard, Seat, Status};
+use crate::game::{Diagram, Draw, Game, GameView, MAX_SEATS, Scoreboard, Seat, Status};
 
 /// What to tell of a game as it is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,15 +14,33 @@ pub(crate) enum Detail {
     None,
     /// The position as dealt and after each turn, with everything hidden laid open.
     Pictures,
+    /// The same for a page, and also where the game ends in the middle of a turn.
+    Diagrams,
     /// What the mover was told at each decision, as outside programs get it.
     Decisions,
 }
 
 /// One thing that is told. Turns count from 1, and those of an opening are not told.
 pub(crate) enum Step {
-    Dealt { picture: String },
-    Turn { seat: Seat, turn: u32, picture: String },
-    Decision { seat: Seat, turn: u32, decision: Value },
+    Dealt {
+        picture: String,
+    },
+    Turn {
+        seat: Seat,
+        turn: u32,
+        picture: String,
+    },
+    /// The seat that has just moved, unless this is the deal.
+    Diagram {
+        mover: Option<Seat>,
+        turn: u32,
+        diagram: Diagram,
+    },
+    Decision {
+        seat: Seat,
+        turn: u32,
+        decision: Value,
+    },
 }
 
 /// A game as it was recorded.
@@ -59,36 +77,49 @@ pub(crate) trait Rules: Send + Sync {
     fn deals_openings(&self) -> bool;
 }
 
-impl<G: Game> Rules for G {
+/// A game, with the way to draw it.
+pub(crate) struct Rulebook<G: Game> {
+    pub(crate) game: G,
+    pub(crate) draw: Draw<G>,
+}
+
+impl<G: Game> Rules for Rulebook<G> {
     fn follow(
         &self,
         Transcript { dealer, opening, moves }: Transcript<'_>,
         detail: Detail,
         tell: &mut dyn FnMut(Step) -> ControlFlow<()>,
     ) -> Result<FinalPosition, String> {
-        let mut state = self.deal(dealer);
-        let mut given = self.opening(&state).to_vec();
-        given.extend(notation::play(self, &mut state, opening)?);
+        let (game, mut state) = (&self.game, self.game.deal(dealer));
+        let mut given = game.opening(&state).to_vec();
+        given.extend(notation::play(game, &mut state, opening)?);
         let actions: Vec<G::Action> = notation::read::<G>(moves).collect::<Result<_, _>>()?;
         let Some(chosen) = actions.strip_prefix(&given[..]) else {
             return Err("its moves do not begin with the opening of its deal".to_owned());
         };
 
         let mut flow = ControlFlow::Continue(());
-        if detail == Detail::Pictures {
-            flow = tell(Step::Dealt { picture: self.show(&state) });
+        let drawn = |mover, turn, state: &_| Step::Diagram {
+            mover,
+            turn,
+            diagram: (self.draw)(game, state),
+        };
+        match detail {
+            Detail::Pictures => flow = tell(Step::Dealt { picture: game.show(&state) }),
+            Detail::Diagrams => flow = tell(drawn(None, game.turns(&state), &state)),
+            _ => {}
         }
         let mut events_told = [0; MAX_SEATS];
         for (&action, number) in chosen.iter().zip(given.len() + 1..) {
             if flow.is_break() {
                 break;
             }
-            let Status::ToMove(seat) = self.status(&state) else {
+            let Status::ToMove(seat) = game.status(&state) else {
                 return Err(format!("move {number} comes after the end of the game"));
             };
-            let turn = self.turns(&state) + 1;
+            let turn = game.turns(&state) + 1;
             if detail == Detail::Decisions {
-                let (view, told) = (self.view(&state, seat), &mut events_told[seat.index()]);
+                let (view, told) = (game.view(&state, seat), &mut events_told[seat.index()]);
                 let events: Vec<_> = view.public_events().skip(*told).collect();
                 *told += events.len();
                 let legal = view.legal_actions();
@@ -96,21 +127,24 @@ impl<G: Game> Rules for G {
                     json!({"view": view, "events": events, "legal": legal, "action": action});
                 flow = tell(Step::Decision { seat, turn, decision });
             }
-            self.apply(&mut state, action)
+            game.apply(&mut state, action)
                 .map_err(|_| format!("move {number}, '{action}', is illegal"))?;
-            if detail == Detail::Pictures && self.turns(&state) >= turn {
-                flow = tell(Step::Turn { seat, turn, picture: self.show(&state) });
+            let ends_turn = game.turns(&state) >= turn;
+            if detail == Detail::Pictures && ends_turn {
+                flow = tell(Step::Turn { seat, turn, picture: game.show(&state) });
+            } else if detail == Detail::Diagrams && (ends_turn || number == actions.len()) {
+                flow = tell(drawn(Some(seat), turn, &state));
             }
         }
         Ok(FinalPosition {
-            status: self.status(&state),
-            turns: self.turns(&state),
-            scoreboard: self.scoreboard(&state),
+            status: game.status(&state),
+            turns: game.turns(&state),
+            scoreboard: game.scoreboard(&state),
             decisions: chosen.len(),
         })
     }
 
     fn deals_openings(&self) -> bool {
-        !self.opening(&self.deal(Dealer::new(0, 0))).is_empty()
+        !self.game.opening(&self.game.deal(Dealer::new(0, 0))).is_empty()
     }
 }

@@ -13,7 +13,7 @@ use crate::cancel::Cancel;
 use crate::cpu;
 use crate::dice::Seeds;
 use crate::game::{Game, Seat};
-use crate::player::Player;
+use crate::player::{GameId, Player};
 
 pub(crate) type ArenaMaker<G> = fn(G, Vec<Factory<G>>) -> Box<dyn Arena>;
 
@@ -46,14 +46,17 @@ where
         let players = (0..copies).flat_map(|_| self.factories.iter().map(P::from)).collect();
         let referee = Referee { game: &self.game, seeds: Seeds::new(workload.seed), cancel };
         let has_history = || self.game.history(&self.game.deal(referee.seeds.dealer(0))).is_some();
-        let watches_every_game =
-            !workload.schedule.openings().is_empty() || workload.records_moves && !has_history();
+        let has_programs = self.factories.iter().any(|factory| factory.is_program);
+        let watches_every_game = has_programs
+            || !workload.schedule.openings().is_empty()
+            || workload.records_moves && !has_history();
         Box::new(TypedWorker {
             watches_every_game,
             referee,
             workload,
             players,
-            entrants: self.factories.len(),
+            factories: &self.factories,
+            has_programs,
             spare: Vec::new(),
         })
     }
@@ -67,7 +70,8 @@ struct TypedWorker<'a, G, P> {
     referee: Referee<'a, G>,
     workload: Workload<'a>,
     players: Vec<P>,
-    entrants: usize,
+    factories: &'a [Factory<G>],
+    has_programs: bool,
     /// Whether even the games that are not sampled need a [`Recorder`].
     watches_every_game: bool,
     /// The details of earlier games, whose memory is used again.
@@ -108,7 +112,8 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     fn play_unwatched(&mut self, fixture: Fixture<'_>) -> Result<GameRecord, Halt> {
         let game = self.referee.game;
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
-        let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
+        let seating =
+            Seating { seated: self.seated(fixture), players: &mut self.players, id: None };
         let number = self.workload.schedule.number_in_pairing(fixture);
         let ruling = self.referee.play(number, &mut state, seating, &mut ())?;
         let history = game.history(&state).filter(|_| self.workload.records_moves);
@@ -122,7 +127,12 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let mut recorder = Recorder::new(game, &state, is_timed, self.spare.pop());
         recorder.open(&mut state, schedule.opening_moves(fixture.deal)).map_err(Halt::Failed)?;
-        let seating = Seating { seated: self.seated(fixture), players: &mut self.players };
+        let label = |seat| &*self.factories[fixture.lineup.player(seat)].label;
+        let labels = Seat::all(game.seats()).map(label);
+        let id =
+            self.has_programs.then(|| GameId { number: fixture.game, labels: labels.collect() });
+        let seating =
+            Seating { seated: self.seated(fixture), players: &mut self.players, id: id.as_ref() };
         let number = schedule.number_in_pairing(fixture);
         let ruling = cpu::with_best_instructions(
             #[inline(always)]
@@ -135,7 +145,7 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
     fn seated(&self, fixture: Fixture<'_>) -> [usize; crate::game::MAX_SEATS] {
         let sides = self.referee.game.sides();
         std::array::from_fn(|index| {
-            let partners_copy = if index < sides { 0 } else { self.entrants };
+            let partners_copy = if index < sides { 0 } else { self.factories.len() };
             fixture.lineup.player(Seat::from_index(index)) + partners_copy
         })
     }

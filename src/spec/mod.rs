@@ -49,7 +49,8 @@ pub(crate) fn split_label(text: &str) -> Result<(Option<&str>, &str)> {
             && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
     };
     let mut cuts = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let cut = cuts.find(|(_, player)| is_named(player) || is_file(player) && !player.contains('='));
+    let is_path = |text: &str| (is_file(text) || is_like_path(text)) && !text.contains('=');
+    let cut = cuts.find(|(_, player)| is_named(player) || is_path(player));
     match cut {
         Some((label, player)) if !is_named(text) => Ok((Some(check_label(label)?), player.trim())),
         _ => Ok((None, text.trim())),
@@ -102,6 +103,7 @@ mod tests {
             ("=1+1=random", Some("=1+1"), "random"),
             ("=A(\"http://x\")=random", Some("=A(\"http://x\")"), "random"),
             ("mine=bots/v2.toml", Some("mine"), "bots/v2.toml"),
+            ("Ann Lee=class/Ann Lee", Some("Ann Lee"), "class/Ann Lee"),
             ("bots/v2.toml", None, "bots/v2.toml"),
         ] {
             assert_eq!(split_label(text), Ok((label, player)), "{text}");

@@ -32,13 +32,16 @@ impl Sample {
     /// The chance that the true mean score is above a half, unless every deal went alike. It is
     /// 97.5% when the interval just reaches a half, and it is never certain.
     pub(crate) fn superiority(&self) -> Option<f64> {
-        const LEAST: f64 = 1e-6;
         let Rate { value, low, high } = self.rate();
         let reach = if value > 0.5 { value - low } else { high - value };
-        let deviations = Z * (value - 0.5) / reach;
-        let chance = libm::erfc(-deviations / std::f64::consts::SQRT_2) / 2.0;
-        (self.variance > 0.0).then(|| chance.clamp(LEAST, 1.0 - LEAST))
+        (self.variance > 0.0).then(|| superiority(value - 0.5, reach))
     }
+}
+
+/// The chance that a `lead` is truly above 0, where its interval has this `reach` towards 0.
+pub(super) fn superiority(lead: f64, reach: f64) -> f64 {
+    const LEAST: f64 = 1e-6;
+    (libm::erfc(-Z * lead / reach / std::f64::consts::SQRT_2) / 2.0).clamp(LEAST, 1.0 - LEAST)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::lock::Lock;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::Record;
 use super::summary::Summary;
-use super::{files, open_deal};
+use super::{files, open_deal, pages};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runner::{RowEncoder, Rows};
@@ -136,6 +136,7 @@ impl RunFolder {
     /// Removes the files of an earlier run, and no others.
     fn clear(&self) -> Result<()> {
         self.remove(files_of_a_run().rev().chain([UNFINISHED, OPEN_DEAL]))?;
+        pages::remove_from(&self.path)?;
         let logs = fs::read_dir(RunFolder::logs_in(&self.path)).into_iter().flatten().flatten();
         let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "log");
         logs.map(|entry| entry.path()).filter(is_log).try_for_each(|log| files::remove(&log))
@@ -184,6 +185,7 @@ impl RunFolder {
         let notice = "This run is not finished. 'parlour resume' on this folder finishes it.\n";
         let path = self.path.join(UNFINISHED);
         fs::write(&path, notice).map_err(|cause| Error::file("write", &path, &cause))?;
+        pages::remove_from(&self.path)?;
         self.remove(DERIVED.into_iter().chain([OPEN_DEAL])).map(|()| writer)
     }
 

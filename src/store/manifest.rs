@@ -7,6 +7,7 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::checksum::Checksums;
+use super::faults::Faults;
 use super::folder::MANIFEST;
 use super::games_reader::GamesReader;
 use super::plan::{Record, RunPlan};
@@ -57,6 +58,8 @@ pub(crate) struct Manifest {
     /// The log-likelihood ratio of a comparison after evenly spaced numbers of deals.
     #[serde(serialize_with = "on_one_line")]
     pub(crate) llr_path: Vec<(u64, f64)>,
+    #[serde(default, skip_serializing_if = "Faults::is_empty", serialize_with = "on_one_line")]
+    pub(crate) faults: Faults,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +104,7 @@ impl Manifest {
             listed_games: Vec::new(),
             forfeits_in_a_row,
             llr_path: Vec::new(),
+            faults: Faults::default(),
         };
         manifest.set_deals(manifest.plan.deals);
         manifest
@@ -289,6 +293,7 @@ impl Manifest {
             narrowed.set_progress(progress);
             narrowed.set_checksums(Some(checksums));
         }
+        narrowed.faults.clone_from(&self.faults);
         narrowed.add_timings(&self.plan, &self.timings);
         narrowed
     }

@@ -61,6 +61,7 @@ fn join(
     }
 
     let mut whole = Manifest::new(plan.clone());
+    whole.faults.clone_from(&shards.faults);
     RunFolder::create_whole(out, force, cancel, |folder| {
         let mut counted = Progress::new(shards.tally.clone());
         if let Some(mut writer) = folder.start(&mut whole)? {
@@ -102,9 +103,12 @@ fn interleave<'a>(
     let played = shards.parts.values().filter(|part| part.games > 0);
     let mut readers: Vec<_> = played.map(open).try_collect()?;
     let (per_deal, count) = (plan.schedule().games_per_deal() as u64, shards.parts.len() as u64);
+    let (whole, schedule) = (plan.clone(), plan.schedule());
     Ok(move |game: u64| {
         let (reader, field) = &mut readers[(game / per_deal % count) as usize];
-        reader.read_among(&are_left[*field])
+        let mut record = reader.read_among(&are_left[*field])?;
+        shards.faults.explain(&whole, schedule.fixture(game), &mut record);
+        Ok(record)
     })
 }
 

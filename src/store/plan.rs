@@ -29,6 +29,11 @@ pub(crate) struct RunPlan {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) openings: Vec<String>,
     pub(crate) move_time_ms: Option<u64>,
+    #[serde(default)]
+    pub(crate) sealed: bool,
+    /// The run whose games this one takes over, where it would only play them again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reuse: Option<PathBuf>,
     /// Where the run was started, if a player's files or program depend on that.
     pub(crate) directory: Option<PathBuf>,
     /// What was known before the first game to make the results unfair, each as a sentence.
@@ -60,6 +65,16 @@ pub(crate) struct Disqualified {
     pub(crate) spec: String,
     /// What follows the player's name in a sentence.
     pub(crate) reason: String,
+    /// What it was, unless it could not be loaded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) info: Option<PlayerInfo>,
+}
+
+impl Disqualified {
+    /// The reason, without the lines that explain it.
+    pub(crate) fn brief_reason(&self) -> &str {
+        self.reason.lines().next().unwrap_or_default()
+    }
 }
 
 /// How much of each game a run folder keeps.
@@ -169,8 +184,9 @@ impl RunPlan {
         if let Some(against) = &mut tournament.against {
             *against -= usize::from(player + *against >= self.players.len());
         }
-        let PlayerInfo { label, spec, .. } = self.players.remove(player);
-        tournament.disqualified.push(Disqualified { player: label, spec, reason });
+        let info = self.players.remove(player);
+        let (player, spec) = (info.label.clone(), info.spec.clone());
+        tournament.disqualified.push(Disqualified { player, spec, reason, info: Some(info) });
     }
 
     /// The plan with those of its players taken out that are among the `disqualified`.
@@ -218,7 +234,20 @@ impl RunPlan {
         }
     }
 
-    pub(super) fn position_of(&self, label: &str) -> Option<usize> {
+    /// The labels of the players, and then of those that were disqualified.
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = &str> {
+        let players = self.players.iter().map(|player| player.label.as_str());
+        players.chain(self.disqualified().iter().map(|it| it.player.as_str()))
+    }
+
+    /// The entrant that a caveat is about, if any. It begins with that label.
+    pub(crate) fn subject_of(&self, caveat: &str) -> Option<&str> {
+        let begins =
+            |label: &&str| caveat.strip_prefix(label).is_some_and(|it| it.starts_with(' '));
+        self.entrants().filter(begins).max_by_key(|label| label.len())
+    }
+
+    pub(crate) fn position_of(&self, label: &str) -> Option<usize> {
         self.players.iter().position(|player| player.label == label)
     }
 
@@ -260,7 +289,9 @@ impl RunPlan {
             json["game"]["spec"].take();
             json["game"]["remedies"].take();
             json["games"] = plan.games_per_pairing().into();
-            for key in ["players", "deals", "directory", "disqualified", "caveats", "openings"] {
+            for key in
+                ["players", "deals", "directory", "disqualified", "caveats", "openings", "reuse"]
+            {
                 json[key].take();
             }
             json

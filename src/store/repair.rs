@@ -109,7 +109,13 @@ impl RunFolder {
         let mut writer = GamesWriter::create(files::draft_of(&self.path().join(GAMES)), plan)?;
         let (mut reader, is_left) =
             (manifest.games_reader(self.path()), manifest.plan.players_left_in(plan));
-        let read = |_| reader.as_mut().map_err(|error| error.clone())?.read_among(&is_left);
+        let schedule = plan.schedule();
+        let read = |place| {
+            let mut record =
+                reader.as_mut().map_err(|error| error.clone())?.read_among(&is_left)?;
+            manifest.faults.explain(plan, schedule.fixture(place), &mut record);
+            Ok(record)
+        };
         let Recount { progress, fault } =
             recount(plan, games, cancel, read, |rows, _| writer.write(rows))?;
         fault.map_or(Ok((progress, writer.checksums()?)), Err)

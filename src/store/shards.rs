@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::audit::check_rows;
+use super::faults::Faults;
 use super::folder::RunFolder;
 use super::manifest::{Manifest, RunStatus, Timings};
 use super::plan::RunPlan;
@@ -22,6 +23,7 @@ pub(super) struct Shards<'a> {
     pub(super) fields: Vec<RunPlan>,
     /// The sum of the tallies of the shards that have the first field.
     pub(super) tally: Tally,
+    pub(super) faults: Faults,
     /// By their numbers.
     pub(super) parts: BTreeMap<u64, Part<'a>>,
 }
@@ -127,6 +129,7 @@ impl<'a> Shards<'a> {
         let whole = RunPlan { shard: None, ..plan.clone() };
         Shards {
             tally: plan.empty_tally(),
+            faults: Faults::default(),
             plan: whole,
             fields: vec![plan.clone()],
             parts: BTreeMap::new(),
@@ -154,6 +157,7 @@ impl<'a> Shards<'a> {
         if field == 0 {
             self.tally.merge(&manifest.tally);
         }
+        self.faults.merge(&manifest.faults);
         let (games, timings) = (manifest.games_done, manifest.timings.clone());
         self.parts.insert(shard.index, Part { folder, shard, field, games, timings });
         Ok(())

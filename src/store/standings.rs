@@ -10,10 +10,10 @@ use super::summary::Summary;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HeadToHead {
     pub(crate) games: u64,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    unfinished: u64,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) losses: u64,
+    pub(crate) unfinished: u64,
 }
 
 impl HeadToHead {
@@ -82,17 +82,20 @@ impl Summary {
             cells.extend([
                 player.bound.map_or(Cell::Empty, |bound| bound.name().into()),
                 Cell::Flag(false),
+                Cell::Empty,
+                Cell::rate(self.ratings.as_ref().and_then(|it| it.players[index].superiority)),
             ]);
             cells
         });
         let disqualified =
             self.manifest.plan.disqualified().iter().sorted_by_key(|it| &it.player).map(|it| {
-                let mut cells = vec![Cell::Empty; 7];
+                let mut cells = vec![Cell::Empty; 9];
                 (cells[1], cells[6]) = (it.player.as_str().into(), Cell::Flag(true));
+                cells[7] = it.brief_reason().into();
                 cells
             });
         Sheet::new(
-            "rank,player,elo,elo_low,elo_high,bound,disqualified".split(','),
+            "rank,player,elo,elo_low,elo_high,bound,disqualified,reason,superiority".split(','),
             rated.chain(disqualified),
         )
     }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::estimates::Estimates;
 use super::manifest::Manifest;
+use super::plan::Disqualified;
 use super::sheet::{Cell, Sheet};
 use crate::game::Seat;
 use crate::runner::{Schedule, Seats};
@@ -222,7 +223,8 @@ impl Summary {
             json["first_mover"] = first_mover.to_json()[0].take();
             json["ratings"] = self.ratings_sheet().to_json();
             json["pairings"] = self.pairings_sheet().to_json();
-            json["disqualified"] = json!(tournament.disqualified);
+            let brief = |it: &Disqualified| json!({"player": it.player, "spec": it.spec, "reason": it.reason});
+            json["disqualified"] = tournament.disqualified.iter().map(brief).collect();
         }
         json["repeat_rate"] = Cell::rate(self.repeat_rate()).to_json();
         json["warnings"] = self.warnings().into();

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::sheet::misreading;
 use super::summary::Summary;
+use crate::dice::guessable;
 use crate::runner::{Repeats, Seats};
 use crate::text::{counted, grouped, printable, quoted};
 
@@ -11,7 +12,10 @@ impl Summary {
     /// What to beware of in these results, each with its remedy: repeated or unfinished games,
     /// forfeits, fixed seats and the like. Every form of output carries the same list.
     pub fn warnings(&self) -> Vec<String> {
-        let remarks = self.mirrored_games().into_iter().chain(self.misread_labels());
+        let plan = &self.manifest.plan;
+        let has_sealed_bots = plan.sealed && plan.players.iter().any(|player| player.is_program());
+        let seed = guessable(plan.seed).filter(|_| has_sealed_bots).map(str::to_owned);
+        let remarks = seed.into_iter().chain(self.mirrored_games()).chain(self.misread_labels());
         self.qualifications().into_iter().chain(remarks).collect()
     }
 
@@ -24,11 +28,15 @@ impl Summary {
 
     /// The warnings that put in question what the results say about strength.
     pub(crate) fn qualifications(&self) -> Vec<String> {
-        let repeats = self.reused_openings().or_else(|| self.repeated_games());
-        let of_games = [self.unfinished_games(), repeats, self.fixed_seats()];
         let caveats = self.manifest.plan.caveats.iter().cloned();
-        let all = caveats.chain(of_games.into_iter().flatten()).chain(self.forfeits());
-        all.map(|warning| printable(&warning)).collect()
+        let all = caveats.chain(self.warnings_of_games());
+        all.map(|warning| printable(&warning)).chain(self.forfeits()).collect()
+    }
+
+    /// The qualifications that are about the games as a whole, and name nobody.
+    pub(crate) fn warnings_of_games(&self) -> impl Iterator<Item = String> + use<> {
+        let repeats = self.reused_openings().or_else(|| self.repeated_games());
+        [self.unfinished_games(), repeats, self.fixed_seats()].into_iter().flatten()
     }
 
     pub(crate) fn is_in_question(&self) -> bool {
@@ -80,17 +88,17 @@ impl Summary {
         })
     }
 
-    fn forfeits(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn forfeits(&self) -> impl Iterator<Item = String> {
         self.players().iter().zip(&self.manifest.tally.players).filter_map(|(player, tally)| {
             let (game, fault) = tally.first_fault.as_ref()?;
             let reasons = tally.forfeits.iter().map(|(reason, n)| format!("{n} {}", reason.name()));
-            Some(format!(
+            Some(printable(&format!(
                 "{} forfeited {} ({}). The first was game {game}{}{fault}",
                 player.label,
                 counted(player.forfeits, "game"),
                 reasons.format(", "),
                 if fault.is_empty() { "" } else { ": " }
-            ))
+            )))
         })
     }
 

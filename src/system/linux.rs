@@ -49,21 +49,43 @@ pub(crate) fn prefer_huge_pages(mapping: &MmapMut) {
     let _ = mapping.advise(Advice::HugePage);
 }
 
-/// That of a process and all its descendants, as a bot may sit behind a wrapper script.
-pub(super) fn activity(ancestor: u32) -> Activity {
+/// Calls `visit` with the folders of a process and of its threads, and so for each descendant.
+fn visit_family(ancestor: u32, mut visit: impl FnMut(&Path, &[PathBuf])) {
     const MOST_PROCESSES: usize = 1000;
-    let mut activity = Activity::default();
     let mut family = vec![ancestor.to_string()];
     for _ in 0..MOST_PROCESSES {
         let Some(id) = family.pop() else { break };
         let process = Path::new("/proc").join(id);
-        activity.cpu_time += read_stat(&process).cpu_time;
-        for thread in entries(&process.join("task")) {
-            activity.wants_a_core |= read_stat(&thread).wants_a_core;
+        let threads: Vec<PathBuf> = entries(&process.join("task")).collect();
+        visit(&process, &threads);
+        for thread in threads {
             family.extend(read(thread.join("children")).split_whitespace().map(str::to_owned));
         }
     }
+}
+
+/// That of a process and all its descendants, as a bot may sit behind a wrapper script.
+pub(super) fn activity(ancestor: u32) -> Activity {
+    let mut activity = Activity::default();
+    visit_family(ancestor, |process, threads| {
+        activity.cpu_time += read_stat(process).cpu_time;
+        activity.wants_a_core |= threads.iter().any(|thread| read_stat(thread).wants_a_core);
+    });
     activity
+}
+
+/// The resident size is quick to read, but counts a shared page once for each process that has it.
+pub(super) fn uses_more_than(ancestor: u32, bytes: u64) -> bool {
+    let exceeds = |sources: &[(&str, &str)]| {
+        let mut kibibytes = 0;
+        visit_family(ancestor, |process, _| {
+            let mut sizes = sources.iter().map(|(file, key)| field(&read(process.join(file)), key));
+            kibibytes += sizes.find_map(|size| size).unwrap_or(0);
+        });
+        kibibytes << 10 > bytes
+    };
+    let (resident, proportional) = (("status", "VmRSS:"), ("smaps_rollup", "Pss:"));
+    exceeds(&[resident]) && exceeds(&[proportional, resident])
 }
 
 /// Reads the `stat` file of a process or a thread: see `proc_pid_stat(5)`.

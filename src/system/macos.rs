@@ -21,6 +21,11 @@ pub(super) fn activity(_ancestor: u32) -> Activity {
     Activity::default()
 }
 
+/// Only a sealed bot is measured, and only Linux seals.
+pub(super) fn uses_more_than(_ancestor: u32, _bytes: u64) -> bool {
+    false
+}
+
 pub(super) fn oom_kills() -> u64 {
     0
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -66,6 +67,10 @@ pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
         }
         synced => synced,
     }
+}
+
+pub(crate) fn make_executable(file: &Path) -> io::Result<()> {
+    std::fs::set_permissions(file, PermissionsExt::from_mode(0o700))
 }
 
 pub(crate) fn host_name() -> String {
@@ -137,6 +142,11 @@ impl Supervisor {
 
     pub(crate) fn activity(&self) -> Activity {
         kernel::activity(self.shell.id())
+    }
+
+    /// Whether the program and its descendants hold more than so many bytes of memory.
+    pub(crate) fn uses_more_than(&self, bytes: u64) -> bool {
+        kernel::uses_more_than(self.shell.id(), bytes)
     }
 }
 

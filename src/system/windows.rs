@@ -28,6 +28,10 @@ pub(crate) fn sync_folder(_folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn make_executable(_file: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn host_name() -> String {
     std::env::var("COMPUTERNAME").unwrap_or_default()
 }
@@ -61,6 +65,10 @@ impl Supervisor {
     }
 
     pub(crate) fn activity(&self) -> Activity {
+        match *self {}
+    }
+
+    pub(crate) fn uses_more_than(&self, _bytes: u64) -> bool {
         match *self {}
     }
 }

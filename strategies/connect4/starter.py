@@ -1,6 +1,6 @@
 """A Connect 4 bot to copy. It plays at random, and leans towards the centre.
 
-Try it:  parlour check connect4 py:starter.py
+Edit choose, and try it with:  parlour check connect4 FILE
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """A Rack-O bot to copy. It gives each slot a tenth of the deck, as the built-in `slots` does.
 
-Try it:  parlour check racko py:starter.py
+Edit choose, and try it with:  parlour check racko FILE
 """
 
 from __future__ import annotations

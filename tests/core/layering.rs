@@ -114,8 +114,17 @@ fn sibling_modules_import_each_other_only_where_they_share_a_type() {
 #[test]
 fn the_generic_modules_name_no_game() {
     let generic = ["stats", "players", "runner", "registry", "env", "store", "report", "lab"];
-    let particular =
-        ["analysis", "book", "exploit", "grade", "mark", "solve", "solver_pool", "train"];
+    let particular = [
+        "analysis",
+        "book",
+        "exploit",
+        "grade",
+        "mark",
+        "mistakes",
+        "solve",
+        "solver_pool",
+        "train",
+    ];
     let names_a_game = Regex::new(r"(?i)connect ?4|rack-?o|kaggle").unwrap();
     for (module, code) in Sources::read().0 {
         let names = module.iter().map(String::as_str).collect_vec();

@@ -164,7 +164,7 @@ impl<'a, G: Game> Host<'a, G> {
         // A new start and new dice: asking twice gives one answer, and disturbs no opponent.
         let Sitting { seed, cancel, .. } = self.sitting;
         let mut dice = Dice::new(*seed);
-        player.begin(&Start { game: &self.game, seat, dice: &dice, cancel })?;
+        player.begin(&Start { game: &self.game, seat, dice: &dice, cancel, id: None })?;
         player.choose(view, &mut dice)
     }
 

@@ -14,13 +14,14 @@ use self::host::Sitting;
 use self::scores::ScoreFile;
 use self::terminal::Terminal;
 use super::console::Console;
-use super::flags::{self, MoveTime};
+use super::flags::{self, BotFlags};
 use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::Connect4;
 use crate::games::racko::Racko;
+use crate::lab::Context;
 use crate::lab::Observer;
-use crate::registry::{LoadContext, Registry};
+use crate::registry::Registry;
 
 /// Play at the terminal, against any strategy or each other
 #[derive(clap::Args)]
@@ -52,7 +53,7 @@ pub(super) struct Args {
     scores: Option<PathBuf>,
 
     #[command(flatten)]
-    move_time: MoveTime,
+    bots: BotFlags,
 }
 
 impl Args {
@@ -60,7 +61,10 @@ impl Args {
         let cancel = flags::interrupt();
         let sitting = Sitting {
             terminal: Terminal::new(console, cancel.clone()),
-            context: LoadContext { move_time: self.move_time.move_time, ..LoadContext::default() },
+            context: Context::new(registry)
+                .cancel(&cancel)
+                .sealed(self.bots.sealed)
+                .loading(self.bots.move_time)?,
             seed: self.seed.unwrap_or_else(fresh_seed),
             cancel,
         };

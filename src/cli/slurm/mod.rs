@@ -20,7 +20,7 @@ use super::console::Console;
 use super::flags::RunFlags;
 use super::{runs, simulate, tournament};
 use crate::error::{Error, Result};
-use crate::lab::{IfTaken, Observer, RunRequest};
+use crate::lab::{Context, IfTaken, Observer, RunRequest};
 use crate::registry::Registry;
 use crate::runner::Shard;
 use crate::store::{Manifest, Summary};
@@ -102,7 +102,8 @@ impl Args {
             ShardedCommand::Tournament(args) => (args.request()?, args.flags()),
         };
         let out = check(&request, flags)?;
-        let (_, plan) = request.resolve(registry, console)?;
+        let context = Context::new(registry).observer(console).sealed(flags.bots.sealed);
+        let plan = request.resolve(&context)?;
         let scripts =
             Scripts::new(program, &self.command, out, (self.shards, self.max_running), options)?;
         let folders = Folders { request: &request, plan: &plan, out, shards: self.shards };

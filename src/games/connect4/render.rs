@@ -3,7 +3,7 @@
 use super::bits::{self, DIRECTIONS, HEIGHT};
 use super::column::Column;
 use super::state::State;
-use crate::game::Seat;
+use crate::game::{Diagram, Piece, Seat};
 
 /// The colour of a seat's discs.
 pub(crate) fn colour(seat: Seat) -> &'static str {
@@ -18,9 +18,7 @@ pub(crate) fn plain(seat: Seat) -> String {
 /// The board under its column numbers. The last disc is in round brackets, and a winning four in
 /// square ones.
 pub(crate) fn board(state: &State, disc: impl Fn(Seat) -> String) -> String {
-    let board = state.board();
-    let fours = in_fours(board.opponent());
-    let last = state.moves().last().map_or(0, |column| highest(board.occupied() & column.cells()));
+    let (board, (fours, last)) = (state.board(), marked(state));
     let numbers: String = Column::all().map(|column| format!("  {}", column.number())).collect();
     let mut text = numbers + "\n";
     for row in (1..=HEIGHT).rev() {
@@ -36,6 +34,30 @@ pub(crate) fn board(state: &State, disc: impl Fn(Seat) -> String) -> String {
         text += "|\n";
     }
     text + &format!("+{}+\n", "---".repeat(bits::WIDTH))
+}
+
+pub(crate) fn diagram(state: &State) -> Diagram {
+    let (fours, last) = marked(state);
+    let piece = |column: Column, row: usize| match state.board().disc(column, row) {
+        Some(seat) => Piece::Disc {
+            seat,
+            is_marked: bits::cell(column.index(), row - 1) & (fours | last) != 0,
+        },
+        None => Piece::Hole,
+    };
+    let row = |row| (String::new(), Column::all().map(|column| piece(column, row)).collect());
+    Diagram {
+        columns: bits::WIDTH,
+        rows: (1..=HEIGHT).rev().map(row).collect(),
+        text: String::new(),
+    }
+}
+
+/// The discs of any winning four, and the last disc.
+fn marked(state: &State) -> (u64, u64) {
+    let board = state.board();
+    let last = state.moves().last().map_or(0, |column| highest(board.occupied() & column.cells()));
+    (in_fours(board.opponent()), last)
 }
 
 /// The discs that are part of a four.

@@ -5,7 +5,6 @@ use super::card::{Card, SLOTS, Slot};
 use super::event::Event;
 use super::pile::Pile;
 use super::rack::Rack;
-use super::render::{narrate, rack_row, slot_row};
 use super::rules::Racko;
 use super::view::View;
 use crate::dice::Dealer;
@@ -139,7 +138,7 @@ impl Game for Racko {
     }
 
     fn show(&self, state: &State) -> String {
-        open_table(self, state)
+        super::open_table::text(self, state)
     }
 }
 
@@ -244,23 +243,4 @@ impl State {
             None => self.deal_round(game),
         }
     }
-}
-
-/// The latest turn and what came of it, then the table with every card face up.
-fn open_table(game: &Racko, state: &State) -> String {
-    let is_turn = |event: &Event| matches!(event, Event::Turn { .. });
-    let latest = &state.events[state.events.iter().rposition(is_turn).unwrap_or(0)..];
-    let name = |seat| format!("Seat {seat}");
-    let mut lines: Vec<String> = latest.iter().map(|event| narrate(game, event, name)).collect();
-    lines.push(format!("slot    {}", slot_row()));
-    for seat in Seat::all(game.seats) {
-        let total = game.official.map(|_| format!("   total {}", state.totals[seat.index()]));
-        let rack = rack_row(&state.racks[seat.index()]);
-        lines.push(format!("seat {seat}  {rack}{}", total.unwrap_or_default()));
-    }
-    let from_top =
-        |pile: &[Card]| pile.iter().rev().map(|card| format!(" {card}")).collect::<String>();
-    lines.push(format!("discards, from the top:{}", from_top(state.discards.cards())));
-    lines.push(format!("stock, from the top:{}", from_top(state.stock.cards())));
-    lines.join("\n") + "\n"
 }

@@ -147,13 +147,15 @@ impl Grading {
             )));
         }
         let logs = self.out.as_deref().map(RunFolder::logs_in);
-        let loading = LoadContext { move_time: self.move_time, logs, ..LoadContext::default() };
+        let loading = LoadContext { logs, ..context.loading(self.move_time)? };
         let kind = context.registry.kind("connect4")?;
         let load = |player| kind.entrant(&Connect4::default(), player, &loading);
         let entrants: Vec<_> = Named::all(&self.players)?.iter().map(load).try_collect()?;
+        context.note_kinds(entrants.iter().map(|entrant| &entrant.info));
         Solver::prepare_to_lend().map_err(Error::failed)?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        let grade = |positions: &[State]| self.grade((&entrants, seed), positions, context, take);
+        let grade =
+            |positions: &[State]| self.grade((&entrants, &loading, seed), positions, context, take);
 
         let Some(PositionsFile { path, column, from_zero }) = self.file.clone() else {
             let phases = if self.phases.is_empty() { &Phase::ALL[..] } else { &self.phases };
@@ -177,7 +179,7 @@ impl Grading {
 
     fn grade(
         &self,
-        (entrants, seed): (&[Entrant<Connect4>], u64),
+        (entrants, loading, seed): (&[Entrant<Connect4>], &LoadContext, u64),
         positions: &[State],
         context: &Context<'_>,
         take: impl FnOnce(&Grades) -> Result<()>,
@@ -186,9 +188,8 @@ impl Grading {
         self.claim_folder()?;
         let game = context.registry.find("connect4")?;
         let infos = entrants.iter().map(|entrant| entrant.info.clone()).collect_vec();
-        let loading = LoadContext { move_time: self.move_time, ..LoadContext::default() };
         let mut caveats =
-            MidwayFailures::among(&infos, game, &loading, executor, observer)?.caveats();
+            MidwayFailures::among(&infos, game, loading, executor, observer)?.caveats();
         // Random positions repeat only by chance, which the intervals allow for.
         let repeats =
             (positions.len() - positions.iter().map(State::board).unique().count()) as u64;

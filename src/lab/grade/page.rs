@@ -13,8 +13,12 @@ const LOSING_MOVES_SHOWN: usize = 50;
 impl Grades {
     /// The page that `parlour report` writes: charts and tables that need no script and no network.
     pub fn to_html(&self) -> String {
+        self.page().to_html()
+    }
+
+    pub(crate) fn page(&self) -> Page {
         let labels = self.players.iter().map(|player| &player.label).join(" and ");
-        let page = Page {
+        Page {
             title: format!("{labels} against perfect play"),
             headline:
                 "A move is optimal if it wins as quickly, or holds out as long, as any. It is a \
@@ -25,8 +29,7 @@ impl Grades {
             warnings: self.warnings(),
             sections: self.players.iter().flat_map(|player| self.sections(player)).collect(),
             command: None,
-        };
-        page.to_html()
+        }
     }
 
     fn sections(&self, player: &PlayerGrades) -> Vec<Section> {

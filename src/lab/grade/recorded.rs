@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::grades::{Grades, PlayerGrades};
 use crate::error::{Error, Result};
-use crate::games::connect4::{Solver, State, notation};
+use crate::games::connect4::{Solver, State};
 use crate::lab::context::Context;
-use crate::lab::mark::{Mark, Reply};
+use crate::lab::mark::{Mark, Reply, replies_in};
 use crate::lab::replay::{Archive, Replayed};
 use crate::lab::solver_pool::SolverPool;
 use crate::registry::PlayerInfo;
@@ -131,19 +131,11 @@ fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
     }
 }
 
-/// The turns that the `chosen` players had in `game`. A forfeit is one, and an opening's moves are not.
+/// The turns that the `chosen` players had in `game`.
 fn turns_of(game: &Replayed<'_>, chosen: &[usize]) -> Result<Vec<Turn>> {
-    let Replayed { fixture, record, decisions } = game;
-    let end = notation::parse(record.moves()).map_err(Error::failed)?;
-    let forfeit = record.outcome.forfeit().filter(|&(seat, _)| seat == end.board().to_move());
-    let fault = if record.fault().is_empty() { record.describe() } else { record.fault().into() };
-    let replies = end.moves().iter().map(|&column| Reply::Move(column));
-    let replies = replies.chain(forfeit.map(|(_, reason)| Reply::Forfeit(reason, fault)));
-    let turns = end.history().zip(replies).skip(end.moves().len() - decisions);
-    let turn = |(position, reply): (State, Reply)| {
-        let mover = fixture.lineup.player(position.board().to_move());
+    let turn = |(mover, position, reply)| {
         let player = chosen.iter().position(|&it| it == mover)?;
-        Some(Turn { player, position, reply, origin: (fixture.game, fixture.deal) })
+        Some(Turn { player, position, reply, origin: (game.fixture.game, game.fixture.deal) })
     };
-    Ok(turns.filter_map(turn).collect())
+    Ok(replies_in(game)?.into_iter().filter_map(turn).collect())
 }

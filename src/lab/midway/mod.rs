@@ -28,8 +28,7 @@ impl MidwayFailures {
         observer: &dyn Observer,
     ) -> Result<MidwayFailures> {
         let agents = players.iter().filter(|player| game.may_rely_on_start(player)).collect_vec();
-        let (folder, move_time) = (context.folder.clone(), context.move_time);
-        let context = LoadContext { folder, move_time, ..LoadContext::default() };
+        let context = context.unrecorded();
         let stop = executor.interrupt.child();
         let try_one = |(): &mut (), agent: &PlayerInfo| {
             let fault = game.try_joining(&agent.named(), &context, &stop)?;

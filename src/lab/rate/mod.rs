@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 pub use self::rated::{Rated, RatedPlayer};
 use super::context::Context;
-use crate::dice::{Dealer, fresh_seed};
+use crate::dice::{Dealer, fresh_seed, guessable};
 use crate::error::{Error, Result};
 use crate::registry::{Contest, LoadContext, Named, Scale};
 use crate::runner::{Progress, Schedule, Seats, Shard, Sink, Tally, Workload, fold};
@@ -97,7 +97,7 @@ impl Rating {
             return Err(Error::usage("there is no player to rate"));
         }
         let (game, scale) = (context.registry.find(&self.game)?, self.scale(context)?);
-        let loading = LoadContext { move_time: self.move_time, ..LoadContext::default() };
+        let loading = context.loading(self.move_time)?;
         let anchors = scale
             .anchors
             .iter()
@@ -114,6 +114,8 @@ impl Rating {
             Named::all(&self.players)?.into_iter().map(contest).try_collect()?;
 
         let (seed, mut players) = (self.seed.unwrap_or_else(fresh_seed), Vec::new());
+        context.note_kinds(contests.iter().map(|contest| &contest.players[0]));
+        guessable(seed).filter(|_| context.is_sealed).inspect(|it| context.observer.alert(it));
         let ending = contests.into_iter().try_for_each(|contest| {
             context.observer.next_stage();
             self.place(&contest, &scale, seed, context).map(|player| players.push(player))
@@ -204,6 +206,7 @@ impl<'a> Series<'a> {
             seed: *seed,
             deals,
             records_moves: false,
+            earlier: None,
         };
         let finish = fold(workload, context.executor()?, progress, (&mut NoSink, None), |fold| {
             tell(fold.games() - before);

@@ -18,7 +18,7 @@ use super::midway::MidwayFailures;
 use super::request::{note_variety, varied};
 use crate::dice::{Dice, fresh_seed};
 use crate::error::{Error, Result};
-use crate::registry::{LoadContext, Named};
+use crate::registry::Named;
 use crate::text::grouped;
 
 const POPULATION: usize = 16;
@@ -114,7 +114,7 @@ impl Tuning {
         let game = registry.find(&self.game)?;
         let varied = varied(&self.game, game)?.inspect(|spec| note_variety(spec, game, observer));
         let spec = varied.unwrap_or_else(|| self.game.clone());
-        let context = LoadContext { move_time: self.move_time, ..LoadContext::default() };
+        let context = context.loading(self.move_time)?;
         let mut contest =
             game.contest(&spec, self.table, &[Named::new(&self.player)?], &context)?;
         let before = contest.players.swap_remove(0);

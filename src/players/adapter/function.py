@@ -43,7 +43,7 @@ def prepare(settings: Json) -> Begin:
                 returned = choose(Turn(state, message["view"], message["events"], list(legal)))
                 return {"action": action_of(returned, legal)}
             except Forfeit as forfeit:
-                return give_up(forfeit.reason, forfeit.detail)
+                return give_up(forfeit.reason, forfeit.detail, forfeit.advice)
             except Exception as error:
                 print_traceback(error)
                 return give_up("crash", describe(error))

@@ -14,8 +14,10 @@ pub(crate) struct Adapter {
     /// What such an agent's spec begins with, and its key in a strategy file.
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
-    /// What it runs, in words for an error.
+    /// What it runs, in words that follow "is".
     pub(crate) subject: &'static str,
+    /// Whether a file that defines this function is one of its agents.
+    pub(crate) recognises: fn(&Function) -> bool,
     /// Names and sources. Each may import those before it, and the last has `main(settings)`.
     pub(crate) modules: &'static [(&'static str, &'static str)],
     /// The agent's file, in a folder or an archive.
@@ -27,6 +29,16 @@ pub(crate) struct Adapter {
     pub(crate) may_rely_on_start: bool,
 }
 
+/// A name at the top level of a Python file, which may be a function's.
+#[derive(Deserialize)]
+pub(crate) struct Function {
+    pub(crate) name: String,
+    /// The parameters that have no default, as far as they are known.
+    pub(crate) required: Vec<String>,
+    /// The attributes and keys that it reads from the first of them.
+    pub(crate) reads: Vec<String>,
+}
+
 /// The modules that every adapter starts with. The first is shared with the Python package.
 pub(crate) const TURN: (&str, &str) =
     ("parlour._turn", include_str!("../../../python/parlour/_turn.py"));
@@ -36,7 +48,8 @@ pub(crate) const SERVING: (&str, &str) = ("serving", include_str!("serving.py"))
 pub(crate) const FUNCTION: Adapter = Adapter {
     name: "py",
     about: "A Python function choose(turn), as py:bot.py or py:bot.py:name",
-    subject: "a file with choose(turn)",
+    subject: "a Python function choose(turn)",
+    recognises: |function| function.name == "choose" && function.required.len() <= 1,
     modules: &[TURN, SERVING, ("function", include_str!("function.py"))],
     main_file: "main.py",
     baselines: &[],

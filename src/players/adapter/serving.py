@@ -16,9 +16,10 @@ Answer = Callable[[Json], Json]
 Begin = Callable[[Json], Answer]
 
 
-def give_up(reason: str, detail: str) -> Json:
+def give_up(reason: str, detail: str, advice: str | None = None) -> Json:
     """The answer that forfeits the game."""
-    return {"forfeit": reason, "detail": detail[:1000].encode(errors="replace").decode()}
+    detail = detail[:1000].encode(errors="replace").decode()
+    return {"forfeit": reason, "detail": detail, "advice": advice}
 
 
 def print_traceback(error: Exception) -> None:

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::budget::suspected_shortage;
-use super::excerpt::text_of;
+use super::excerpt::{excerpt, text_of};
 use super::fault::{Fault, Silence};
+use super::log::Log;
 use super::pool::{Client, Slot};
 use super::process::{NoLine, Process};
 use super::program::Program;
@@ -23,6 +25,7 @@ use crate::system::{self, Resource};
 
 /// How long a bot that has failed is watched, to learn how.
 const POST_MORTEM: Duration = Duration::from_secs(1);
+const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
 const SIGNAL_LEAD: Duration = Duration::from_millis(50);
 
 /// One instance of a program. It has a process during a game, and leaves it in the pool between.
@@ -33,6 +36,9 @@ pub(crate) struct Bot {
     /// Until it has, a fault means that the program cannot play at all.
     has_written: bool,
     cancel: Cancel,
+    log: Log,
+    /// Whether the game is one of a run, which keeps all that is known of a fault.
+    is_in_a_run: bool,
     seat: Seat,
     seats: usize,
     events_sent: usize,
@@ -53,6 +59,8 @@ impl Bot {
         Bot {
             transcript: program.explains_faults.then(Transcript::default),
             pool: Client::new(program.clone()),
+            log: program.log.clone(),
+            is_in_a_run: false,
             program,
             seated: None,
             has_written: false,
@@ -98,6 +106,7 @@ impl Bot {
         limit: Duration,
         read: impl FnOnce(&[u8]) -> Result<T, Fault>,
     ) -> Result<(Process, T), Failure> {
+        process.log = self.log.clone();
         self.tell(&mut process, message);
         let received = process.receive(limit, &self.cancel);
         self.has_written |= received.is_ok() || !process.pending_output().is_empty();
@@ -108,6 +117,7 @@ impl Bot {
             Ok(Ok(answer)) => return Ok((process, answer)),
             Ok(Err(fault)) => fault,
             Err(NoLine::Cancelled) => return Err(Failure::Stop(Stop::cancelled())),
+            Err(NoLine::OutOfMemory) => Fault::OutOfMemory,
             Err(NoLine::TooLong) => Fault::EndlessLine,
             Err(NoLine::TimedOut) => Fault::Silent { limit, cause: self.why_silent(&mut process) },
             Err(NoLine::OutputClosed) if process.ends_within(POST_MORTEM, &self.cancel) => {
@@ -127,6 +137,16 @@ impl Bot {
             Some(resource) => Failure::Shortage(resource, fault.in_brief(&errors)),
             None => Failure::Stop(self.stop_for(&fault, &errors)),
         })
+    }
+
+    /// A sealed process plays one game, so that it can carry nothing to the next.
+    fn leave_seat(&self, mut process: Process, slot: Slot) {
+        if self.program.launch.is_sealed() {
+            process.close_input();
+            process.ends_within(TIME_FOR_LAST_WORDS, &self.cancel);
+        } else {
+            self.pool.release(slot, process);
+        }
     }
 
     fn why_silent(&self, process: &mut Process) -> Silence {
@@ -152,14 +172,24 @@ impl Bot {
     }
 
     fn stop_for(&mut self, fault: &Fault, errors: &str) -> Stop {
-        self.program.log.write(format!("[parlour] The bot {fault}.\n").as_bytes());
+        self.log.remark(&format!("The bot {fault}."));
+        let asked = serde_json::from_slice::<Value>(&self.message).unwrap_or_default();
+        if let Some(view) = asked.get("view") {
+            self.log.remark(&format!("The position was {}", excerpt(&view.to_string(), 2000)));
+        }
+        let is_sealed = self.program.launch.is_sealed();
         let transcript = self.transcript.as_mut().map(std::mem::take);
         match (self.has_written, transcript) {
-            (true, None) => Stop::forfeit(fault.reason(), fault.in_brief(errors)),
-            (true, transcript) => Stop::forfeit(fault.reason(), fault.in_full(transcript, errors)),
-            (false, transcript) => {
-                Stop::abort(format!("at its first start it {}", fault.in_full(transcript, errors)))
+            (true, None) if !self.is_in_a_run => {
+                Stop::forfeit(fault.reason(), fault.in_brief(errors))
             }
+            (true, transcript) => {
+                Stop::forfeit(fault.reason(), fault.in_full(transcript, errors, is_sealed))
+            }
+            (false, transcript) => Stop::abort(format!(
+                "at its first start it {}",
+                fault.in_full(transcript, errors, is_sealed)
+            )),
         }
     }
 }
@@ -188,11 +218,12 @@ impl<G: Game> Player<G> for Bot {
     fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
         self.cancel = start.cancel().clone();
         (self.seat, self.seats, self.events_sent) = (start.seat(), start.game().seats(), 0);
+        (self.log, self.is_in_a_run) = (self.log.of_game(start.id, self.seat), start.id.is_some());
         let limits = self.program.limits;
         let message = StartMessage::new(self.program.game, start, limits.decision);
         // The last game may have been broken off without an end.
         if let Some((process, slot)) = self.seated.take() {
-            self.pool.release(slot, process);
+            self.leave_seat(process, slot);
         }
         loop {
             let claimed = self.pool.claim(self.seats, &self.cancel);
@@ -231,7 +262,7 @@ impl<G: Game> Player<G> for Bot {
         if let Some((mut process, slot)) = self.seated.take() {
             let events = self.new_events(view);
             self.tell(&mut process, &EndMessage::new(view, events, outcome, self.seat, self.seats));
-            self.pool.release(slot, process);
+            self.leave_seat(process, slot);
         }
     }
 }

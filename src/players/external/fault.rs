@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::excerpt::{excerpt, last_lines};
+use super::excerpt::{excerpt, last_lines, last_words};
 use super::process::MAX_LINE_BYTES;
+use super::sandbox::Sandbox;
 use super::transcript::Transcript;
 use crate::game::ForfeitReason;
 use crate::text::quoted;
@@ -17,6 +18,7 @@ use crate::text::quoted;
 pub(super) enum Fault {
     Ended(ExitStatus),
     ClosedOutput,
+    OutOfMemory,
     Silent {
         limit: Duration,
         cause: Silence,
@@ -40,6 +42,7 @@ pub(super) enum Fault {
     Admitted {
         reason: ForfeitReason,
         detail: String,
+        advice: Option<String>,
     },
 }
 
@@ -56,7 +59,7 @@ pub(super) enum Silence {
 impl Fault {
     pub(super) fn reason(&self) -> ForfeitReason {
         match self {
-            Fault::Ended(_) | Fault::ClosedOutput => ForfeitReason::Crash,
+            Fault::Ended(_) | Fault::ClosedOutput | Fault::OutOfMemory => ForfeitReason::Crash,
             Fault::Silent { .. } => ForfeitReason::Timeout,
             Fault::EndlessLine
             | Fault::Garbage { .. }
@@ -69,23 +72,31 @@ impl Fault {
 
     /// One line, for whoever runs the bot. `errors` is the end of its standard error.
     pub(super) fn in_brief(&self, errors: &str) -> String {
-        match (self, errors.trim().lines().next_back()) {
-            (Fault::Ended(_), Some(last)) => format!("{self}, after '{}'", excerpt(last, 200)),
+        match (self, last_words(errors)) {
+            (Fault::Ended(_), Some(last)) => format!("{self}, after '{last}'"),
             _ => self.to_string(),
         }
     }
 
     /// All that would help the bot's author.
-    pub(super) fn in_full(&self, transcript: Option<Transcript>, errors: &str) -> String {
+    pub(super) fn in_full(
+        &self,
+        transcript: Option<Transcript>,
+        errors: &str,
+        is_sealed: bool,
+    ) -> String {
+        let brief = self.in_brief(errors);
+        let is_crash = self.reason() == ForfeitReason::Crash;
+        let seal = (is_sealed && is_crash).then(|| format!("It was sealed: it saw only its own files, could write only in /tmp, and had no network and {} GiB of memory.", Sandbox::MEMORY_BYTES >> 30));
         let exchange = transcript.map(|lines| format!("The last of the exchange:\n{lines}"));
         let errors = Some(last_lines(errors)).filter(|lines| !lines.is_empty());
-        let speaks_for_itself = self.reason() == ForfeitReason::Crash && errors.is_some();
+        let speaks_for_itself = is_crash && errors.is_some();
         let advice = self.advice().filter(|_| !speaks_for_itself).map(str::to_owned);
         let errors = errors.map(|lines| format!("Its standard error:\n{lines}"));
-        [Some(self.to_string()), exchange, errors, advice].into_iter().flatten().join("\n")
+        [Some(brief), exchange, errors, advice, seal].into_iter().flatten().join("\n")
     }
 
-    fn advice(&self) -> Option<&'static str> {
+    fn advice(&self) -> Option<&str> {
         Some(match self {
             Fault::Ended(_) | Fault::ClosedOutput => {
                 "A bot plays game after game, and ends only when its input does."
@@ -117,10 +128,15 @@ impl Fault {
             Fault::NoAction { .. } => {
                 "Answer a turn with {\"action\": ...}, a start just once, and an end not at all."
             }
+            Fault::Illegal { chosen, .. } if chosen == "0" => {
+                "Columns and slots count from 1, not from 0. If the bot counts from 0, add 1 to\n\
+                 every number that it answers with."
+            }
             Fault::Illegal { .. } => {
                 "Choose from the turn's \"legal\" list, and write the action just as it is there."
             }
-            Fault::Admitted { .. } => return None,
+            Fault::Admitted { advice, .. } => return advice.as_deref(),
+            Fault::OutOfMemory => return None,
         })
     }
 }
@@ -135,6 +151,9 @@ impl fmt::Display for Fault {
                 None => write!(f, "was killed"),
             },
             Fault::ClosedOutput => write!(f, "closed its standard output"),
+            Fault::OutOfMemory => {
+                write!(f, "used more than {} GiB of memory", Sandbox::MEMORY_BYTES >> 30)
+            }
             Fault::Silent { limit, cause } => write!(f, "did not answer within {limit:?}{cause}"),
             Fault::EndlessLine => {
                 write!(f, "wrote more than {} MiB with no line break", MAX_LINE_BYTES >> 20)

@@ -5,30 +5,97 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
+
+use crate::game::Seat;
+use crate::player::GameId;
 
 const MAX_BYTES: u64 = 1 << 20;
 const FULL: &[u8] = b"\n[parlour] This log is full, and the rest is left out.\n";
+
+/// Each game's part of a log begins with this and its number.
+const HEADING: &str = "[parlour] Game ";
 
 /// A file of bounded size that all the processes of one player share. It is made when first needed,
 /// and is open only during a write, since there may be more players than open files allowed.
 #[derive(Clone)]
 pub(crate) struct Log {
     pub(super) label: Arc<str>,
-    path: Arc<Mutex<Option<PathBuf>>>,
+    /// The line that names the game of whoever writes through this clone, or nothing.
+    heading: String,
+    file: Arc<Mutex<Option<LogFile>>>,
+}
+
+struct LogFile {
+    path: PathBuf,
+    last_heading: String,
+    is_in_mid_line: bool,
 }
 
 impl Log {
     /// The log of the player called `label`. Without a `folder` it keeps nothing.
     pub(crate) fn new(folder: Option<&Path>, label: &str) -> Log {
-        let path = folder.map(|folder| folder.join(file_name(label)));
-        Log { label: label.into(), path: Arc::new(Mutex::new(path)) }
+        let file = folder.map(|folder| LogFile {
+            path: folder.join(file_name(label)),
+            last_heading: String::new(),
+            is_in_mid_line: false,
+        });
+        Log { label: label.into(), heading: String::new(), file: Arc::new(Mutex::new(file)) }
     }
 
+    /// The same log, for what is written from `seat` of `game`.
+    pub(super) fn of_game(&self, game: Option<&GameId<'_>>, seat: Seat) -> Log {
+        let heading = game.map(|GameId { number, labels }| {
+            let others = labels.iter().enumerate().filter(|&(at, _)| at != seat.index());
+            let others = others.map(|(_, label)| label).join(", ");
+            format!("{HEADING}{number}, in seat {seat} against {others}\n")
+        });
+        Log { heading: heading.unwrap_or_default(), ..self.clone() }
+    }
+
+    /// Adds what the bot has written.
     pub(super) fn write(&self, bytes: &[u8]) {
-        let mut path = self.path.lock().unwrap_or_else(PoisonError::into_inner);
-        // A log that cannot be written is no reason to stop a run.
-        path.take_if(|path| append(path, bytes).is_ok_and(|is_full| is_full));
+        self.add(bytes, false);
+    }
+
+    /// Adds a line of our own.
+    pub(super) fn remark(&self, text: &str) {
+        self.add(format!("[parlour] {text}\n").as_bytes(), true);
+    }
+
+    fn add(&self, bytes: &[u8], starts_a_line: bool) {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.take_if(|file| {
+            let heading = if file.last_heading == self.heading { "" } else { &self.heading };
+            let breaks_line = file.is_in_mid_line && (starts_a_line || !heading.is_empty());
+            let text = [&b"\n"[..breaks_line.into()], heading.as_bytes(), bytes].concat();
+            file.last_heading.clone_from(&self.heading);
+            file.is_in_mid_line = !bytes.ends_with(b"\n");
+            // A log that cannot be written is no reason to stop a run.
+            append(&file.path, &text).is_ok_and(|is_full| is_full)
+        });
+    }
+
+    /// Copies the log of `label` between two folders, which may be the same, with its games under
+    /// the numbers that `renumber` gives them.
+    pub(crate) fn carry_over(
+        label: &str,
+        (from, to): (&Path, &Path),
+        renumber: impl Fn(u64) -> Option<u64>,
+    ) {
+        let Ok(log) = fs::read(from.join(file_name(label))) else { return };
+        let renumbered = |line: &[u8]| {
+            let (game, rest) = str::from_utf8(line).ok()?.strip_prefix(HEADING)?.split_once(',')?;
+            Some(match renumber(game.parse().ok()?) {
+                Some(game) => format!("{HEADING}{game},{rest}"),
+                None => format!("[parlour] A game that no longer counts,{rest}"),
+            })
+        };
+        let lines = log.split_inclusive(|&byte| byte == b'\n');
+        let lines = lines.map(|line| renumbered(line).map_or_else(|| line.into(), Vec::from));
+        let _ = fs::create_dir_all(to)
+            .and_then(|()| fs::write(to.join(file_name(label)), lines.concat()));
     }
 }
 
@@ -60,8 +127,6 @@ fn file_name(label: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
 
     #[test]

@@ -5,9 +5,11 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
+use super::launch::Launch;
 use super::log::Log;
-use super::program::Launch;
+use super::sandbox::Sandbox;
 use crate::cancel::Cancel;
+use crate::parallel::TICK;
 use crate::system::{Pipes, Resource, Supervisor};
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
@@ -24,7 +26,9 @@ pub(super) struct Process {
     /// The answers to sleep through before staying awake for one again.
     sleeps_due: u32,
     sleeps_after_a_miss: u32,
-    log: Log,
+    /// When its memory was last measured, if that is capped.
+    measured_at: Option<Instant>,
+    pub(super) log: Log,
 }
 
 /// Why no line came.
@@ -33,15 +37,13 @@ pub(super) enum NoLine {
     OutputClosed,
     TooLong,
     TimedOut,
+    OutOfMemory,
     Cancelled,
 }
 
 impl Process {
     pub(super) fn spawn(launch: &Launch, log: Log) -> io::Result<Process> {
-        let (supervisor, pipes) = Supervisor::spawn(|command| {
-            command.arg(&launch.executable).args(&launch.arguments);
-            command.envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
-        })?;
+        let (supervisor, pipes) = Supervisor::spawn(|command| launch.describe(command))?;
         Ok(Process {
             supervisor,
             pipes,
@@ -51,6 +53,7 @@ impl Process {
             last_errors: Vec::new(),
             sleeps_due: 0,
             sleeps_after_a_miss: 0,
+            measured_at: launch.is_sealed().then(Instant::now),
             log,
         })
     }
@@ -65,6 +68,7 @@ impl Process {
     pub(super) fn receive(&mut self, limit: Duration, cancel: &Cancel) -> Result<Vec<u8>, NoLine> {
         self.look_for_a_quick_answer();
         self.wait_for(limit, cancel, |process| match process.line_length() {
+            _ if process.is_over_its_memory() => Some(Err(NoLine::OutOfMemory)),
             Some(_) if !process.unsent.is_empty() => None,
             Some(length) => Some(Ok(process.received.drain(..length).collect())),
             None if process.received.len() > MAX_LINE_BYTES => Some(Err(NoLine::TooLong)),
@@ -143,6 +147,15 @@ impl Process {
             self.sleeps_due = self.sleeps_after_a_miss;
             MOST_SLEEPS.min(4 * self.sleeps_after_a_miss + 3)
         };
+    }
+
+    /// The sandbox caps the private memory of each process. This counts them all, and what they share.
+    fn is_over_its_memory(&mut self) -> bool {
+        let Some(then) = self.measured_at.as_mut().filter(|then| then.elapsed() > TICK) else {
+            return false;
+        };
+        *then = Instant::now();
+        self.supervisor.uses_more_than(Sandbox::MEMORY_BYTES)
     }
 
     fn line_length(&self) -> Option<usize> {

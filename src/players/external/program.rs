@@ -1,8 +1,8 @@
 //! A bot as it is described, before any process runs.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
+use super::launch::Launch;
 use super::log::Log;
 
 /// All that the instances of one bot have in common.
@@ -14,15 +14,6 @@ pub(crate) struct Program {
     pub(crate) log: Log,
     /// Whether a fault is looked into, and told at length for the bot's author.
     pub(crate) explains_faults: bool,
-}
-
-/// How to start a bot's process.
-pub(crate) struct Launch {
-    /// An absolute path.
-    pub(crate) executable: PathBuf,
-    pub(crate) arguments: Vec<String>,
-    pub(crate) environment: Vec<(String, String)>,
-    pub(crate) folder: PathBuf,
 }
 
 /// How long a bot may take to answer.

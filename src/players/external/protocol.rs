@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::excerpt::text_of;
+use super::excerpt::{excerpt, text_of};
 use super::fault::Fault;
 use crate::game::{ForfeitReason, Game, Outcome, Seat, SeatResult};
 use crate::player::Start;
@@ -116,7 +116,8 @@ fn read_object(line: &[u8]) -> Result<Map<String, Value>, Fault> {
     match answer.get("forfeit").map(ForfeitReason::deserialize) {
         Some(Ok(reason)) => {
             let detail = answer.get("detail").and_then(Value::as_str).unwrap_or("gave up");
-            Err(Fault::Admitted { reason, detail: detail.to_owned() })
+            let advice = answer.get("advice").and_then(Value::as_str).map(|it| excerpt(it, 300));
+            Err(Fault::Admitted { reason, detail: detail.to_owned(), advice })
         }
         _ => Ok(answer),
     }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result};
-use crate::registry::site::Site;
+use crate::registry::site::{Site, canonical};
+use crate::text::grouped;
 
 /// A folder with more than this is not taken for one bot's own.
 const MAX_FILES: usize = 2000;
@@ -20,12 +21,12 @@ const MAX_CODE_BYTES: u64 = 32 << 20;
 #[derive(Debug)]
 pub(in crate::registry) struct Home {
     /// The bot's script or program, if that is known.
-    pub(super) code: Option<PathBuf>,
-    pub(super) folder: PathBuf,
+    pub(in crate::registry) code: Option<PathBuf>,
+    pub(in crate::registry) folder: PathBuf,
     /// The folder in which the bot runs.
     pub(super) workplace: PathBuf,
     /// Whether everything in `folder` is taken to be the bot's.
-    owns_folder: bool,
+    pub(in crate::registry) owns_folder: bool,
 }
 
 impl Home {
@@ -47,10 +48,8 @@ impl Home {
             false => Some(program),
         };
         let mut home = Home::at(subject.as_deref(), workplace)?;
-        // The folder in which Parlour is run, or one above it, holds much besides the bot.
-        let here = canonical(&Site::new(workplace.context, "").absolute(Path::new(""))?)?;
         let is_traced = runs_python || home.code.as_deref().is_some_and(is_python);
-        home.owns_folder = !is_traced && !here.starts_with(&home.folder);
+        home.owns_folder = !is_traced && workplace.own_folder(&home.folder).is_some();
         Ok(home)
     }
 
@@ -66,12 +65,7 @@ impl Home {
 
     /// Every file in the bot's folder, if it has one of its own.
     pub(super) fn own_files(&self) -> Vec<PathBuf> {
-        if !self.owns_folder {
-            return Vec::new();
-        }
-        let files = files_in(&self.folder, usize::MAX).take(MAX_FILES + 1).collect_vec();
-        let bytes: u64 = files.iter().map(|file| length(file)).sum();
-        if files.len() <= MAX_FILES && bytes <= MAX_BYTES { files } else { Vec::new() }
+        self.owns_folder.then(|| files_of_a_bot(&self.folder).ok()).flatten().unwrap_or_default()
     }
 
     /// The files near the bot that its code might name. Python's modules are traced instead.
@@ -108,6 +102,16 @@ impl Home {
     }
 }
 
+/// The files in a bot's own `folder`, unless they are too many for it to be that.
+pub(in crate::registry) fn files_of_a_bot(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = files_in(folder, usize::MAX).take(MAX_FILES + 1).collect_vec();
+    if files.len() <= MAX_FILES && files.iter().map(|file| length(file)).sum::<u64>() <= MAX_BYTES {
+        return Ok(files);
+    }
+    let (count, size) = (grouped(MAX_FILES as u64), MAX_BYTES >> 30);
+    Err(Error::failed(format!("its folder holds more than {count} files or {size} GiB")))
+}
+
 pub(super) fn is_python(file: &Path) -> bool {
     file.extension().is_some_and(|it| it == "py")
 }
@@ -115,25 +119,21 @@ pub(super) fn is_python(file: &Path) -> bool {
 /// Leaves out logs and empty files, since a shell makes one of those for output still to come.
 fn files_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_set_apart(entry));
+    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_set_apart(entry.path()));
     let paths = entries.flatten().map(DirEntry::into_path);
     paths.filter(|it| it.is_file() && length(it) > 0 && it.extension().is_none_or(|it| it != "log"))
 }
 
-/// Whether `entry` is hidden, or is a folder of caches, installed packages or a run's results.
-fn is_set_apart(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    let holds = |marker: &&str| entry.path().join(marker).exists();
+/// Whether `path` is hidden, or is a folder of caches, installed packages or a run's results.
+pub(in crate::registry) fn is_set_apart(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let holds = |marker: &&str| path.join(marker).exists();
     name.starts_with('.')
-        || entry.file_type().is_dir()
+        || path.is_dir()
             && (["__pycache__", "node_modules"].contains(&&*name)
                 || ["run.json", ".lock", "pyvenv.cfg", "CACHEDIR.TAG"].iter().any(holds))
 }
 
 fn length(file: &Path) -> u64 {
     file.metadata().map_or(0, |metadata| metadata.len())
-}
-
-fn canonical(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().map_err(|cause| Error::file("find", path, &cause))
 }

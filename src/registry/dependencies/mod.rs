@@ -12,9 +12,10 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::home::Home;
+pub(super) use self::home::{Home, files_of_a_bot, is_set_apart};
 use self::tracer::Tracer;
 use self::watch::{Hashes, Watch};
+pub(super) use self::watch::{Stamp, stamp};
 use super::site::sha256;
 use crate::error::Result;
 
@@ -67,6 +68,12 @@ impl Dependencies {
             known.take_if(|_| hash.is_none());
         }
         self.watch = other.watch.clone().or(self.watch.take());
+    }
+
+    /// Whether the bot's own folder holds a file that it did not hold `before`.
+    pub(crate) fn has_more_than(&self, before: &Dependencies) -> bool {
+        let names = self.watch.iter().flat_map(|watch| lock(watch).own_names());
+        names.into_iter().any(|name| !before.hashes.contains_key(&name))
     }
 
     /// A file that is not as it was `before`, in words.

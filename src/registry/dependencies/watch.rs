@@ -13,7 +13,7 @@ use crate::registry::site::sha256;
 pub(super) type Hashes = BTreeMap<String, Option<String>>;
 
 /// What changes when a file is written: its length and its time.
-type Stamp = Option<(u64, SystemTime)>;
+pub(in crate::registry) type Stamp = Option<(u64, SystemTime)>;
 
 #[derive(Debug)]
 pub(super) struct Watch {
@@ -38,6 +38,10 @@ impl Watch {
 
     pub(super) fn path_of(&self, name: &str) -> PathBuf {
         self.home.folder.join(name)
+    }
+
+    pub(super) fn own_names(&self) -> Vec<String> {
+        self.home.own_files().iter().map(|file| self.name_of(file)).collect()
     }
 
     /// Brings `hashes` up to date, and gives the files that were changed under the bot. Those keep
@@ -156,7 +160,7 @@ impl Watch {
     }
 }
 
-fn stamp(file: &Path) -> Stamp {
+pub(in crate::registry) fn stamp(file: &Path) -> Stamp {
     let metadata = file.metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -104,10 +104,9 @@ pub(super) fn strength_by_time(summary: &Summary) -> Option<Plot> {
         if is_rated { number } else { percentage },
     );
     let mut plot = Plot::new(("Time a turn", x), (if is_rated { "Elo" } else { "Score" }, y));
-    for (rank, player, seconds, strength) in points {
-        let tip = format!("{}, {}", player.label, duration(seconds));
-        plot.add_badge((seconds.log10(), strength), rank, tip);
-    }
+    plot.set_badges(points.into_iter().map(|(rank, player, seconds, strength)| {
+        ((seconds.log10(), strength), rank, format!("{}, {}", player.label, duration(seconds)))
+    }));
     Some(plot)
 }
 

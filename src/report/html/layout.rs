@@ -1,9 +1,21 @@
 //! Where the marks of a chart go. Places are in per cent and sizes in pixels, so that a chart fills
 //! any width while its text keeps one size. The templates draw them.
 
+use std::f64::consts::TAU;
+
 use itertools::Itertools;
 
 use super::axis::{Axis, Place, Tick};
+
+/// What the style sheet makes of a plot: its width on a phone and on a wide screen, and its height.
+const WIDTHS: [f64; 2] = [260.0, 870.0];
+const HEIGHT: f64 = 230.0;
+/// The radii of a number's circle and of a dot, with a little room.
+const BADGE: f64 = 10.0;
+const DOT: f64 = 4.0;
+
+/// So many pixels to the right, and down.
+type Shift = (f64, f64);
 
 /// A value with its interval, of which an end may be open.
 pub(super) struct Estimate {
@@ -78,10 +90,31 @@ pub(super) struct Bar {
 pub(super) struct Badge {
     pub(super) x: Place,
     pub(super) y: Place,
-    /// How far to the right of the dot the number is.
-    pub(super) shift: i32,
+    /// From the dot to the number.
+    pub(super) shift: Option<Shift>,
     pub(super) number: usize,
     pub(super) tip: String,
+}
+
+impl Badge {
+    fn centre(&self, (right, down): Shift, width: f64) -> (f64, f64) {
+        (self.x.0 * width / 100.0 + right, self.y.0 * HEIGHT / 100.0 + down)
+    }
+
+    fn is_inside(&self, shift: Shift) -> bool {
+        let (x, y) = self.centre(shift, WIDTHS[0]);
+        (BADGE..=WIDTHS[0]).contains(&x) && (BADGE..=HEIGHT - BADGE).contains(&y)
+    }
+
+    /// Whether the two come within `distance` at some width, between which they move in a straight line.
+    fn is_near(&self, shift: Shift, other: &Badge, its_shift: Shift, distance: f64) -> bool {
+        let [(narrow, down), (wide, _)] = WIDTHS.map(|width| {
+            let (ours, theirs) = (self.centre(shift, width), other.centre(its_shift, width));
+            (ours.0 - theirs.0, ours.1 - theirs.1)
+        });
+        let across = if narrow * wide < 0.0 { 0.0 } else { narrow.abs().min(wide.abs()) };
+        across.hypot(down) < distance
+    }
 }
 
 /// A named line across the chart.
@@ -115,15 +148,36 @@ impl Plot {
         self.bars.push(Bar { left, top, width: Place(width), height: Place(height), tip });
     }
 
-    /// The numbers of close dots are set out in a row.
-    pub(super) fn add_badge(&mut self, (x, y): (f64, f64), number: usize, tip: String) {
-        const SPACING: usize = 22;
-        let (x, y) = (self.x.place(x), self.y.place(y));
-        let is_near = |it: &&Badge| (it.x.0 - x.0).abs() < 10.0 && (it.y.0 - y.0).abs() < 8.0;
-        let taken = self.badges.iter().filter(is_near).map(|it| it.shift.abs()).collect_vec();
-        let free = (0..).step_by(SPACING).skip(1).find(|distance| !taken.contains(distance));
-        let shift = free.unwrap_or_default() * if x.0 > 60.0 { -1 } else { 1 };
-        self.badges.push(Badge { x, y, shift, number, tip });
+    /// Adds a dot for each point, with its number and tip. Each number goes to the nearest place
+    /// that is free on a page of any width, and is left out if there is none.
+    pub(super) fn set_badges(&mut self, points: impl Iterator<Item = ((f64, f64), usize, String)>) {
+        let dot = |((x, y), number, tip)| Badge {
+            x: self.x.place(x),
+            y: self.y.place(y),
+            shift: None,
+            number,
+            tip,
+        };
+        self.badges = points.map(dot).collect();
+        let directions =
+            [0, 6, 3, 9, 1, 5, 7, 11, 2, 4, 8, 10].map(|hour| f64::from(hour) * TAU / 12.0);
+        let shifts = [16.0, 26.0, 38.0, 50.0, 64.0, 80.0].into_iter().cartesian_product(directions);
+        let shifts = shifts.map(|(reach, turn): (f64, f64)| {
+            ((reach * turn.cos()).round(), (reach * turn.sin()).round())
+        });
+        for index in 0..self.badges.len() {
+            let badge = &self.badges[index];
+            let is_free = |&shift: &Shift| {
+                badge.is_inside(shift)
+                    && self.badges.iter().all(|other| {
+                        !badge.is_near(shift, other, (0.0, 0.0), BADGE + DOT)
+                            && other
+                                .shift
+                                .is_none_or(|it| !badge.is_near(shift, other, it, 2.0 * BADGE))
+                    })
+            };
+            self.badges[index].shift = shifts.clone().find(is_free);
+        }
     }
 
     pub(super) fn add_threshold(&mut self, value: f64, name: &'static str) {

@@ -1,4 +1,4 @@
-//! A run as one HTML page that needs no network and no script.
+//! Pages that need no network, and no script but to step through a game.
 
 mod axis;
 mod charts;
@@ -12,10 +12,11 @@ use super::command::command;
 use super::tables::{self, Table};
 use super::verdict::verdict;
 use super::words;
+use crate::game::{Diagram, Piece};
 use crate::spec::is_python_object;
 use crate::stats::Rate;
-use crate::store::Summary;
-use crate::text::printable;
+use crate::store::{Summary, pages};
+use crate::text::{counted, printable};
 
 /// The template escapes every value, so that a label stays text.
 #[derive(Template)]
@@ -34,6 +35,10 @@ impl Page {
     pub(crate) fn to_html(&self) -> String {
         printable(&self.to_string())
     }
+
+    fn has_games(&self) -> bool {
+        self.sections.iter().flat_map(|it| &it.figures).any(|it| matches!(it, Figure::Game(_)))
+    }
 }
 
 pub(crate) struct Section {
@@ -48,6 +53,13 @@ pub(crate) enum Figure {
     Table(Table),
     /// A table of scores in per cent, each shaded by how far it is from even.
     HeatMap(Table),
+    List(Vec<String>),
+    /// Lines that keep their breaks and spaces.
+    Text(String),
+    /// Diagrams side by side, each with its caption.
+    Positions(Vec<(String, Diagram)>),
+    /// The same, one at a time.
+    Game(Vec<(String, Diagram)>),
 }
 
 impl Figure {
@@ -57,27 +69,40 @@ impl Figure {
     }
 }
 
-pub(crate) fn page(summary: &Summary) -> String {
+pub(crate) fn page(summary: &Summary) -> Page {
     let plan = &summary.manifest.plan;
-    let page = Page {
+    // There may be one of these for each entrant, so they follow the results, under a count.
+    let (forfeits, disqualified) =
+        (summary.forfeits().collect_vec(), words::disqualifications(summary));
+    let counts = [(forfeits.len(), "forfeited games"), (disqualified.len(), "could not take part")];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    let counts = counts.map(|(count, what)| format!("{} {what}", counted(count as u64, "player")));
+    let mut warnings = summary.warnings();
+    warnings.retain(|warning| !forfeits.contains(warning));
+    warnings.extend(counts.reduce(|a, b| format!("{a}, and {b}")).map(|it| it + ": see below."));
+    Page {
         title: match plan.tournament() {
             Some(_) => format!("A tournament of {} players", plan.players.len()),
             None => plan.players.iter().map(|player| &player.label).join(" against "),
         },
         headline: words::headline(summary),
         verdict: verdict(summary),
-        warnings: [summary.warnings(), words::disqualifications(summary)].concat(),
-        sections: if summary.games() > 0 { sections(summary) } else { Vec::new() },
+        warnings,
+        sections: sections(summary, forfeits, disqualified),
         command: (!plan.players.iter().any(|player| is_python_object(&player.spec)))
             .then(|| (command(plan), summary.manifest.version.clone())),
-    };
-    page.to_html()
+    }
 }
 
-fn sections(summary: &Summary) -> Vec<Section> {
+/// The same without the seed, and without the command, which has paths in it.
+pub(crate) fn anonymous_page(summary: &Summary) -> Page {
+    Page { headline: words::extent(summary), command: None, ..page(summary) }
+}
+
+fn sections(summary: &Summary, forfeits: Vec<String>, disqualified: Vec<String>) -> Vec<Section> {
     let mut sections = Vec::new();
     let mut add = |title: &str, caption: &str, figures: Vec<Figure>| {
-        if !figures.is_empty() {
+        if !figures.is_empty() && (summary.games() > 0 || matches!(figures[0], Figure::List(_))) {
             sections.push(Section {
                 title: title.to_owned(),
                 caption: caption.to_owned(),
@@ -106,6 +131,18 @@ fn sections(summary: &Summary) -> Vec<Section> {
             charted(charts::win_rates(summary), tables::players(summary)),
         );
     }
+    let listed = |items: Vec<String>| Some(items).filter(|it| !it.is_empty()).map(Figure::List);
+    add(
+        "Disqualified",
+        "Their games are struck out, and count for nobody.",
+        listed(disqualified).into_iter().collect(),
+    );
+    let by_reason = Some(tables::forfeits(summary)).filter(|table| !table.rows.is_empty());
+    add(
+        "Forfeits",
+        "Games that a player lost by its own fault, by reason.",
+        by_reason.map(Figure::Table).into_iter().chain(listed(forfeits)).collect(),
+    );
     add(
         "The sequential test",
         "The evidence as games came in. The test ends at either line.",
@@ -123,16 +160,24 @@ fn sections(summary: &Summary) -> Vec<Section> {
     );
     add(
         "Strength against thinking time",
-        "Timed over the first deals. Up and to the left is better.",
+        "Timed over the first deals. Up and to the left is better. Where dots crowd, only some have their number.",
         plotted(charts::strength_by_time(summary)),
     );
-    let forfeits = Some(tables::forfeits(summary)).filter(|table| !table.rows.is_empty());
-    add(
-        "Forfeits",
-        "Games that a player lost by its own fault, by reason.",
-        forfeits.map(Figure::Table).into_iter().collect(),
-    );
     sections
+}
+
+/// The width in rem below which a table's columns would not all fit, in the widest common font.
+fn width_of(table: &Table, is_heat_map: &bool) -> f64 {
+    let (character, padding) = (0.56, if *is_heat_map { 0.7 } else { 1.1 });
+    let length = |text: &str| text.chars().count() as f64;
+    let column = |(index, heading): (usize, &String)| {
+        let cells = table.rows.iter().map(|row| length(&row[index]));
+        let words = heading.split(' ').map(|word| 1.1 * length(word));
+        let width = character * cells.chain(words).fold(0.0, f64::max) + padding;
+        // The names in the first column may wrap.
+        if index == 0 { width.min(8.0) } else { width }
+    };
+    table.headings.iter().enumerate().map(column).sum::<f64>().ceil()
 }
 
 /// The style sheet's colour for a cell of the heat map, and its opacity.

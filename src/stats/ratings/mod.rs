@@ -13,7 +13,7 @@ use itertools::Itertools;
 use self::interval::Fit;
 pub use self::standing::Bound;
 use self::standing::Standing;
-use super::elo::Elo;
+use super::elo::{Elo, superiority};
 use super::pairs::Pairs;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,8 @@ pub(crate) struct Ratings {
 pub(crate) struct Rating {
     pub(crate) elo: Elo,
     pub(crate) bound: Option<Bound>,
+    /// The chance that it is stronger than the player that is ranked next.
+    pub(crate) superiority: Option<f64>,
 }
 
 impl Ratings {
@@ -61,15 +63,20 @@ impl Ratings {
                 elo.low = elo.low.map(|end| low.map_or(end, |low| end.max(low.min(value))));
                 elo.high = elo.high.map(|end| high.map_or(end, |high| end.min(high.max(value))));
             }
-            Rating { elo, bound }
+            Rating { elo, bound, superiority: None }
         };
-        let players = (0..count).map(|player| rate(player, anchor)).collect_vec();
+        let mut players = (0..count).map(|player| rate(player, anchor)).collect_vec();
         let strength = |&player: &usize| players[player].elo.value.unwrap_or_default();
         let ranked = (0..count).sorted_by(|a, b| strength(b).total_cmp(&strength(a)));
-        let (best, next) = ranked.take(2).collect_tuple()?;
+        let gaps =
+            ranked.tuple_windows().map(|(it, next)| (it, rate(it, Some(next)).elo)).collect_vec();
+        for &(player, Elo { value, low, .. }) in &gaps {
+            let known = value.zip(low).filter(|(value, low)| low < value);
+            players[player].superiority = known.map(|(value, low)| superiority(value, value - low));
+        }
         Some(Ratings {
             first_mover: seats_change.then(|| fit.estimate(&unit(count), false)),
-            lead: rate(best, Some(next)).elo,
+            lead: gaps.first()?.1,
             players,
         })
     }

@@ -82,10 +82,11 @@ class Episode:
         try:
             return {"action": column_of(returned, turn["legal"])}
         except Forfeit as forfeit:
-            return self.forfeit(forfeit.reason, forfeit.detail)
+            return self.forfeit(forfeit.reason, forfeit.detail, forfeit.advice)
 
-    def forfeit(self, reason: str, detail: str) -> Json:
-        return give_up(reason, detail[:200] + self.agent.hint if self.agent.hint else detail)
+    def forfeit(self, reason: str, detail: str, advice: str | None = None) -> Json:
+        hint = self.agent.hint
+        return give_up(reason, detail[:200] + hint if hint else detail, advice)
 
 
 def own_time() -> float:

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::players::adapter::{Adapter, SERVING, TURN};
+use crate::players::adapter::{Adapter, Function, SERVING, TURN};
 use crate::players::external::TimeLimits;
 
 /// The adapter keeps Kaggle's clock, of 2 s a move and a bank of 60 s. These limits are the most
@@ -13,7 +13,8 @@ const LIMITS: TimeLimits =
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "kaggle",
     about: "A Kaggle ConnectX agent, as kaggle:agent.py, a folder, a .tar.gz, or kaggle:negamax",
-    subject: "an agent",
+    subject: "a Kaggle agent",
+    recognises: is_agent,
     modules: &[
         TURN,
         SERVING,
@@ -30,3 +31,10 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     limits: LIMITS,
     may_rely_on_start: true,
 };
+
+/// An agent takes an observation, and usually a configuration.
+fn is_agent(Function { name, required, reads }: &Function) -> bool {
+    let takes_an_observation = required.first().is_some_and(|first| first.starts_with("obs"))
+        || reads.iter().any(|key| key == "board");
+    required.len() <= 2 && (takes_an_observation || ["agent", "my_agent"].contains(&&**name))
+}
