@@ -5,13 +5,18 @@ The `parlour` program has this file built in for `py:`, so it needs only Python 
 
 from __future__ import annotations
 
-import json
 import random
 import reprlib
-from typing import Any, Union
 
-Json = dict[str, Any]
-Action = Union[int, str]
+# A sealed bot starts once a game, and `typing` is slow to load.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Union
+
+    Json = dict[str, Any]
+    Action = Union[int, str]
+else:
+    Any, Json, Action = object, dict, object
 
 
 class Forfeit(Exception):
@@ -51,14 +56,14 @@ class Turn:
     def view(self) -> Json:
         """The position, as far as this seat may know it, with the keys of the bot protocol."""
         if isinstance(self._view, str):
-            self._view = dict(json.loads(self._view))
+            self._view = dict(parsed(self._view))
         return self._view
 
     @property
     def events(self) -> list[Json]:
         """What has happened in the open since this seat's last decision, oldest first."""
         if isinstance(self._events, str):
-            self._events = list(json.loads(self._events))
+            self._events = list(parsed(self._events))
         return self._events
 
     @property
@@ -71,7 +76,7 @@ class Turn:
         """The game's options, with the defaults filled in."""
         state = self._state
         if isinstance(state.rules, str):
-            state.rules = dict(json.loads(state.rules))
+            state.rules = dict(parsed(state.rules))
         return state.rules
 
     @property
@@ -89,6 +94,12 @@ class Turn:
 
     def __repr__(self) -> str:
         return f"Turn(seat={self.seat}, view={self.view}, legal={self.legal})"
+
+
+def parsed(text: str) -> Any:
+    import json  # Only the package passes text, and a sealed bot is spared the import.
+
+    return json.loads(text)
 
 
 def action_of(returned: Any, legal: list[Action]) -> Action:

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use itertools::Itertools;
+
 use super::context::Context;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -186,7 +188,17 @@ impl Earlier {
         } else {
             String::new()
         };
-        format!("playing {played}, and reusing {reused} from {folder}{aside}")
+        let is_reused = |label: &&String| {
+            self.unchanged.contains(*label) && self.plan().position_of(label).is_some()
+        };
+        let labels = plan.players.iter().map(|player| &player.label);
+        let others = labels.filter(|label| !is_reused(label)).join(", ");
+        let others = if others.is_empty() {
+            others
+        } else {
+            format!(". New, changed or tried again: {others}")
+        };
+        format!("playing {played}, and reusing {reused} from {folder}{aside}{others}")
     }
 
     fn lacks_moves_for(&self, plan: &RunPlan) -> bool {

@@ -81,7 +81,7 @@ pub(super) fn standings(summary: &Summary) -> Table {
 }
 
 /// Each player's score against each other, in per cent, in the order of the standings.
-pub(super) fn cross(summary: &Summary) -> Table {
+pub(super) fn cross(summary: &Summary, places: usize) -> Table {
     let ranked = (1..).zip(summary.ranking()).collect_vec();
     let mut columns = Columns::of(&ranked);
     columns.add("Score in % against", |&(rank, player)| {
@@ -91,7 +91,8 @@ pub(super) fn cross(summary: &Summary) -> Table {
         let met = |player| summary.head_to_head(player, opponent);
         if ranked.iter().any(|&(_, player)| met(player).is_some()) {
             columns.add(rank, |&(_, player)| {
-                met(player).map_or("-".to_owned(), |it| format!("{:.1}", 100.0 * it.score_rate()))
+                met(player)
+                    .map_or("-".to_owned(), |it| format!("{:.places$}", 100.0 * it.score_rate()))
             });
         }
     }

@@ -35,7 +35,7 @@ impl fmt::Display for Summary {
             return Ok(());
         }
         let tables = match self.ratings {
-            Some(_) => [tables::standings(self), tables::cross(self)],
+            Some(_) => [tables::standings(self), tables::cross(self, 1)],
             None => [tables::players(self), tables::seats(self)],
         };
         writeln!(f, "\n{}\n{}", tables[0], tables[1])?;
@@ -44,7 +44,9 @@ impl fmt::Display for Summary {
             writeln!(f, "{table}{}", more.unwrap_or_default())?;
         }
         let warnings = self.warnings().iter().map(|it| format!("Warning: {it}")).collect();
-        let sentences = [verdict(self), words::disqualifications(self), warnings].concat();
+        let disqualified = words::disqualifications(self);
+        let disqualified = disqualified.iter().map(|it| format!("Disqualified: {it}")).collect();
+        let sentences = [verdict(self), disqualified, warnings].concat();
         writeln!(f, "{}", printable(&sentences.join("\n")))
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn disqualifications(summary: &Summary) -> Vec<String> {
         let was_anchor = plan.tournament().is_some_and(|it| it.anchor.as_ref() == Some(player));
         let aside =
             if was_anchor { " (It was the anchor, so the ratings have a mean of 0.)" } else { "" };
-        format!("Disqualified: {player} {}{aside}", entrant.brief_reason())
+        format!("{player} {}{aside}", entrant.brief_reason())
     };
     plan.disqualified().iter().map(line).collect()
 }

@@ -5,8 +5,7 @@ Edit choose, and try it with:  parlour check racko FILE
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # Only an editor needs the package.
 if TYPE_CHECKING:
     from parlour import Turn
 

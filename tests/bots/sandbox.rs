@@ -1,6 +1,6 @@
 //! A scratch folder in which to run the real binary.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -33,6 +33,9 @@ pub struct Ran {
 pub fn bot(hooks: &[&str]) -> String {
     format!("bot=cmd:python3 bot.py {}", shlex::try_join(hooks.iter().copied()).unwrap())
 }
+
+/// A Python function that plays the first legal action.
+pub const FIRST: &str = "def choose(turn):\n    return turn.legal[0]\n";
 
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
@@ -87,8 +90,25 @@ impl Sandbox {
 
     /// A column of the run's `games.csv`.
     pub fn column(&self, name: &str) -> Vec<String> {
-        let rows = csv::Reader::from_path(self.path("run/games.csv")).unwrap().into_deserialize();
-        rows.map(|row: csv::Result<HashMap<String, String>>| row.unwrap()[name].clone()).collect()
+        self.rows("run/games.csv").iter().map(|row| row[name].clone()).collect()
+    }
+
+    pub fn rows(&self, file: &str) -> Vec<HashMap<String, String>> {
+        csv::Reader::from_path(self.path(file)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// Each entrant of the tournament in `folder`, with the reason if it is disqualified.
+    pub fn reasons(&self, folder: &str) -> BTreeMap<String, String> {
+        let rows = self.rows(&format!("{folder}/ratings.csv"));
+        rows.iter().map(|row| (row["player"].clone(), row["reason"].clone())).collect()
+    }
+
+    /// The bytes of every file under `folder`, by its path from there.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let root = self.path(folder);
+        let entries = walkdir::WalkDir::new(&root).into_iter().map(|it| it.unwrap().into_path());
+        let files = entries.filter(|path| path.is_file());
+        files.map(|it| (it.strip_prefix(&root).unwrap().into(), fs::read(&it).unwrap())).collect()
     }
 
     /// What the run's `run.json` records of its first player.

@@ -1,100 +1,174 @@
-//! A Kaggle submission, as a folder or an archive, runs unchanged.
+//! Bots that are handed in as a file or a folder, with nothing to say what kind they are.
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use tar::{EntryType, Header};
+use itertools::Itertools;
+use serde_json::Value;
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{FIRST, Sandbox, assert_has};
 
-/// Each way of reading a file gives a 1, and only if all do is the winning column chosen.
-const SUBMISSION: [(&str, &str); 4] = [
-    (
-        "main.py",
-        "import os, pathlib, subprocess, sys
-HOME = os.path.join('/', 'kaggle_simulations', 'agent')
-sys.path.insert(0, HOME + '/lib')
-import brain
-def agent(obs):
-    import late
-    ones = [brain.ONE, late.ONE, open(f'{HOME}/data/one').read(), len(os.listdir(HOME + '/data')),
-        pathlib.Path(HOME, 'data', 'one').read_text(), os.path.isdir('/kaggle_simulations')]
-    return sum(map(int, ones)) - 6",
-    ),
-    (
-        "lib/brain.py",
-        "import subprocess
-ONE = subprocess.check_output(['cat', '/kaggle_simulations/agent/data/one'])",
-    ),
-    ("lib/late.py", "ONE = 1"),
-    ("data/one", "1"),
-];
+const PROGRAM: &str = include_str!("bot.py");
+const SHELL_SCRIPT: &str = r#"#!/bin/sh
+while read -r line; do
+  case $line in
+    *'"start"'*) echo '{"ready": true}' ;;
+    *'"turn"'*) line=${line##*[}; echo "{\"action\": ${line%%[],]*}}" ;;
+  esac
+done
+"#;
+const TOURNAMENT: &str = "tournament connect4 --submissions class --games 2 --seed 1 --out run";
 
-/// A header with any name at all, which the library's own setters would refuse.
-fn header(name: &str, kind: EntryType, size: u64, link: &str) -> Header {
-    let mut header = Header::new_gnu();
-    header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
-    header.as_old_mut().linkname[..link.len()].copy_from_slice(link.as_bytes());
-    header.set_entry_type(kind);
-    header.set_size(size);
-    header.set_mode(0o644);
-    header.set_cksum();
-    header
-}
-
-fn archive(files: &[(&str, &str)], last: Option<Header>) -> Vec<u8> {
-    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
-    for (name, text) in files {
-        let header = header(name, EntryType::Regular, text.len() as u64, "");
-        archive.append(&header, text.as_bytes()).unwrap();
-    }
-    last.inspect(|header| archive.append(header, &[][..]).unwrap());
-    archive.into_inner().unwrap().finish().unwrap()
-}
-
-/// Plays one move, with the sandbox's `tmp` for temporary files, which must be left empty.
-fn play(sandbox: &Sandbox, agent: &str) -> Ran {
-    std::fs::create_dir_all(sandbox.path("tmp")).unwrap();
-    let words = "simulate connect4:from=121213 --games 1 --seats fixed --out run --force";
-    let mut command = sandbox.command(words, &[agent, "random"]);
-    let output = command.env("TMPDIR", sandbox.path("tmp")).output().unwrap();
-    assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    Ran { status: output.status.code(), stdout: String::new(), stderr }
+/// Each entrant's label, and what it was taken for.
+fn kinds(sandbox: &Sandbox) -> Vec<String> {
+    let run: Value = serde_json::from_str(&sandbox.read("run/run.json")).unwrap();
+    let kind = |it: &Value| format!("{}: {}", it["label"], it["submission"]).replace('"', "");
+    run["players"].as_array().unwrap().iter().map(kind).collect()
 }
 
 #[test]
-fn a_folder_and_an_archive_find_their_files_where_kaggle_puts_them() {
+fn each_kind_is_worked_out_and_runs_in_its_own_folder() {
     let sandbox = Sandbox::new();
-    for (name, text) in SUBMISSION {
-        sandbox.write(&format!("my agent/{name}"), text);
+    let weighted = "from helper import last\nWEIGHT = int(open('weights.txt').read())\n\
+                    def choose(turn):\n    return turn.legal[last * WEIGHT]\n";
+    sandbox
+        .write("class/Ann.toml", "player = 'tactical'")
+        .write("class/Bo Li.py", PROGRAM)
+        .write("class/Cy/connect.py", "def act(obs, config):\n    return obs.board[:7].index(0)")
+        .write("class/Di/play", SHELL_SCRIPT)
+        .write("class/Zoë O'Neil/homework 3/player.py", weighted)
+        .write("class/Zoë O'Neil/homework 3/helper.py", "last = -1")
+        .write("class/Zoë O'Neil/homework 3/weights.txt", "1");
+    for stray in [".DS_Store", "Thumbs.db", "README.md", "Ann.toml~", "__MACOSX/._Cy", "Cy/._a.py"]
+    {
+        sandbox.write(&format!("class/{stray}"), "\0stray");
     }
-    let link = header("./lib/same.py", EntryType::Symlink, 0, "late.py");
-    sandbox.write("submission.tar (1).gz", archive(&SUBMISSION, Some(link)));
-    sandbox.write("a.toml", "kaggle = 'my agent/:agent'");
-    for agent in ["kaggle:my agent", "kaggle:submission.tar (1).gz", "a.toml"] {
-        play(&sandbox, agent).exits(0);
-        assert_eq!(sandbox.column("moves"), ["ababaca"], "{agent}");
+    let before = sandbox.files("class");
+    sandbox.run(TOURNAMENT, &[]).exits(0);
+    let expected = [
+        "Ann: a strategy file, Ann.toml",
+        "Bo Li: a Python program, Bo Li.py",
+        "Cy: a Kaggle agent, connect.py",
+        "Di: an executable, play",
+        "Zoë O'Neil: a Python function choose(turn), player.py",
+    ];
+    assert_eq!(kinds(&sandbox), expected);
+    assert_eq!(sandbox.column("forfeit_reason").concat(), "");
+    assert_eq!(sandbox.reasons("run").into_values().collect_vec(), [""; 5]);
+    assert!(sandbox.files("class") == before, "something was written into a submission");
+}
+
+#[test]
+fn a_submission_that_is_unclear_or_broken_is_disqualified_with_the_reason() {
+    let sandbox = Sandbox::new();
+    let broken = [
+        ("two/a.py", FIRST, "it is unclear which is the bot, of a.py, b.py"),
+        ("two/b.py", FIRST, "it is unclear"),
+        ("syntax.py", "def choose(turn)\n    pass", "syntax.py does not compile"),
+        ("essay.pdf", "%PDF-1.7", "essay.pdf is not a strategy file"),
+        ("zipped.zip", "PK\x03\x04", "must be unpacked"),
+        ("nothing/.keep", "", "it is empty"),
+        ("helper.py", "WIDTH = 7", "helper.py is none of these"),
+        ("option.toml", "player = 'heuristc'", "did you mean 'heuristic'"),
+    ];
+    for (file, text, _) in broken {
+        sandbox.write(&format!("class/{file}"), text);
+    }
+    sandbox.run(TOURNAMENT, &["easy", "random"]).exits(0).prints("Disqualified: two ");
+    let reasons = sandbox.reasons("run");
+    for (file, _, reason) in broken {
+        assert_has(&reasons[file.split(['/', '.']).next().unwrap()], reason);
+    }
+    assert_eq!(sandbox.column("game").len(), 2);
+    sandbox.run(TOURNAMENT, &["easy", "random", "--strict", "--force"]).exits(1);
+}
+
+#[test]
+fn entrants_of_one_name_are_told_apart() {
+    let sandbox = Sandbox::new();
+    for file in ["ann.toml", "easy.toml", "J. Smith/mine.toml"] {
+        sandbox.write(&format!("class/{file}"), "player = 'random'");
+    }
+    sandbox.write("class/Ann.py", FIRST).run(TOURNAMENT, &["easy"]).exits(0);
+    let labels = sandbox.reasons("run").into_keys().collect_vec();
+    assert_eq!(labels, ["Ann.py", "J. Smith", "ann.toml", "easy", "easy.toml"]);
+}
+
+#[test]
+fn a_path_is_a_player_and_a_note_says_of_what_kind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine/main.py", FIRST).write("mine/old.py", "def choose(turn): return 0");
+    for (path, kind) in [("mine", "choose(turn), main.py"), ("bot.py", "a Python program")] {
+        sandbox.simulate("connect4 --games 2", &[path, "random"]).exits(0).complains(kind);
+        assert_eq!(sandbox.column("forfeit_reason").concat(), "");
     }
 }
 
 #[test]
-fn an_archive_that_is_unsafe_too_large_or_damaged_is_refused() {
+fn check_takes_a_whole_class_and_names_those_that_fail() {
     let sandbox = Sandbox::new();
-    let main = [("main.py", "agent = lambda: 0")];
-    let with = |name, kind, size, link| archive(&main, Some(header(name, kind, size, link)));
-    let (whole, outside) = (archive(&main, None), sandbox.path("escaped"));
-    for (bytes, complaint) in [
-        (with("../escaped", EntryType::Regular, 0, ""), "'../escaped' has, or links to, a path"),
-        (with(outside.to_str().unwrap(), EntryType::Directory, 0, ""), "outside its folder"),
-        (with("up", EntryType::Symlink, 0, ".."), "outside its folder"),
-        (with("twin", EntryType::Link, 0, "../../bot.py"), "outside its folder"),
-        (with("big", EntryType::Regular, 2 << 30, ""), "more than 1 GiB"),
-        (whole[..whole.len() - 4].to_vec(), "cannot unpack a.tar.gz"),
-        (archive(&[("v2/main.py", "")], None), "has main.py in the folder v2"),
-        (archive(&[("agent.py", "")], None), "a.tar.gz has no main.py"),
-        (b"PK\x03\x04".to_vec(), "is not compressed with gzip"),
-    ] {
-        play(sandbox.write("a.tar.gz", bytes), "kaggle:a.tar.gz").exits(1).complains(complaint);
-        assert!(!outside.exists());
+    sandbox.write("class/ann.py", FIRST).write("class/bo/bot.py", "def choose(turn): return 0");
+    for words in ["check connect4 class --games 2", "check connect4 --submissions class --games 2"]
+    {
+        let ran = sandbox.run(words, &[]).exits(1).complains("1 of 2 did not pass the check: bo");
+        ran.prints("ann played 2 games with no fault").prints("not from 0");
+    }
+}
+
+#[test]
+fn new_keeps_an_author_s_work() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("mine/bot.py", "my work")
+        .run("new racko mine", &[])
+        .exits(1)
+        .complains("--force");
+    assert_eq!(sandbox.read("mine/bot.py"), "my work");
+    sandbox.run("new racko mine --force", &[]).exits(0);
+    sandbox.run("check racko mine --games 2", &[]).exits(0);
+}
+
+#[test]
+#[ignore = "needs bubblewrap, a C compiler, a JDK and Node.js"]
+fn every_starter_passes_the_check_sealed() {
+    for (game, rules) in
+        [("connect4", ":opening=4"), ("racko", ":rules=official,bonus=true,target=75")]
+    {
+        let sandbox = Sandbox::new();
+        for language in ["python", "java", "c", "javascript"] {
+            let folder = format!("class/Zoë's {language}");
+            sandbox.run("new", &[game, &folder, "--language", language]).exits(0);
+        }
+        let before = sandbox.files("class");
+        let ran = sandbox.run(&format!("check {game}{rules} class --sealed --games 2"), &[]);
+        let ran = ran.exits(0).prints("All 4 passed");
+        assert_eq!(ran.stdout.matches("It repeats its moves").count(), 4);
+        assert!(sandbox.files("class") == before, "something was written into a submission");
+    }
+}
+
+#[test]
+#[ignore = "needs a C compiler, a JDK and Node.js"]
+fn code_is_compiled_with_its_other_files_or_refused_in_the_compiler_s_words() {
+    let sandbox = Sandbox::new();
+    for language in ["java", "c"] {
+        sandbox.run(&format!("new connect4 {language} --language {language}"), &[]).exits(0);
+    }
+    let c = sandbox.read("c/bot.c").replace("abs(first - 4)", "away(first)");
+    sandbox
+        .write("class/ann/player.c", format!("int away(int);\n{c}"))
+        .write("class/ann/lib/away.c", "int away(int column) { return column; }")
+        .write("class/Bo Müller.java", sandbox.read("java/Bot.java"))
+        .write("class/cy.c", "int main(void) { return missing; }")
+        .write("class/di.java", "class A { public static void main(String[] a) { missing(); } }")
+        .write("class/ed.js", "function choose( {");
+    sandbox.run(TOURNAMENT, &[]).exits(0);
+    assert_eq!(
+        kinds(&sandbox),
+        ["Bo Müller: a Java program, Bo Müller.java", "ann: a C program, player.c"]
+    );
+    let reasons = sandbox.reasons("run");
+    for (label, words) in
+        [("cy", "undeclared"), ("di", "cannot find symbol"), ("ed", "SyntaxError")]
+    {
+        assert_has(&reasons[label], "does not compile");
+        assert_has(&reasons[label], words);
     }
 }

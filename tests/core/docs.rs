@@ -13,6 +13,9 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TOO_HEAVY: [&str; 6] =
     ["book build", "book verify", "--also", "openspiel", "--wait", "millis="];
 
+/// Its commands need bubblewrap and the tools of four languages.
+const CLASS_GUIDE: &str = "docs/class.md";
+
 /// A hundredth of any large `--games` or `--positions`, so that the same command runs quickly.
 fn scaled_down(line: &str) -> String {
     let scale = |(flag, word): (&str, &str)| {
@@ -38,12 +41,14 @@ fn scaled_down(line: &str) -> String {
     }
 }
 
-fn run_all(source: &str, lines: impl IntoIterator<Item = String>) -> usize {
-    let sandbox = Sandbox::new();
+/// Runs the commands of `page` in order, and counts them.
+fn follow(page: &Path, sandbox: &Sandbox) -> usize {
+    let (source, text) = (page.display(), fs::read_to_string(page).unwrap().replace("\\\n", " "));
+    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     std::os::unix::fs::symlink(format!("{ROOT}/strategies"), sandbox.path("strategies")).unwrap();
     sandbox.write("class.txt", "ann=random\nbo=easy\n");
     sandbox.write("positions.txt", "4455\n");
-    let run = |line: &String| {
+    let run = |line: &&str| {
         let line = line.split(" #").next().unwrap().trim();
         let line = line.trim_start_matches("time ").replace("cargo run --release --", "parlour");
         let line = match TOO_HEAVY.iter().any(|heavy| line.contains(heavy)) {
@@ -53,12 +58,12 @@ fn run_all(source: &str, lines: impl IntoIterator<Item = String>) -> usize {
         let ran = sandbox.shell(&format!("set -o pipefail; parlour() {{ \"$0\" \"$@\"; }}; export HOME=$PWD XDG_DATA_HOME=$PWD; {line}"));
         assert_eq!(ran.status, Some(0), "{source}: {line}\n{}", ran.err);
     };
-    let is_ours = |line: &String| {
+    let is_ours = |line: &&str| {
         !["scripts/", "cargo install", "cargo bench", "--example", "python examples", "pip "]
             .iter()
             .any(|it| line.contains(it))
     };
-    lines.into_iter().filter(is_ours).inspect(run).count()
+    blocks.flat_map(str::lines).filter(is_ours).inspect(run).count()
 }
 
 fn pages() -> Vec<PathBuf> {
@@ -69,12 +74,26 @@ fn pages() -> Vec<PathBuf> {
 
 #[test]
 fn the_commands_in_the_readme_and_the_docs_work() {
-    let run_page = |page: &PathBuf| {
-        let text = fs::read_to_string(page).unwrap().replace("\\\n", " ");
-        let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        run_all(&page.display().to_string(), blocks.flat_map(str::lines).map(str::to_owned))
+    let pages = pages().into_iter().filter(|page| !page.ends_with(CLASS_GUIDE));
+    assert!(pages.map(|page| follow(&page, &Sandbox::new())).sum::<usize>() > 30);
+}
+
+#[test]
+#[ignore = "needs bubblewrap, a C compiler, a JDK and Node.js"]
+fn the_teacher_s_walkthrough_ends_with_marks_and_pages() {
+    let sandbox = Sandbox::new();
+    follow(&Path::new(ROOT).join(CLASS_GUIDE), &sandbox);
+    let rated = |run: &str| {
+        let rows = sandbox.rows(&format!("results/{run}/ratings.csv"));
+        let rated = rows.iter().filter(|row| row["reason"].is_empty() && !row["elo"].is_empty());
+        rated.map(|row| row["player"].clone()).sorted().collect_vec()
     };
-    assert!(pages().iter().map(run_page).sum::<usize>() > 30);
+    assert_eq!(rated("round-1"), ["Ana Núñez", "Ben", "Chen", "easy"]);
+    assert_eq!(rated("round-2"), ["Ana Núñez", "Ben", "Chen", "Dara", "Eli", "easy"]);
+    for entrant in rated("round-2") {
+        let page = sandbox.read(&format!("results/round-2/players/{entrant}.html"));
+        assert!(page.contains(&format!("{entrant} is ranked")), "{entrant}");
+    }
 }
 
 #[test]

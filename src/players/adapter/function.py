@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import random
 import sys
+from collections.abc import Callable
 from types import ModuleType
-from typing import Callable
 
 from serving import Answer, Begin, give_up, print_traceback, serve
 

@@ -7,7 +7,6 @@ sys.path = [*filter(None, sys.path)]
 
 
 def launch(settings: str, names: list[str], sources: list[str]) -> None:
-    import json
     from types import ModuleType
 
     del sys.argv[1:]
@@ -18,7 +17,7 @@ def launch(settings: str, names: list[str], sources: list[str]) -> None:
         exec(compile(source, f"<{name}>", "exec"), vars(sys.modules[name]))
     # The agent's own modules may have the same names.
     modules = [sys.modules.pop(name) for name in names]
-    modules[-1].main(json.loads(settings))
+    modules[-1].main(modules[names.index("wire")].loads(settings))
 
 
 launch(sys.argv[1], sys.argv[2::2], sys.argv[3::2])

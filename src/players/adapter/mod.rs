@@ -42,6 +42,7 @@ pub(crate) struct Function {
 /// The modules that every adapter starts with. The first is shared with the Python package.
 pub(crate) const TURN: (&str, &str) =
     ("parlour._turn", include_str!("../../../python/parlour/_turn.py"));
+pub(crate) const WIRE: (&str, &str) = ("wire", include_str!("wire.py"));
 pub(crate) const SERVING: (&str, &str) = ("serving", include_str!("serving.py"));
 
 /// Runs the `choose(turn)` of the Python package.
@@ -50,7 +51,7 @@ pub(crate) const FUNCTION: Adapter = Adapter {
     about: "A Python function choose(turn), as py:bot.py or py:bot.py:name",
     subject: "a Python function choose(turn)",
     recognises: |function| function.name == "choose" && function.required.len() <= 1,
-    modules: &[TURN, SERVING, ("function", include_str!("function.py"))],
+    modules: &[TURN, WIRE, SERVING, ("function", include_str!("function.py"))],
     main_file: "main.py",
     baselines: &[],
     limits: TimeLimits::DEFAULT,

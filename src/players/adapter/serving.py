@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
-import traceback
-from typing import Callable, TextIO
+from collections.abc import Callable
+from io import TextIOBase
+
+from wire import dumps, loads
 
 from parlour._turn import Json
 
@@ -24,13 +25,15 @@ def give_up(reason: str, detail: str, advice: str | None = None) -> Json:
 
 def print_traceback(error: Exception) -> None:
     """Prints the frames that are the agent's, and not those of this adapter."""
+    import traceback  # A sealed bot starts once a game, and this is slow to load.
+
     frames = error.__traceback__
     while frames and frames.tb_frame.f_code.co_filename.startswith("<"):
         frames = frames.tb_next
     traceback.print_exception(type(error), error, frames)
 
 
-def take_over_standard_streams() -> tuple[TextIO, TextIO]:
+def take_over_standard_streams() -> tuple[TextIOBase, TextIOBase]:
     """Keeps the protocol's pipes from the agent, whose output joins its standard error."""
     messages, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -44,7 +47,7 @@ def serve(prepare: Callable[[], Begin]) -> None:
     messages, answers = take_over_standard_streams()
     try:
         begin = prepare()
-        for message in map(json.loads, messages):
+        for message in map(loads, messages):
             if message["type"] == "start":
                 answer_turn = begin(message)
                 answer: Json = {"ready": True}
@@ -53,7 +56,7 @@ def serve(prepare: Callable[[], Begin]) -> None:
             else:
                 continue
             sys.stderr.flush()
-            print(json.dumps(answer), file=answers, flush=True)
+            print(dumps(answer), file=answers, flush=True)
     except Exception as failure:
         print_traceback(failure)
         sys.exit(1)

@@ -142,8 +142,7 @@ impl Bot {
     /// A sealed process plays one game, so that it can carry nothing to the next.
     fn leave_seat(&self, mut process: Process, slot: Slot) {
         if self.program.launch.is_sealed() {
-            process.close_input();
-            process.ends_within(TIME_FOR_LAST_WORDS, &self.cancel);
+            process.wait_until_idle(TIME_FOR_LAST_WORDS);
         } else {
             self.pool.release(slot, process);
         }

@@ -1,6 +1,7 @@
 //! Where an interpreter or a compiler keeps its files, so that a sandbox can show those alone.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
@@ -11,12 +12,16 @@ const USUAL: [&str; 3] = ["python3", "node", "java"];
 const PARTS: [&str; 7] = ["bin", "conf", "include", "lib", "lib64", "libexec", "pyvenv.cfg"];
 
 const ASK_PYTHON: &str = "import site, sys
-print(sys.executable, site.getuserbase(), site.getusersitepackages(), sys.prefix, sys.base_prefix, sep='\\n')";
+print(sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, sep='\\n')
+print(site.getusersitepackages(), *site.getsitepackages(), sep='\\n')";
 
 #[derive(Clone, Debug)]
 pub(super) struct Interpreter {
     pub(super) executable: PathBuf,
     pub(super) files: Vec<PathBuf>,
+    /// Python's `.pth` files that run code at each start. They serve tools that are outside the
+    /// sandbox, and may take longer than a whole game.
+    pub(super) hooks: Vec<PathBuf>,
     pub(super) environment: Vec<(&'static str, PathBuf)>,
 }
 
@@ -53,9 +58,10 @@ impl Interpreter {
             _ => Vec::new(),
         };
         match &answer[..] {
-            [executable, user_base, user_packages, prefixes @ ..] => {
-                let mut python = Interpreter::new(executable, prefixes);
-                python.files.push(user_packages.clone());
+            [executable, user_base, prefix, base_prefix, packages @ ..] => {
+                let mut python = Interpreter::new(executable, &[prefix, base_prefix]);
+                python.hooks = python_hooks(packages);
+                python.files.extend_from_slice(packages);
                 python.environment.push(("PYTHONUSERBASE", user_base.clone()));
                 python
             }
@@ -68,15 +74,30 @@ impl Interpreter {
         }
     }
 
-    fn new(executable: &Path, prefixes: &[PathBuf]) -> Interpreter {
+    fn new(executable: &Path, prefixes: &[&Path]) -> Interpreter {
         let real = executable.canonicalize().unwrap_or_else(|_| executable.to_owned());
         let own = real.parent().filter(|it| it.ends_with("bin")).and_then(Path::parent);
-        let prefixes = prefixes.iter().map(PathBuf::as_path).chain(own);
+        let prefixes = prefixes.iter().copied().chain(own);
         let prefixes = prefixes.filter(|&it| Some(it) != std::env::home_dir().as_deref());
         let parts = prefixes.flat_map(|prefix| PARTS.map(|part| prefix.join(part)));
         let files = parts.chain([executable.to_owned()]).collect();
-        Interpreter { executable: executable.to_owned(), files, environment: Vec::new() }
+        Interpreter {
+            executable: executable.to_owned(),
+            files,
+            hooks: Vec::new(),
+            environment: Vec::new(),
+        }
     }
+}
+
+fn python_hooks(packages: &[PathBuf]) -> Vec<PathBuf> {
+    let files = packages.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+    let runs_code = |text: String| text.lines().any(|line| line.starts_with("import"));
+    let is_hook = |file: &PathBuf| {
+        file.extension().is_some_and(|it| it == "pth")
+            && fs::read_to_string(file).is_ok_and(runs_code)
+    };
+    files.map(|file| file.path()).filter(|file| !file.is_symlink() && is_hook(file)).collect()
 }
 
 /// The paths that `program` prints, or none if it fails.

@@ -87,6 +87,18 @@ impl Process {
         self.wait_for(limit, cancel, |process| process.pipes.errors.is_none().then_some(())).is_ok()
     }
 
+    /// Lets the bot deal with what it was sent. That is quicker than waiting for it to exit.
+    pub(super) fn wait_until_idle(&mut self, limit: Duration) {
+        const MOMENT: Duration = Duration::from_micros(100);
+        let started = Instant::now();
+        while started.elapsed() < limit
+            && self.pipes.errors.is_some()
+            && (self.has_unread_input() || self.supervisor.activity().wants_a_core)
+        {
+            self.pump(MOMENT);
+        }
+    }
+
     /// Gives the bot time to save what it has learnt, and less when the run is being stopped.
     pub(super) fn dismiss(mut self, cancel: &Cancel) {
         const TIME_TO_END: Duration = Duration::from_secs(2);

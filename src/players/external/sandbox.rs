@@ -5,6 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
+use itertools::Itertools;
+
 use super::interpreter::Interpreters;
 use crate::error::{Error, Result};
 
@@ -127,25 +129,38 @@ impl Sandbox {
         let programs = interpreters().filter_map(|it| it.executable.parent());
         let programs = programs.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
         // Bubblewrap's own process is in sight too, so even that must have none of our variables.
-        command.env_clear().env("PATH", std::env::join_paths(programs).unwrap_or_default());
+        command
+            .env_clear()
+            .env("PATH", std::env::join_paths(programs.unique()).unwrap_or_default());
         command.envs([("HOME", SCRATCH), ("TMPDIR", SCRATCH), ("LANG", "C.UTF-8")]);
         // NumPy would set memory aside for a thread on each core.
         command.env("OMP_NUM_THREADS", "1");
         command.envs(interpreters().flat_map(|it| it.environment.clone()));
 
-        command.arg(&self.bwrap).args(ISOLATION).args(["--proc", "/proc", "--dev", "/dev"]);
+        command.arg(&self.bwrap).args(ISOLATION).args(["--proc", "/proc"]);
+        // Each mount takes time in every game, and bubblewrap's own /dev has twice as many.
+        for device in ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"] {
+            command.args(["--dev-bind", device, device]);
+        }
+        for (number, stream) in ["/dev/stdin", "/dev/stdout", "/dev/stderr"].iter().enumerate() {
+            command.args(["--symlink", &format!("/proc/self/fd/{number}"), stream]);
+        }
+        command.args(["--symlink", "/proc/self/fd", "/dev/fd"]);
         for scratch in [SCRATCH, "/dev/shm"] {
             command.args(["--size", &SCRATCH_BYTES.to_string(), "--tmpfs", scratch]);
         }
         let installed = self.system.iter().chain(interpreters().flat_map(|it| &it.files));
         let readable = installed.chain([&self.prlimit]).chain(&access.readable);
         let covers = mount(command, readable.chain(self.own_folder(access)), &access.private);
+        for hook in interpreters().flat_map(|it| &it.hooks).unique() {
+            command.args(["--ro-bind", "/dev/null"]).arg(hook);
+        }
         if let Some(output) = &access.writable {
             command.arg("--bind").args([output, output]);
         }
         let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         command.arg("--dir").arg(&folder).arg("--chdir").arg(&folder);
-        for path in covers.into_iter().chain(["/dev", "/"].map(Into::into)) {
+        for path in covers.into_iter().chain(["/".into()]) {
             command.arg("--remount-ro").arg(path);
         }
 
@@ -186,6 +201,13 @@ fn mount<'a>(
     for (place, source) in &places {
         let above = place.ancestors().skip(1).find_map(|folder| places.get(folder));
         match (source, above.is_some_and(Option::is_some)) {
+            // Such as /bin, where it has been merged into /usr.
+            (Some(source), false)
+                if source != place
+                    && !places.keys().any(|it| it != place && it.starts_with(place)) =>
+            {
+                command.arg("--symlink").args([source, place]);
+            }
             (Some(source), false) => _ = command.arg("--ro-bind").args([source, place]),
             (None, true) => {
                 command.arg("--tmpfs").arg(place);

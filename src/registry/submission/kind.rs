@@ -14,7 +14,8 @@ use crate::spec::names;
 
 /// Among several bots, one that is called so is the one to play.
 const USUAL_NAMES: [&str; 4] = ["main", "bot", "agent", "index"];
-pub(super) const JAVASCRIPT: [&str; 3] = ["js", "mjs", "cjs"];
+pub(super) const SOURCES: [&str; 8] = ["py", "java", "c", "js", "mjs", "cjs", "toml", "gz"];
+const JAVASCRIPT: [&str; 3] = ["js", "mjs", "cjs"];
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -181,7 +182,7 @@ fn choose(mut candidates: Vec<Candidate<'_>>) -> Result<Option<Candidate<'_>>> {
     )))
 }
 
-fn has_usual_name(file: &Path) -> bool {
+pub(super) fn has_usual_name(file: &Path) -> bool {
     file.file_stem().is_some_and(|it| USUAL_NAMES.iter().any(|name| it.eq_ignore_ascii_case(name)))
 }
 

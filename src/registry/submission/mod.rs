@@ -12,10 +12,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use self::kind::Kind;
+use self::kind::{Kind, SOURCES, has_usual_name};
 use self::listing::is_stray;
 pub(crate) use self::listing::submissions_in;
-use self::workshop::Workshop;
+use self::workshop::{Workshop, has_extension};
 use super::archive;
 use super::dependencies::{Stamp, files_of_a_bot, stamp};
 use super::entrant::Recipe;
@@ -106,7 +106,7 @@ impl Submissions {
         let path = canonical(&site.folder().join(path))?;
         let (folder, files) = contents(&path)?;
         let version = Version {
-            is_confined: is_confined || path.is_dir(),
+            is_confined: is_confined || path.is_dir() || !has_its_folder_to_itself(&path),
             is_sealed: site.context.sandbox.is_some(),
             stamps: files.iter().map(|file| (file.clone(), stamp(&folder.join(file)))).collect(),
             path,
@@ -150,6 +150,13 @@ impl Submission {
         let (folder, path, is_confined) = (workshop.folder, path.clone(), *is_confined);
         Ok(Submission { kind, entry, folder, path, is_confined, launch, temporary_folders })
     }
+}
+
+/// Whether the files beside this one are its helpers and data, and not other people's bots.
+fn has_its_folder_to_itself(file: &Path) -> bool {
+    let is_another_bot = |other: &PathBuf| other != file && has_extension(other, &SOURCES);
+    let beside = || files_of_a_bot(&file.with_file_name(""));
+    has_usual_name(file) || beside().is_ok_and(|files| !files.iter().any(is_another_bot))
 }
 
 /// The folder that a submission's files are in, and their paths from there. A folder that only

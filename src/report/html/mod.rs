@@ -74,7 +74,8 @@ pub(crate) fn page(summary: &Summary) -> Page {
     // There may be one of these for each entrant, so they follow the results, under a count.
     let (forfeits, disqualified) =
         (summary.forfeits().collect_vec(), words::disqualifications(summary));
-    let counts = [(forfeits.len(), "forfeited games"), (disqualified.len(), "could not take part")];
+    let counts =
+        [(forfeits.len(), "forfeited games"), (disqualified.len(), "had to be disqualified")];
     let counts = counts.into_iter().filter(|(count, _)| *count > 0);
     let counts = counts.map(|(count, what)| format!("{} {what}", counted(count as u64, "player")));
     let mut warnings = summary.warnings();
@@ -122,7 +123,10 @@ fn sections(summary: &Summary, forfeits: Vec<String>, disqualified: Vec<String>)
             "Cross table",
             "The score of each row's player against the player of each rank. Blue is ahead, and \
              orange behind.",
-            vec![Figure::HeatMap(tables::cross(summary))],
+            vec![Figure::HeatMap(tables::cross(
+                summary,
+                usize::from(summary.players().len() <= 10),
+            ))],
         );
     } else {
         add(

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::players::adapter::{Adapter, Function, SERVING, TURN};
+use crate::players::adapter::{Adapter, Function, SERVING, TURN, WIRE};
 use crate::players::external::TimeLimits;
 
 /// The adapter keeps Kaggle's clock, of 2 s a move and a bank of 60 s. These limits are the most
@@ -17,6 +17,7 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     recognises: is_agent,
     modules: &[
         TURN,
+        WIRE,
         SERVING,
         ("parlour._connectx", include_str!("../../../../python/parlour/_connectx.py")),
         ("remarks", include_str!("remarks.py")),
