@@ -32,7 +32,7 @@ fn a_fault_is_shown_once_with_its_exchange_and_a_remedy() {
     let ran = ran.prints("Game 0 was forfeited (illegal): the bot chose 0");
     let ran =
         ran.prints(r#"to the bot:   {"type":"turn","#).prints(r#"from the bot: {"action": 0}"#);
-    let ran = ran.prints("  thinking").prints("Choose from the turn's \"legal\" list");
+    let ran = ran.prints("  thinking").prints("count from 1, not from 0");
     assert_eq!(ran.prints("The same happened in game 1").stdout.matches("forfeited").count(), 1);
 }
 

@@ -116,7 +116,7 @@ fn a_bots_own_sitecustomize_still_runs() {
     let words = "simulate connect4 --games 2 --threads 1 --out run";
     let mut command = sandbox.command(words, &["bot=cmd:python3 bot.py", "random"]);
     assert!(command.env("PYTHONPATH", sandbox.path("site")).output().unwrap().status.success());
-    assert_eq!(sandbox.read("run/logs/bot.log"), "mine\n");
+    assert_eq!(sandbox.printed("bot"), "mine\n");
 }
 
 #[test]

@@ -63,5 +63,5 @@ fn a_fault_is_named() {
         let ran = sandbox.write("a.py", text).simulate("connect4", &["py:a.py", "random"]);
         ran.exits(1).complains(complaint);
     }
-    sandbox.simulate("racko", &["a.py", "random"]).exits(2).complains("needs py:");
+    sandbox.simulate("racko", &["a.py", "random"]).exits(1).complains("a.py does not compile");
 }

@@ -26,7 +26,7 @@ def agent(obs, config):
     return 0";
     let (sandbox, ran) = play(source, ONE_MOVE);
     ran.exits(0);
-    let seen = &sandbox.json_lines("run/logs/agent.log")[0];
+    let seen = &serde_json::from_str::<serde_json::Value>(&sandbox.printed("agent")).unwrap();
     let mut board = [0; 42];
     (board[21], board[28], board[29], board[35], board[36], board[37]) = (1, 1, 2, 1, 2, 2);
     let observation =
@@ -172,7 +172,7 @@ fn all_that_an_agent_prints_goes_to_the_log() {
     let source = "import os\nprint('loading')\ndef f(): os.write(1, b'raw\\n'); return 0";
     let (sandbox, ran) = play(source, ONE_MOVE);
     ran.exits(0);
-    assert_eq!(sandbox.read("run/logs/agent.log"), "loading\nraw\n");
+    assert_eq!(sandbox.printed("agent"), "loading\nraw\n");
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn each_game_has_fresh_globals_and_seeded_generators() {
     sandbox.write("agent.py", source);
     let [first, second] = [(); 2].map(|()| {
         sandbox.simulate("connect4 --games 4", &["agent=kaggle:agent.py", "random"]).exits(0);
-        sandbox.read("run/logs/agent.log")
+        sandbox.printed("agent")
     });
     assert_eq!(first, second);
     assert_eq!(first.lines().collect::<std::collections::HashSet<_>>().len(), 4);

@@ -59,7 +59,7 @@ fn a_fault_comes_with_its_position_and_what_to_change() {
         assert_has(&page("Cornelius"), part);
     }
     assert_has(&page("Desdemona"), "Desdemona.py does not compile");
-    assert_has(&REPORTED.reasons("run")["Cornelius"], "chose 0");
+    assert_has(&REPORTED.reasons("run")["Cornelius"], "returned 0");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn users_text_stays_text_and_the_ratings_come_before_the_failures() {
     let report = REPORTED.read("run/report.html");
     for page in pages.into_values().map(|it| String::from_utf8(it).unwrap()).chain([report.clone()])
     {
-        assert!(!page.contains("<img") && !page.contains("http"));
+        assert!(!page.contains("<img") && !page.contains("://"));
         assert_has(&html_escape::decode_html_entities(&page), &format!("<h1>{MARKUP}"));
     }
     assert!(report.find("<h2>Ratings").unwrap() < report.find("does not compile").unwrap());

@@ -116,6 +116,12 @@ impl Sandbox {
         serde_json::from_str::<Value>(&self.read("run/run.json")).unwrap()["players"][0].take()
     }
 
+    /// What a bot has printed into its log, without the lines that say in which game.
+    pub fn printed(&self, label: &str) -> String {
+        let log = self.read(&format!("run/logs/{label}.log"));
+        log.split_inclusive('\n').filter(|line| !line.starts_with("[parlour]")).collect()
+    }
+
     pub fn json_lines(&self, name: &str) -> Vec<Value> {
         self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

@@ -136,7 +136,7 @@ fn every_link_in_the_docs_leads_somewhere() {
             let slug = |line: &str| {
                 line.trim_start_matches(['#', ' '])
                     .to_lowercase()
-                    .replace([':', '`', ',', '\''], "")
+                    .replace([':', '`', ',', '.', '\''], "")
                     .replace(' ', "-")
             };
             assert!(

@@ -95,8 +95,8 @@ fn a_module_imports_only_those_above_it() {
 
 #[test]
 fn sibling_modules_import_each_other_only_where_they_share_a_type() {
-    // Here several files add to one type, or a state and its view are each defined by the other.
-    let shared = ["registry", "store", "games/connect4/solver", "games/racko/view"];
+    // Here several files add to one type.
+    let shared = ["registry", "store", "games/connect4/solver"];
     let mut imports = Sources::read().imports();
     imports.retain(|(from, _)| !shared.iter().any(|it| from.join("/").starts_with(it)));
     // Whatever imports a module that imports nothing is no part of a circle.

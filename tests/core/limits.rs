@@ -83,7 +83,7 @@ fn with_room_to_spare_a_bot_keeps_its_process() {
     let sandbox = with_bot();
     sandbox.ok(&tournament("connect4", 6, "--games 4 --threads 1 --out run"));
     for bot in 0..6 {
-        assert_eq!(sandbox.read(&format!("run/logs/b{bot}.log")), "launched\n");
+        assert_eq!(sandbox.read(&format!("run/logs/b{bot}.log")).matches("launched").count(), 1);
     }
 }
 

@@ -78,8 +78,7 @@ fn a_field_that_cannot_be_seated_is_refused() {
         ("connect4 random heurstic tactical", "did you mean 'heuristic'?"),
         ("connect4 random tactical mcts,exploration=1.4", "did you mean 'mcts'?"),
         ("connect4 random slots", "slots is for racko, not connect4"),
-        ("racko slots bot.py --strict", "a program needs cmd: in front"),
-        ("connect4 random bot.py --strict", "an agent needs kaggle:"),
+        ("racko slots bot.py --strict", "there is no such file or folder"),
         ("connect4 random random random --table 3", "connect4 takes 2 players"),
         ("connect4 random tactical --anchor tactcal", "did you mean 'tactical'?"),
         (

@@ -4,6 +4,7 @@ mod action;
 mod card;
 mod encoding;
 mod event;
+mod game;
 mod open_table;
 mod pile;
 pub(crate) mod players;

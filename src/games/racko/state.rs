@@ -6,9 +6,8 @@ use super::event::Event;
 use super::pile::Pile;
 use super::rack::Rack;
 use super::rules::Racko;
-use super::view::View;
 use crate::dice::Dealer;
-use crate::game::{Game, IllegalAction, MAX_SEATS, Outcome, Scoreboard, Seat, Status};
+use crate::game::{MAX_SEATS, Outcome, Seat};
 
 /// Room for the events of nearly every round, so that one allocation serves a simple game.
 const USUAL_EVENTS: usize = 72;
@@ -59,23 +58,9 @@ impl Phase {
     }
 }
 
-impl Game for Racko {
-    type State = State;
-    type View<'a> = View<'a>;
-    type Action = Action;
-
+impl State {
     #[inline]
-    fn seats(&self) -> usize {
-        self.seats
-    }
-
-    #[inline]
-    fn sides(&self) -> usize {
-        if self.has_partners() { 2 } else { self.seats }
-    }
-
-    #[inline]
-    fn deal(&self, dealer: Dealer) -> State {
+    pub(super) fn dealt(game: &Racko, dealer: Dealer) -> State {
         let mut state = State {
             racks: [Rack::new([Card::LOWEST; SLOTS]); MAX_SEATS],
             stock: Pile::new(Card::LOWEST),
@@ -92,57 +77,10 @@ impl Game for Racko {
             recycles: 0,
             dealer,
         };
-        state.deal_round(self);
+        state.deal_round(game);
         state
     }
 
-    #[inline]
-    fn status(&self, state: &State) -> Status {
-        match state.phase {
-            Phase::Over(outcome) => Status::Over(outcome),
-            _ => Status::ToMove(state.mover),
-        }
-    }
-
-    #[inline]
-    fn view<'a>(&'a self, state: &'a State, seat: Seat) -> View<'a> {
-        View::new(self, state, seat)
-    }
-
-    #[inline(always)]
-    fn apply(&self, state: &mut State, action: Action) -> Result<(), IllegalAction> {
-        use Phase::{Declare, Draw, PlaceDiscard, PlaceStockCard};
-        match (state.phase, action) {
-            (Draw, Action::DrawStock) => state.phase = PlaceStockCard(state.stock.pop()),
-            (Draw, Action::TakeDiscard) => state.phase = PlaceDiscard(state.discards.pop()),
-            (PlaceStockCard(card), Action::Discard) => state.lay(self, card, None, None),
-            (PlaceStockCard(card), Action::Place(slot)) => state.lay(self, card, None, Some(slot)),
-            (PlaceDiscard(card), Action::Place(slot)) => {
-                state.lay(self, card, Some(card), Some(slot));
-            }
-            (Declare, Action::GoOut) => state.go_out(self),
-            (Declare, Action::PlayOn) => state.pass_turn(self),
-            _ => return Err(IllegalAction),
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn turns(&self, state: &State) -> u32 {
-        state.turns
-    }
-
-    #[inline]
-    fn scoreboard(&self, state: &State) -> Option<Scoreboard> {
-        self.official.map(|_| Scoreboard::new(state.round, state.totals.map(u32::cast_signed)))
-    }
-
-    fn show(&self, state: &State) -> String {
-        super::open_table::text(self, state)
-    }
-}
-
-impl State {
     fn deal_round(&mut self, game: &Racko) {
         let deck = self.stock.refill(&Card::DECK[..game.cards]);
         self.dealer.dice(self.round, 0).shuffle(deck);
@@ -174,7 +112,7 @@ impl State {
 
     /// Puts the drawn `card` into a slot or onto the discards.
     #[inline(always)]
-    fn lay(&mut self, game: &Racko, card: Card, took: Option<Card>, slot: Option<Slot>) {
+    pub(super) fn lay(&mut self, game: &Racko, card: Card, took: Option<Card>, slot: Option<Slot>) {
         let rack = &mut self.racks[self.mover.index()];
         let discarded = slot.map_or(card, |slot| rack.replace(slot, card));
         self.discards.push(discarded);
@@ -190,7 +128,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn pass_turn(&mut self, game: &Racko) {
+    pub(super) fn pass_turn(&mut self, game: &Racko) {
         self.turns += 1;
         if self.turns == self.turn_limit {
             return self.end_round(game, None);
@@ -217,7 +155,7 @@ impl State {
         self.events.push(Event::Recycle { top });
     }
 
-    fn go_out(&mut self, game: &Racko) {
+    pub(super) fn go_out(&mut self, game: &Racko) {
         self.turns += 1;
         self.end_round(game, Some(self.mover));
     }
