@@ -105,7 +105,9 @@ def figures(loops: "Path | None", has_openspiel: bool) -> Iterator[Figure]:
         rounds = speed(f"racko {player} {player}", games)
         yield Figure(f"Rack-O, `{player} {player}`", rounds, bare, loop("racko", 1_000_000))
     bot = speed("connect4 strategies/connect4/starter.toml random", 6_000)
-    yield Figure("Connect 4, the Python starter against `random`", bot)
+    yield Figure("Connect 4, a Python program against `random`, through the pipe", bot)
+    sealed = speed("connect4 strategies/connect4/starter.py random --sealed", 200)
+    yield Figure("Connect 4, a Python function against `random`, sealed", sealed)
     search = ["cargo", "bench", "--quiet", "--bench", "search"]
     batches = printed("batches of 1000", *search)
     yield Figure("Rollouts, in batches of 1,000", batches, bare, loop("connect4", 4_000_000))

@@ -114,7 +114,7 @@ def action_of(returned: Any, legal: list[Action]) -> Action:
             "illegal",
             f"returned {reprlib.repr(action)}, but turn.legal was {legal}",
             "Columns and slots count from 1, not from 0. If it counts from 0, add 1."
-            if action == 0
+            if action == 0 and isinstance(legal[0], int)
             else "Return one of turn.legal, just as it is there.",
         )
     raise Forfeit(

@@ -37,6 +37,15 @@ fn a_fault_is_shown_once_with_its_exchange_and_a_remedy() {
 }
 
 #[test]
+fn counting_from_0_is_not_blamed_where_the_actions_are_words() {
+    let sandbox = Sandbox::new();
+    sandbox.write("zero.py", "def choose(turn): return 0");
+    for player in [&bot(&["turn=answer['action'] = 0"]), "zero.py"] {
+        sandbox.run("check racko --games 2", &[player]).exits(1).prints("just as it is there");
+    }
+}
+
+#[test]
 fn a_bot_that_does_not_flush_is_told_so() {
     check(&["turn=print(json.dumps(answer)); answer = None"]).exits(1).prints("flush=True");
 

@@ -148,7 +148,7 @@ fn every_starter_passes_the_check_sealed() {
 #[ignore = "needs a C compiler, a JDK and Node.js"]
 fn code_is_compiled_with_its_other_files_or_refused_in_the_compiler_s_words() {
     let sandbox = Sandbox::new();
-    for language in ["java", "c"] {
+    for language in ["java", "c", "javascript"] {
         sandbox.run(&format!("new connect4 {language} --language {language}"), &[]).exits(0);
     }
     let c = sandbox.read("c/bot.c").replace("abs(first - 4)", "away(first)");
@@ -156,13 +156,18 @@ fn code_is_compiled_with_its_other_files_or_refused_in_the_compiler_s_words() {
         .write("class/ann/player.c", format!("int away(int);\n{c}"))
         .write("class/ann/lib/away.c", "int away(int column) { return column; }")
         .write("class/Bo Müller.java", sandbox.read("java/Bot.java"))
+        .write("class/CAPS.JS", sandbox.read("javascript/bot.js"))
         .write("class/cy.c", "int main(void) { return missing; }")
         .write("class/di.java", "class A { public static void main(String[] a) { missing(); } }")
         .write("class/ed.js", "function choose( {");
     sandbox.run(TOURNAMENT, &[]).exits(0);
     assert_eq!(
         kinds(&sandbox),
-        ["Bo Müller: a Java program, Bo Müller.java", "ann: a C program, player.c"]
+        [
+            "Bo Müller: a Java program, Bo Müller.java",
+            "CAPS: a JavaScript program, CAPS.JS",
+            "ann: a C program, player.c"
+        ]
     );
     let reasons = sandbox.reasons("run");
     for (label, words) in

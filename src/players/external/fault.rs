@@ -128,7 +128,7 @@ impl Fault {
             Fault::NoAction { .. } => {
                 "Answer a turn with {\"action\": ...}, a start just once, and an end not at all."
             }
-            Fault::Illegal { chosen, .. } if chosen == "0" => {
+            Fault::Illegal { chosen, legal } if chosen == "0" && !legal.starts_with("[\"") => {
                 "Columns and slots count from 1, not from 0. If the bot counts from 0, add 1 to\n\
                  every number that it answers with."
             }

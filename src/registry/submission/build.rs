@@ -27,7 +27,10 @@ impl Workshop<'_> {
             Kind::Strategy | Kind::Agent(_) => return Ok(None),
             Kind::Python => self.launch("python3", [file], &workplace)?,
             Kind::JavaScript => {
-                compile("node", vec!["--check".into(), as_argument(entry)], &self.folder)?;
+                // Node runs BOT.JS, but refuses to check it.
+                if entry.extension().is_some_and(|it| it == it.to_ascii_lowercase()) {
+                    compile("node", vec!["--check".into(), as_argument(entry)], &self.folder)?;
+                }
                 self.launch("node", [file], &workplace)?
             }
             Kind::C => {
