@@ -39,9 +39,10 @@ fn reuse(sandbox: &Sandbox, flags: &str) -> (Ran, String) {
 #[track_caller]
 fn assert_is_fresh(sandbox: &Sandbox, flags: &str) {
     sandbox.run(&format!("{TOURNAMENT} {flags} --seed 7 --out fresh --force"), &[]).exits(0);
-    let fresh = sandbox.files("fresh").into_keys();
+    // A folder inside holds the games of an entrant that was disqualified on the way.
+    let fresh = sandbox.files("fresh").into_keys().filter(|it| it.components().count() == 1);
     let tables = fresh.filter(|it| it.extension().is_some_and(|it| it == "csv")).collect_vec();
-    assert!(tables.len() >= 7, "{tables:?}");
+    assert_eq!(tables.len(), 7);
     for table in tables {
         let [second, fresh] =
             ["second", "fresh"].map(|run| sandbox.read(&format!("{run}/{}", table.display())));
