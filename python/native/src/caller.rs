@@ -130,9 +130,8 @@ impl Caller {
             return is_forgiven
                 .then(|| Stop::forfeit(ForfeitReason::Crash, format!("raised {error}")));
         }
-        let (reason, detail): (String, String) =
-            error.value(py).getattr("args").and_then(|it| it.extract()).ok()?;
-        Some(Stop::forfeit(serde_json::from_value(reason.into()).ok()?, detail))
+        let text = |name| error.value(py).getattr(name).ok()?.extract::<String>().ok();
+        Some(Stop::forfeit(serde_json::from_value(text("reason")?.into()).ok()?, text("detail")?))
     }
 
     /// Does `trial`, in which a player is expected to break, with exceptions as forfeits.
