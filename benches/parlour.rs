@@ -2,18 +2,32 @@
 
 #![allow(missing_docs, reason = "criterion's macros write public functions")]
 
-#[allow(dead_code, reason = "only part of the module is measured")]
-#[path = "../src/games/connect4/bits.rs"]
-mod bits;
+#[allow(dead_code, reason = "only part of the modules is measured")]
+#[path = "../src/games/connect4"]
+mod connect4 {
+    pub mod bits;
+    pub mod column;
+    pub mod geometry;
+    pub mod shape;
+}
 #[path = "../tests/support/grid.rs"]
 mod grid;
 #[allow(dead_code, reason = "only part of the module is measured")]
 #[path = "../src/games/racko/pile.rs"]
 mod pile;
 
+// What those modules import from the library.
+use parlour as dice;
+mod error {
+    pub use parlour::Error;
+    pub type Result<T> = std::result::Result<T, Error>;
+}
+
 use std::hint::black_box;
 use std::time::Duration;
 
+use connect4::geometry::Geometry;
+use connect4::shape::Classic;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use grid::Grid;
 use parlour::connect4::Board;
@@ -65,7 +79,7 @@ fn random_discs(dice: &mut Dice) -> (u64, Grid) {
     }
     let cells = (0..7).flat_map(|column| (0..6).map(move |row| (column, row)));
     let own = cells.filter(|&(column, row)| grid.0[column][row] == 1);
-    (own.map(|(column, row)| bits::cell(column, row)).sum(), grid)
+    (own.map(|(column, row)| Classic.cell(column, row)).sum(), grid)
 }
 
 fn win_detection(criterion: &mut Criterion) {
@@ -75,7 +89,7 @@ fn win_detection(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("win detection");
     group.throughput(Throughput::Elements(SAMPLES));
     group.bench_function("bitboard", |b| {
-        b.iter(|| bitboards.iter().filter(|&&discs| bits::has_four(black_box(discs))).count());
+        b.iter(|| bitboards.iter().filter(|&&discs| Classic.has_line(black_box(discs))).count());
     });
     group.bench_function("array scan", |b| {
         b.iter(|| grids.iter().filter(|grid| black_box(grid).has_four(1)).count());

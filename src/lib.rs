@@ -70,7 +70,7 @@ pub use game::{
     Seat, SeatResult, Status,
 };
 pub use game_match::Match;
-pub use games::{connect4, racko};
+pub use games::{connect4, connectx, racko};
 pub use lab::grade::{Grades, Grading, Phase, PlayerGrades};
 pub use lab::{
     Analysis, Comparison, Context, Exploit, Exploitation, Exploits, IfTaken, Observer, Rated,

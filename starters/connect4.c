@@ -7,12 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS = 6, COLUMNS = 7 };
+enum { MOST_ROWS = 127, MOST_COLUMNS = 16, MOST_CELLS = 127 };
 
 typedef struct {
-    int seat;                 // 1 moves first.
-    int board[ROWS][COLUMNS]; // board[0] is the top row. A cell is 0, or the seat of its disc.
-    int legal[COLUMNS];       // The columns that have room. They count from 1.
+    int seat;                           // 1 moves first.
+    int rows, columns, inarow;          // 6, 7 and 4 in Connect 4.
+    int board[MOST_ROWS][MOST_COLUMNS]; // board[0] is the top row. A cell is 0, or a disc's seat.
+    int legal[MOST_COLUMNS];            // The columns that have room. They count from 1.
     int legal_count;
 } Turn;
 
@@ -20,7 +21,8 @@ typedef struct {
 static int choose(const Turn *turn) {
     int first = turn->legal[rand() % turn->legal_count];
     int second = turn->legal[rand() % turn->legal_count];
-    return abs(first - 4) <= abs(second - 4) ? first : second;
+    int ends = turn->columns + 1;
+    return abs(2 * first - ends) <= abs(2 * second - ends) ? first : second;
 }
 
 // ---- The rest speaks Parlour's bot protocol, and needs no change. ----
@@ -30,9 +32,15 @@ static int read_values(const char *message, const char *key, void *values, size_
 
 static void read_start(const char *message, Turn *turn) {
     read_values(message, "seat", &turn->seat, sizeof turn->seat);
+    turn->rows = 6, turn->columns = 7, turn->inarow = 4;
+    read_values(message, "rows", &turn->rows, sizeof turn->rows);
+    read_values(message, "columns", &turn->columns, sizeof turn->columns);
+    read_values(message, "inarow", &turn->inarow, sizeof turn->inarow);
 }
 
 static void read_turn(const char *message, Turn *turn) {
-    read_values(message, "board", turn->board, sizeof turn->board);
+    int cells[MOST_CELLS];
+    int count = read_values(message, "board", cells, sizeof cells);
+    for (int at = 0; at < count; at++) turn->board[at / turn->columns][at % turn->columns] = cells[at];
     turn->legal_count = read_values(message, "legal", turn->legal, sizeof turn->legal);
 }

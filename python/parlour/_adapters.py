@@ -79,11 +79,12 @@ def _legal_actions(all_as_json: str, indices: bytes) -> dict[Action, int]:
 def of_kaggle(name: str, agent: Kaggle, referee: Referee) -> Adapter:
     count = agent.count_arguments()
 
-    def begin(seat: int, seed: int, _rules: str, _actions: str) -> Answer:
-        dice = _GlobalDice(seed)
+    def begin(seat: int, seed: int, rules: str, _actions: str) -> Answer:
+        dice, options = _GlobalDice(seed), json.loads(rules)
 
         def answer(view: str, _events: str, indices: bytes) -> int:
-            arguments = _connectx.observation(json.loads(view), seat), _connectx.configuration()
+            seen = _connectx.observation(json.loads(view), seat)
+            arguments = seen, _connectx.configuration(options)
             try:
                 with dice:
                     returned = agent.function(*arguments[:count])

@@ -74,6 +74,7 @@ def grade(
     player: Player | Players = (),
     positions: int | str | os.PathLike[str] | None = None,
     *,
+    game: str | None = None,
     phases: Phase | Iterable[Phase] = (),
     run: Folder | None = None,
     seed: int | None = None,
@@ -91,12 +92,14 @@ def grade(
             With `run`, it is a label in that run or a list of them, by default all.
         positions: The number of random positions, 600 by default, or a file of positions. With
             `run`, it is the most moves to grade.
+        game: `"connect4"` by default, or a board such as `"connectx:columns=6,rows=5"`.
         phases: The parts of the game that random positions come from, by default all three.
         run: A run folder, whose moves are graded in place of random positions.
         out: A folder to write `positions.csv` in.
     """
     refuse_unknown("grade", options, Options)
-    field, known = Field("connect4", options.get("on_error", "raise")), ["opening", "middle", "end"]
+    field = Field("connect4" if game is None else game, options.get("on_error", "raise"))
+    known = ["opening", "middle", "end"]
     if run is None:
         players = field.specs("player", _listed(player))
     else:
@@ -112,7 +115,7 @@ def grade(
     else:
         file = _checks.path("positions", positions)
     folder = None if run is None else _checks.path("run", run)
-    grading = Experiment.grading(players, folder, count, names)
+    grading = Experiment.grading(game, players, folder, count, names)
     return run_in_folder(grading, field, seed, threads, out, cast(RunOptions, options), file=file)
 
 

@@ -45,12 +45,12 @@ def observation(view: Json, mark: int, bank: float = BANK) -> Record:
     )
 
 
-def configuration(act_timeout: float = ACT_TIMEOUT, **more: object) -> Record:
-    """The second argument of an agent."""
+def configuration(rules: Json, act_timeout: float = ACT_TIMEOUT, **more: object) -> Record:
+    """The second argument of an agent. Only the rules of Connect X give the size."""
     return Record(
-        columns=7,
-        rows=6,
-        inarow=4,
+        columns=rules.get("columns", 7),
+        rows=rules.get("rows", 6),
+        inarow=rules.get("inarow", 4),
         actTimeout=act_timeout,
         timeout=act_timeout,
         agentTimeout=BANK,

@@ -45,8 +45,10 @@ class Field:
         if isinstance(player, Policy):
             adapter = _adapters.of_policy(f"python_policy_{number}", player, referee)
         elif isinstance(player, Kaggle):
-            if self.game_name != "connect4":
-                raise ValueError(f"a Kaggle agent plays Connect 4, and not {self.game_name}")
+            if self.game_name not in ("connect4", "connectx"):
+                raise ValueError(
+                    f"a Kaggle agent plays Connect 4 or Connect X, and not {self.game_name}"
+                )
             adapter = _adapters.of_kaggle(f"python_kaggle_{number}", player, referee)
         elif callable(player):
             try:

@@ -37,6 +37,9 @@ def connect4(view: Json, _seat: int, _rules: Json) -> Image:
     return image
 
 
+connectx = connect4
+
+
 def racko(view: Json, _seat: int, rules: Json) -> Image:
     """The rack has its first slot at the bottom, and each card is as far right as it is high.
 

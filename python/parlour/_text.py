@@ -7,8 +7,12 @@ DISCS = ".WR"
 
 def connect4(view: Json, _seat: int, _rules: Json) -> str:
     """White moves first. Columns have the indices of their actions."""
-    rows = [" ".join(DISCS[cell] for cell in row) for row in view["board"]]
-    return "\n".join([" ".join(map(str, range(len(view["board"][0])))), *rows, ""])
+    indices = [str(index) for index in range(len(view["board"][0]))]
+    rows = [indices, *([DISCS[cell] for cell in row] for row in view["board"])]
+    return "".join(" ".join(it.rjust(len(indices[-1])) for it in row) + "\n" for row in rows)
+
+
+connectx = connect4
 
 
 def racko(view: Json, seat: int, _rules: Json) -> str:

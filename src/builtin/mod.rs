@@ -6,10 +6,13 @@ mod racko;
 use crate::registry::Registry;
 
 impl Registry {
-    /// Connect 4 and Rack-O, with all their players.
+    /// Connect 4, Connect X and Rack-O, with all their players.
     pub fn builtin() -> Registry {
         let mut registry = Registry::empty();
-        registry.add_game(connect4::kind()).add_game(racko::kind());
+        registry
+            .add_game(connect4::classic())
+            .add_game(racko::kind())
+            .add_game(connect4::any_shape());
         registry
     }
 }

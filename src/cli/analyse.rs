@@ -14,10 +14,10 @@ Examples:
   parlour analyse connect4 4453
   parlour analyse connect4 3 3 4 2 --from-zero --format json")]
 pub(super) struct Args {
-    /// The game: connect4
+    /// The game: connect4, or a board of connectx
     game: String,
 
-    /// Its moves, in columns 1 to 7 or a to g [default: the empty board]
+    /// Its moves, in columns from 1 or from a [default: the empty board]
     moves: Vec<String>,
 
     /// The moves count the columns from 0

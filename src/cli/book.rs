@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::games::connect4::book::Book;
 use crate::games::connect4::positions::{self, Entry};
 use crate::games::connect4::{Solver, notation};
+use crate::games::connectx::Shape;
 use crate::lab::SolverPool;
 use crate::lab::book::{self, BookBuild, Mismatch};
 use crate::text::{counted, grouped};
@@ -70,10 +71,10 @@ struct Build {
 
 impl Build {
     fn run(self, console: &Console) -> Result<()> {
-        let root = Entry::new(self.from.as_deref().unwrap_or_default())
+        let root = Entry::new(Shape::CLASSIC, self.from.as_deref().unwrap_or_default())
             .map_err(|fault| Error::usage(fault).within("--from"))?;
         let Build { ref out, depth, force, .. } = self;
-        let build = BookBuild { root: root.state, depth, out, force };
+        let build = BookBuild { root: root.state.cast(), depth, out, force };
         let book = self.resources.with_solvers(|solvers| build.run(solvers, console))?;
         console.end_progress();
         let (out, positions) = (self.out.display(), counted(book.positions() as u64, "position"));
@@ -161,8 +162,8 @@ pub(super) struct Hash {
 }
 
 impl Hash {
-    pub(super) fn solver(&self) -> Result<Solver> {
-        Solver::with_megabytes(self.hash).map_err(|error| Error::usage(error).within("--hash"))
+    pub(super) fn solver(&self, shape: Shape) -> Result<Solver<Shape>> {
+        Solver::for_shape(shape, self.hash).map_err(|error| Error::usage(error).within("--hash"))
     }
 }
 
@@ -177,7 +178,8 @@ struct Resources {
 
 impl Resources {
     fn with_solvers<T>(&self, work: impl FnOnce(&SolverPool<'_>) -> Result<T>) -> Result<T> {
-        let (solver, executor) = (self.hash.solver()?.without_book(), self.threads.executor()?);
+        let (solver, executor) =
+            (self.hash.solver(Shape::CLASSIC)?.without_book(), self.threads.executor()?);
         work(&SolverPool::new(&solver, &executor))
     }
 }

@@ -19,6 +19,7 @@ Examples:
   parlour grade heuristic --seed 1
   parlour grade mcts:iterations=10k --positions 3k --phase middle,end --out results/mcts
   parlour grade mcts alphabeta --seed 1
+  parlour grade medium --game connectx:columns=6,rows=5
   parlour grade --run results/first heuristic --positions 5k
   parlour grade alphabeta:depth=6 --file positions.txt --format json")]
 pub(super) struct Args {
@@ -26,8 +27,12 @@ pub(super) struct Args {
     #[arg(value_name = "PLAYER", required_unless_present = "run")]
     players: Vec<String>,
 
+    /// The game: connect4, or a board of connectx [default: connect4]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<String>,
+
     /// Grade the moves that these players, or all, made in this run folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["phase", "file", "seed", "move_time", "sealed"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["game", "phase", "file", "seed", "move_time", "sealed"])]
     run: Option<PathBuf>,
 
     /// Random positions to put to it, such as 500 or 10k [default: 600]; with --run, the most moves
@@ -75,6 +80,7 @@ impl Args {
         };
         grading
             .with_each(self.positions, Grading::positions)
+            .with_each(self.game.as_ref(), Grading::game)
             .phases(self.phase.clone())
             .force(self.force)
             .with_each(self.file.as_ref().map(|path| self.list.file(path)), Grading::file)

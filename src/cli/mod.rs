@@ -32,12 +32,14 @@ use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Console;
 use crate::error::{ErrorKind, Result};
 use crate::registry::Registry;
+use crate::spec::quantity;
 
 /// Simulate, solve and rate strategies for Connect 4 and Rack-O
 #[derive(Parser)]
@@ -49,6 +51,10 @@ struct Cli {
     /// Show no progress and no notes
     #[arg(long, short, global = true, display_order = 100)]
     quiet: bool,
+
+    /// Stop as at Ctrl-C after this long, such as 30s or 5m, and exit with 124
+    #[arg(long, global = true, value_name = "T", value_parser = quantity::parse_duration, display_order = 100)]
+    time_limit: Option<Duration>,
 }
 
 const EXAMPLES: &str = "\
@@ -101,18 +107,22 @@ pub fn run_as(registry: &Registry, program: PathBuf, arguments: Vec<OsString>) -
 
 fn execute(registry: &Registry, program: io::Result<PathBuf>, words: Vec<OsString>) -> u8 {
     let matches = help::grouped(Cli::command()).get_matches_from(slurm::mark_sbatch_options(words));
-    let Cli { command, quiet } =
+    let Cli { command, quiet, time_limit } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::survive_file_size_limit();
+    time_limit.inspect(|&limit| signals::interrupt_after(limit));
     let console = Console::new(quiet);
     let Err(error) = command.run(registry, program, &console) else { return 0 };
     let status = match error.kind() {
         ErrorKind::ClosedPipe => return 0,
         ErrorKind::Failed => 1,
         ErrorKind::Usage => 2,
-        ErrorKind::Interrupted => 130,
+        ErrorKind::Interrupted => signals::status_of_interruption(),
     };
-    console.error(&error);
+    console.error(&match status {
+        signals::TIMED_OUT => error.within("the time limit has passed"),
+        _ => error,
+    });
     status
 }
 
@@ -138,7 +148,7 @@ impl Command {
             Command::Train(args) => args.run(registry, console),
             Command::New(args) => args.run(registry, console),
             Command::Check(args) => args.run(registry, console),
-            Command::Solve(args) => args.run(console),
+            Command::Solve(args) => args.run(registry, console),
             Command::Grade(args) => args.run(registry, console),
             Command::Analyse(args) => args.run(registry, console),
             Command::Exploit(args) => args.run(registry, console),

@@ -7,7 +7,7 @@ use super::console::Console;
 use super::flags::Threads;
 use crate::error::{Error, Result};
 use crate::game::Seat;
-use crate::lab::{Analysis, Archive, Context, Observer, Replayed};
+use crate::lab::{Analysis, Archive, Context, Observer, Replayed, Solvable};
 use crate::registry::Registry;
 use crate::runner::{Detail, Executor, Step};
 use crate::store::{Record, RunStatus, files};
@@ -103,9 +103,10 @@ impl Args {
         out: &mut impl Write,
     ) -> Result<()> {
         let (plan, executor) = (&archive.manifest.plan, context.executor()?);
-        if self.analyse && plan.game.name != "connect4" {
-            return Err(Error::usage("--analyse needs perfect play, which only connect4 has"));
-        }
+        let shape = || {
+            Solvable::find("--analyse", &plan.game.spec, context.registry)?.shape(&plan.game.spec)
+        };
+        let analysed = self.analyse.then(shape).transpose()?;
         let replayed = archive.game(game, &executor.interrupt)?;
         let Replayed { fixture, ref record, decisions } = replayed;
         if plan.record == Record::None {
@@ -114,12 +115,12 @@ impl Args {
             );
         }
         let name = |seat: Seat| format!("seat {seat}, {}", archive.label(fixture, seat));
-        let remarks = match self.analyse {
-            true => Analysis::new("connect4", record.moves(), context)?
+        let remarks = match analysed {
+            Some(shape) => Analysis::new(&shape.spec(), record.moves(), context)?
                 .remarks()
                 .tail(decisions)
                 .collect(),
-            false => Vec::new(),
+            None => Vec::new(),
         };
         console.end_progress();
 

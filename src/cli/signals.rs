@@ -1,6 +1,7 @@
 //! What signals do to the process.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -11,6 +12,11 @@ use crate::system;
 
 /// How long work that never looks at the flag may keep the process alive.
 const GRACE: Duration = Duration::from_secs(5);
+
+/// The exit status after `--time-limit`, which is that of coreutils' `timeout`.
+pub(super) const TIMED_OUT: u8 = 124;
+
+static HAS_TIMED_OUT: AtomicBool = AtomicBool::new(false);
 
 /// The flag that Ctrl-C and SIGTERM set, from the first call on. SIGHUP is left alone, so that
 /// `nohup` works.
@@ -28,11 +34,25 @@ pub(super) fn interrupt() -> Cancel {
                 thread::sleep(Duration::from_millis(250));
             }
             thread::sleep(GRACE);
-            std::process::exit(130);
+            std::process::exit(status_of_interruption().into());
         });
         interrupt
     };
     INTERRUPT.get_or_init(install).clone()
+}
+
+/// Does what Ctrl-C would, once `limit` has passed.
+pub(super) fn interrupt_after(limit: Duration) {
+    let interrupt = interrupt();
+    thread::spawn(move || {
+        thread::sleep(limit);
+        HAS_TIMED_OUT.store(!interrupt.is_cancelled(), Ordering::SeqCst);
+        interrupt.cancel();
+    });
+}
+
+pub(super) fn status_of_interruption() -> u8 {
+    if HAS_TIMED_OUT.load(Ordering::SeqCst) { TIMED_OUT } else { 130 }
 }
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, and not kill the process.

@@ -8,28 +8,35 @@ use super::book::Hash;
 use super::console::Console;
 use super::flags::{Format, Output, Threads};
 use super::positions::ListFlags;
-use crate::error::Result;
-use crate::games::connect4::Solver;
+use crate::error::{Error, Result};
 use crate::games::connect4::book::Book;
-use crate::games::connect4::positions::{Options, Source};
+use crate::games::connect4::positions::{Options, Source, Spelling};
+use crate::games::connectx::{Shape, Solver};
 use crate::lab::SolverPool;
 use crate::lab::solve::Solving;
+use crate::registry::Registry;
 
-/// Give the exact score of Connect 4 positions
+/// Give the exact score of Connect 4 and Connect X positions
 ///
-/// A score is for the side to move: 0 for a draw, and otherwise 22 less the discs that the winner
-/// has played at the end, positive for a win and negative for a loss.
+/// A score is for the side to move: 0 for a draw, positive for a win and negative for a loss. Its
+/// size is 1 more than half the cells that are free at the end: in Connect 4, 22 less the winner's
+/// discs.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   parlour solve 4453 ddecf
   parlour solve - --all-moves
+  parlour solve - --game connectx:columns=6,rows=5
   parlour solve --file positions.txt --no-book --hash 1024
   parlour solve --file games.csv --column position --from-zero")]
 pub(super) struct Args {
-    /// Positions as their moves, in columns 1 to 7 or a to g; - is the empty board [default: read
+    /// Positions as their moves, in columns from 1 or from a; - is the empty board [default: read
     /// standard input]
     moves: Vec<String>,
+
+    /// The game: connect4, or a board of connectx
+    #[arg(long, value_name = "SPEC", default_value = "connect4")]
+    game: String,
 
     /// Read moves or boards from this text, CSV or JSON file, and check any scores that it holds
     #[arg(long, value_name = "F", conflicts_with = "moves")]
@@ -38,7 +45,7 @@ pub(super) struct Args {
     #[command(flatten)]
     list: ListFlags,
 
-    /// Score each of the seven columns, with - for a full one
+    /// Score each column, with - for a full one
     #[arg(long)]
     all_moves: bool,
 
@@ -61,14 +68,16 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: &Console) -> Result<()> {
+    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        let shape = Shape::of_game(&self.game, registry)?;
         let (executor, style) = (self.threads.executor()?, self.style());
-        let solvers = SolverPool::new(&self.solver()?, &executor);
+        let solvers = SolverPool::new(&self.solver(shape)?, &executor);
         if matches!(style, Style::Csv) && !self.output.no_header {
-            console.print(style::csv_header(self.all_moves))?;
+            console.print(style::csv_header(shape, self.all_moves))?;
         }
         let ListFlags { column, from_zero } = self.list.clone();
-        let options = Options { column, from_zero, ..Options::default() };
+        let options =
+            Options { column, spelling: Spelling { shape, from_zero }, ..Options::default() };
         let solving = Solving { source: self.source(), options, all_moves: self.all_moves };
         solving.run(&solvers, console, |solved| {
             let lines = solved.iter().map(|(entry, solution)| style.line(entry, solution) + "\n");
@@ -76,12 +85,14 @@ impl Args {
         })
     }
 
-    fn solver(&self) -> Result<Solver> {
-        let solver = self.hash.solver()?;
-        Ok(match self.no_book {
-            true => solver.without_book(),
-            false => solver.with_book(Book::open(self.book.as_deref())?),
-        })
+    fn solver(&self, shape: Shape) -> Result<Solver> {
+        let solver = self.hash.solver(shape)?;
+        match &self.book {
+            None if self.no_book => Ok(solver.without_book()),
+            None => Ok(solver),
+            Some(path) if shape == Shape::CLASSIC => Ok(solver.with_book(Book::open(Some(path))?)),
+            Some(_) => Err(Error::usage("a book is for the board of connect4; leave out --book")),
+        }
     }
 
     fn source(&self) -> Source {

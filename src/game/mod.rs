@@ -86,6 +86,12 @@ pub trait Game: Serialize + Clone + Send + Sync + 'static {
         write!(text, "{action}").expect("an action has a text form");
     }
 
+    /// The action that [`write_action`](Game::write_action) writes as `text`. This is for games
+    /// whose options decide which actions there are.
+    fn read_action(&self, text: &str) -> Option<Self::Action> {
+        text.parse().ok()
+    }
+
     /// The position as text for a replay, with everything hidden laid open.
     fn show(&self, state: &Self::State) -> String {
         let line = |seat| {

@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::connect4::Connect4;
+use super::connectx::ConnectX;
 use super::racko::Racko;
 use crate::dice::Seeds;
 use crate::runner::referee::{Referee, Seating};
@@ -18,7 +19,7 @@ use crate::{
 /// What the suite needs to know of a game beyond its rules.
 pub(super) trait Conforms: Encode<State: PartialEq + Debug> {
     /// Every action that can be named, legal or not.
-    fn all_actions() -> Vec<Self::Action>;
+    fn all_actions(&self) -> Vec<Self::Action>;
 
     /// Panics if a card or a disc has been lost or made.
     fn assert_conserved(&self, state: &Self::State);
@@ -49,12 +50,12 @@ fn check_position<G: Conforms>(game: &G, state: &G::State, dice: &mut Dice) {
         game.mask(&game.view(state, seat), &mut mask);
         assert_eq!(mask, Vec::from_iter(game.actions().iter().map(|it| legal.contains(it))));
     }
-    for action in G::all_actions() {
+    for action in game.all_actions() {
         assert_eq!(game.actions()[game.index_of(action)], action);
         let mut after = state.clone();
         assert_eq!(game.apply(&mut after, action).is_ok(), legal.contains(&action), "{action}");
         assert_eq!(after == *state, !legal.contains(&action), "{action}");
-        assert_eq!(action.to_string().parse().ok(), Some(action));
+        assert_eq!(game.read_action(&action.to_string()), Some(action));
     }
     let seat = Seat::from_index(dice.below(game.seats()));
     let mut disguised = state.clone();
@@ -97,12 +98,13 @@ fn check_game<G: Conforms>(game: &G, seed: u64) {
 }
 
 /// Plays at random, and now and then forfeits, by choice or by an action that may be illegal.
-#[derive(Clone, Default, PartialEq, Debug)]
-struct Erratic {
+#[derive(Clone, PartialEq, Debug)]
+struct Erratic<A> {
+    all_actions: Vec<A>,
     heard: Vec<String>,
 }
 
-impl<G: Conforms> Player<G> for Erratic {
+impl<G: Conforms> Player<G> for Erratic<G::Action> {
     fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
         self.heard.push(format!("seat {}, seed {}", start.seat(), start.seed()));
         Ok(())
@@ -111,7 +113,7 @@ impl<G: Conforms> Player<G> for Erratic {
     fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
         match dice.below(200) {
             0 => Err(Stop::forfeit(ForfeitReason::Timeout, "dozed off")),
-            1 => Ok(dice.pick(&G::all_actions())),
+            1 => Ok(dice.pick(&self.all_actions)),
             _ => Ok(dice.pick(view.legal_actions())),
         }
     }
@@ -124,7 +126,8 @@ impl<G: Conforms> Player<G> for Erratic {
 /// A `Match` plays the very game that the referee does, and tells its players the same.
 fn check_match<G: Conforms>(game: &G, seed: u64) {
     let (deal, number, seats) = (seed % 7, seed % 11, || Seat::all(game.seats()));
-    let mut refereed = vec![Erratic::default(); game.seats()];
+    let mut refereed =
+        vec![Erratic { all_actions: game.all_actions(), heard: Vec::new() }; game.seats()];
     let mut stepped = refereed.clone();
 
     let mut state = game.deal(Dealer::new(seed, deal));
@@ -141,7 +144,7 @@ fn check_match<G: Conforms>(game: &G, seed: u64) {
 
     assert_eq!((played.state(), stepped), (&state, refereed));
     assert_eq!((played.outcome(), played.fault()), (Some(ruling.outcome), ruling.fault.as_deref()));
-    assert!(G::all_actions().into_iter().all(|action| played.step(action).is_err()));
+    assert!(game.all_actions().into_iter().all(|action| played.step(action).is_err()));
 }
 
 /// A Rack-O spec with any mix of options, and the number of players for it.
@@ -173,6 +176,13 @@ proptest! {
     fn connect4_conforms(opening in 0..=12, from in prop::sample::select(&["", "4453", "111111"]), seed: u64) {
         let spec = format!("connect4:opening={opening},from={from}");
         check_game(&Registry::builtin().game::<Connect4>(&spec, 2).unwrap(), seed);
+    }
+
+    #[test]
+    fn connectx_conforms(columns in 1..=16, height in 0..127, inarow in 2..=7, seed: u64) {
+        let rows = 1 + height % (128 / columns - 1);
+        let spec = format!("connectx:columns={columns},rows={rows},inarow={inarow}");
+        check_game(&Registry::builtin().game::<ConnectX>(&spec, 2).unwrap(), seed);
     }
 
     #[test]

@@ -9,11 +9,13 @@ use serde_json::{Value, json};
 
 use super::context::Context;
 use super::mark::{Blunder, Mark, Reply, result_of, with_result};
-use super::solver_pool::{SolverPool, connect4_for};
+use super::solvable::Solvable;
+use super::solver_pool::SolverPool;
 use crate::error::{Error, Result};
-use crate::games::connect4::positions::{Entry, spelt};
+use crate::games::connect4::positions::{Entry, Spelling, spelt};
 use crate::games::connect4::solver::{Cancelled, Query};
-use crate::games::connect4::{Board, Column, Connect4, Score, Solver, State, notation, render};
+use crate::games::connect4::{Geometry, notation, render};
+use crate::games::connectx::{Board, Column, Score, State};
 use crate::report::tables::Columns;
 use crate::store::{Cell, Sheet};
 use crate::text::counted;
@@ -46,7 +48,7 @@ struct Step {
 }
 
 impl Analysis {
-    /// Reviews a `game` of Connect 4 with these `moves`, which are columns from 1 or letters. It need
+    /// Reviews a `game` of Connect 4 or Connect X with these `moves`, which are columns from 1 or letters. It need
     /// not be over.
     ///
     /// # Errors
@@ -61,18 +63,13 @@ impl Analysis {
         from_zero: bool,
         context: &Context<'_>,
     ) -> Result<Analysis> {
-        if connect4_for("analyse", game, context.registry)?.build(game, 2)?.0 != Connect4::default()
-        {
-            return Err(Error::usage(
-                "a game is analysed from the empty board; give its start among the moves",
-            ));
-        }
-        Analysis::of(Entry::from_game(moves, from_zero).map_err(Error::usage)?.state, context)
+        let spelling =
+            Spelling { shape: Solvable::board("analyse", game, context.registry)?, from_zero };
+        Analysis::of(Entry::from_game(moves, spelling).map_err(Error::usage)?.state, context)
     }
 
     fn of(game: State, context: &Context<'_>) -> Result<Analysis> {
-        let solver = Solver::prepare_to_lend().map_err(Error::failed)?;
-        let solvers = SolverPool::new(solver, context.executor()?);
+        let solvers = SolverPool::shared(game.geometry(), context)?;
         let (mut steps, mut best_line) = (Vec::new(), Vec::new());
         // The later positions go first, since the earlier ones' searches pass through them.
         let positions = game.history().collect_vec();
@@ -158,7 +155,7 @@ impl Analysis {
             |(column, score): &(Column, Score)| json!({"action": column, "value": score.value()});
         let Step { position, score, actions, .. } = self.last();
         json!({
-            "game": "connect4",
+            "game": position.geometry().spec(),
             "position": spelt(notation::digits(position.moves())),
             "moves": Value::from_iter(played),
             "seat": (!position.board().is_over()).then(|| position.board().to_move()),
@@ -200,7 +197,7 @@ impl Step {
     fn new(query: &mut Query<'_>, position: State, game: &[Column]) -> Result<Step, Cancelled> {
         let mut actions = query.solve_moves(position.board())?;
         actions.sort_by_key(|&(column, score)| {
-            (Reverse(score), Column::centre_first().position(|it| it == column))
+            (Reverse(score), position.geometry().centre_first().position(|it| it == column))
         });
         let mark = |&column: &Column| Mark::new(query, position, Reply::Move(column));
         let played = game.get(position.moves().len()).map(mark).transpose()?;

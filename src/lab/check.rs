@@ -154,8 +154,13 @@ impl Check {
             if is_warning { warnings.push(text) } else { notes.push(text) }
         }
         if !diagnosis.rules_out_more_games() {
-            let failures =
-                MidwayFailures::among(&contest.players, game, loading, executor, context.observer)?;
+            let failures = MidwayFailures::among(
+                &contest.players,
+                (game, &contest.game.spec),
+                loading,
+                executor,
+                context.observer,
+            )?;
             warnings.extend(failures.sentences(
                 "compare and tournament will deal it no openings, and its grade will be unfair. \
                  Have it work from the position that it is shown, from its first call on.",

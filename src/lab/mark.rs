@@ -4,7 +4,8 @@ use super::replay::Replayed;
 use crate::error::Error;
 use crate::game::ForfeitReason;
 use crate::games::connect4::solver::{Cancelled, Query, successors};
-use crate::games::connect4::{Board, Column, Score, State, notation};
+use crate::games::connect4::{Bits, Geometry, notation};
+use crate::games::connectx::{Board, Column, Score, Shape, State};
 
 /// What a player did with a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,7 +101,7 @@ impl Mark {
     /// quickest of all losses.
     pub(super) fn loss(&self) -> (i32, i32) {
         let (before, after) = (self.score.value(), self.achieved.map(Score::value));
-        let after = after.unwrap_or(-Score::MAX - 1);
+        let after = after.unwrap_or(-Score::highest(self.position.geometry()) - 1);
         (before.signum() - after.signum(), before - after)
     }
 
@@ -116,12 +117,13 @@ impl Mark {
     /// The kind of a move that is a blunder.
     pub(super) fn blunder(&self) -> Option<Blunder> {
         let (board, column) = (self.position.board(), self.column().filter(|_| self.is_blunder())?);
-        let next = after(board, column);
-        Some(if board.winning_moves() != 0 {
+        // A blunder never ends the game.
+        let (wins, on_top) = (after(board, column).winning_moves(), board.shape().cells_of(column));
+        Some(if board.winning_moves().any() {
             Blunder::MissedWin
-        } else if Column::all().any(|other| other != column && next.wins_with(other)) {
+        } else if (wins & !on_top).any() {
             Blunder::MissedBlock
-        } else if next.wins_with(column) {
+        } else if wins.any() {
             Blunder::UnderThreat
         } else {
             Blunder::Deeper
@@ -131,9 +133,12 @@ impl Mark {
 
 /// What the players did in `game`, each with its position and its player's place in the run. A
 /// forfeit is among them, and an opening's moves are not.
-pub(super) fn replies_in(game: &Replayed<'_>) -> Result<Vec<(usize, State, Reply)>, Error> {
+pub(super) fn replies_in(
+    game: &Replayed<'_>,
+    shape: Shape,
+) -> Result<Vec<(usize, State, Reply)>, Error> {
     let Replayed { fixture, record, decisions } = game;
-    let end = notation::parse(record.moves()).map_err(Error::failed)?;
+    let end = notation::parse(shape, record.moves()).map_err(Error::failed)?;
     let forfeit = record.outcome.forfeit().filter(|&(seat, _)| seat == end.board().to_move());
     let fault = if record.fault().is_empty() { record.describe() } else { record.fault().into() };
     let replies = end.moves().iter().map(|&column| Reply::Move(column));

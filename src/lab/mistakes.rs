@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::context::Context;
 use super::mark::{Blunder, Mark, Reply, replies_in, result_of};
 use super::replay::Replayed;
+use super::solvable::Solvable;
 use super::solver_pool::SolverPool;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::connect4::{Solver, render};
 use crate::report::html::{Figure, Section};
 use crate::store::RunPlan;
@@ -22,18 +23,23 @@ pub(super) fn worst_moves(
     games: &[Vec<&Replayed<'_>>],
     context: &Context<'_>,
 ) -> Result<Vec<Option<Section>>> {
-    if plan.game.name != "connect4" {
+    let Ok(game) = Solvable::find("report", &plan.game.spec, context.registry) else {
         return Ok(games.iter().map(|_| None).collect());
-    }
+    };
+    let shape = game.shape(&plan.game.spec)?;
+    let first_solved = (0..).find(|&plies| Solver::is_quick(shape, plies)).unwrap_or_default();
     let mut turns = Vec::new();
     for (player, games) in games.iter().enumerate() {
-        let replies = games.iter().map(|game| replies_in(game)).flatten_ok();
-        let own = replies
-            .filter_ok(|(mover, _, reply)| *mover == player && matches!(reply, Reply::Move(_)));
+        let replies = games.iter().map(|game| replies_in(game, shape)).flatten_ok();
+        let own = replies.filter_ok(|(mover, position, reply)| {
+            *mover == player
+                && matches!(reply, Reply::Move(_))
+                && position.moves().len() >= first_solved
+        });
         turns.extend(own.try_collect::<_, Vec<_>, _>()?);
     }
-    let (solver, mut marks) = (Solver::prepare_to_lend().map_err(Error::failed)?, Vec::new());
-    SolverPool::new(solver, context.executor()?).map(
+    let mut marks = Vec::new();
+    SolverPool::shared(shape, context)?.map(
         turns.iter(),
         |mut query, (player, position, reply)| {
             Ok((*player, Mark::new(&mut query, *position, reply.clone())?))
@@ -45,13 +51,14 @@ pub(super) fn worst_moves(
         },
     )?;
     let marks = marks.into_iter().into_group_map();
-    let section =
-        |(player, games): (usize, &Vec<_>)| Some(section(marks.get(&player)?, games.len()));
+    let section = |(player, games): (usize, &Vec<_>)| {
+        Some(section(marks.get(&player)?, games.len(), first_solved))
+    };
     Ok(games.iter().enumerate().map(section).collect())
 }
 
 /// The kinds of blunder take turns, the plainest first, since each asks for another mend.
-fn section(marks: &[Mark], games: usize) -> Section {
+fn section(marks: &[Mark], games: usize, first_solved: usize) -> Section {
     let blunders = marks.iter().filter(|mark| mark.is_blunder()).collect_vec();
     let of_kind = |kind: Blunder| {
         let alike = blunders.iter().filter(move |mark| mark.blunder() == Some(kind));
@@ -62,10 +69,16 @@ fn section(marks: &[Mark], games: usize) -> Section {
     };
     let worst = Blunder::ALL.into_iter().flat_map(of_kind).sorted_by_key(|(turn, _)| *turn);
     let position = |(_, mark): (usize, &&Mark)| (explain(mark), render::diagram(&mark.position));
+    let which = match first_solved {
+        0 => String::new(),
+        plies => {
+            format!(" from move {} on, before which this board is too large to solve,", plies + 1)
+        }
+    };
     Section {
         title: "Worst mistakes".to_owned(),
         caption: format!(
-            "Its moves in {}, the lost ones first, were held against perfect play. Of those {}, {} \
+            "Its moves in {}, the lost ones first,{which} were held against perfect play. Of those {}, {} \
              threw away a win or a draw. Columns count from 1 here.",
             counted(games as u64, "game"),
             counted(marks.len() as u64, "move"),

@@ -128,8 +128,13 @@ impl RunRequest {
         if plan.openings.iter().all(String::is_empty) && !contest.rules.deals_openings() {
             return Ok(());
         }
-        let failures =
-            MidwayFailures::among(&plan.players, game, loading, context.executor()?, observer)?;
+        let failures = MidwayFailures::among(
+            &plan.players,
+            (game, &self.game),
+            loading,
+            context.executor()?,
+            observer,
+        )?;
         let is_default = plan.game.spec != self.game.trim();
         let named: Vec<Named> = plan.players.iter().map(PlayerInfo::named).collect();
         // This fails for a spec that only makes sense with an opening.
@@ -301,16 +306,17 @@ impl RunRequest {
         observer: &dyn Observer,
     ) -> Result<Vec<String>> {
         let Some(file) = &self.openings else { return Ok(Vec::new()) };
-        let read = game.openings_reader().ok_or_else(|| {
-            Error::usage(format!("{} deals its own games, and takes no openings", game.name()))
-        })?;
         if contest.rules.deals_openings() {
             return Err(Error::usage(format!(
                 "the options of {} already say how games begin; leave out those or the list of openings",
                 quoted(&self.game)
             )));
         }
-        read(file, RunPlan::MAX_OPENINGS, &|note| observer.note(note))
+        let read =
+            game.read_openings(&self.game, file, RunPlan::MAX_OPENINGS, &|it| observer.note(it));
+        read.ok_or_else(|| {
+            Error::usage(format!("{} deals its own games, and takes no openings", game.name()))
+        })?
     }
 }
 
@@ -334,7 +340,9 @@ pub(super) fn varied(spec: &str, game: &dyn AnyGame) -> Result<Option<String>> {
     let is_set = |key: &&str| options.iter().any(|(given, _)| names::same(given, key));
     let variety = game.variety().filter(|variety| !variety.unless.iter().any(is_set));
     let comma = if rest.is_empty() { "" } else { "," };
-    Ok(variety.map(|variety| format!("{name}:{}{comma}{rest}", variety.option)))
+    let varied = variety.map(|variety| format!("{name}:{}{comma}{rest}", variety.option));
+    // A small board or a short line may leave no room for an opening.
+    Ok(varied.filter(|varied| game.allows(varied) || !game.allows(spec)))
 }
 
 pub(super) fn note_variety(varied: &str, game: &dyn AnyGame, observer: &dyn Observer) {

@@ -62,8 +62,13 @@ impl Run {
         if manifest.is_of_format_1() && contest.rules.deals_openings() {
             // Its release did not try the agents, and its games cannot now start otherwise.
             let (plan, game) = (&mut manifest.plan, registry.find(&contest.game.name)?);
-            let failures =
-                MidwayFailures::among(&plan.players, game, &loading, executor, *observer)?;
+            let failures = MidwayFailures::among(
+                &plan.players,
+                (game, &plan.game.spec),
+                &loading,
+                executor,
+                *observer,
+            )?;
             plan.caveats.extend(failures.caveats());
         }
         folder.repair(&mut manifest, cancel)?.inspect(|told| observer.alert(told));

@@ -6,9 +6,9 @@ use super::context::Context;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::games::connect4::solver::{Cancelled, Query, Team};
-use crate::games::connect4::{Board, Column, Connect4, Score, Solver};
+use crate::games::connect4::{Board, Column, Score, Solver, Variant};
+use crate::games::connectx::Shape;
 use crate::parallel::map_in_order;
-use crate::registry::{GameKind, Registry};
 use crate::runner::Executor;
 
 /// How many positions may be solved while an earlier and harder one is still being searched.
@@ -17,14 +17,19 @@ const WINDOW: usize = 1 << 14;
 /// A solver for each thread, which keeps what it has learnt from one list to the next.
 pub(crate) struct SolverPool<'a> {
     pub(super) executor: &'a Executor,
-    solvers: Vec<Mutex<Solver>>,
+    solvers: Vec<Mutex<Solver<Shape>>>,
 }
 
 impl<'a> SolverPool<'a> {
     /// Every thread shares the table and the book of `solver`.
-    pub(crate) fn new(solver: &Solver, executor: &'a Executor) -> SolverPool<'a> {
+    pub(crate) fn new(solver: &Solver<impl Variant>, executor: &'a Executor) -> SolverPool<'a> {
         let solvers = (0..executor.threads()).map(|_| Mutex::new(solver.fork())).collect();
         SolverPool { executor, solvers }
+    }
+
+    /// With the table that the whole process shares.
+    pub(super) fn shared(shape: Shape, context: &'a Context<'_>) -> Result<SolverPool<'a>> {
+        Ok(SolverPool::new(&Solver::shared(shape).map_err(Error::failed)?, context.executor()?))
     }
 
     /// Has a solver `answer` each of `items`, and hands the answers to `take` in order.
@@ -78,39 +83,28 @@ impl<'a> SolverPool<'a> {
         )
     }
 
-    fn own_solver(&self) -> MutexGuard<'_, Solver> {
+    fn own_solver(&self) -> MutexGuard<'_, Solver<Shape>> {
         let solver = &self.solvers[self.executor.pool.current_thread_index().unwrap_or(0)];
         solver.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The game that `spec` names, if it is the one that can be solved, as `command` needs.
-pub(super) fn connect4_for<'a>(
-    command: &str,
-    spec: &str,
-    registry: &'a Registry,
-) -> Result<&'a GameKind<Connect4>> {
-    let name = registry.game_name(spec)?;
-    let reason = || format!("{command} needs perfect play, which connect4 has and {name} has not");
-    registry.kind(spec).map_err(|_| Error::usage(reason()))
-}
-
-impl Solver {
+impl<G: Variant> Solver<G> {
     /// The score of each of `boards`, as [`solve`](Solver::solve) gives it, on the threads of `context`.
     ///
     /// # Errors
-    /// If it is cancelled, or the threads cannot be started.
-    pub fn solve_in(&self, boards: &[Board], context: &Context<'_>) -> Result<Vec<Score>> {
+    /// If a board is of another shape, it is cancelled, or the threads cannot be started.
+    pub fn solve_in(&self, boards: &[Board<G>], context: &Context<'_>) -> Result<Vec<Score>> {
         self.answer_in(boards, context, |mut query, board| query.solve(board))
     }
 
     /// The same for [`solve_moves`](Solver::solve_moves).
     ///
     /// # Errors
-    /// If it is cancelled, or the threads cannot be started.
+    /// If a board is of another shape, it is cancelled, or the threads cannot be started.
     pub fn solve_moves_in(
         &self,
-        boards: &[Board],
+        boards: &[Board<G>],
         context: &Context<'_>,
     ) -> Result<Vec<Vec<(Column, Score)>>> {
         self.answer_in(boards, context, |mut query, board| query.solve_moves(board))
@@ -118,10 +112,13 @@ impl Solver {
 
     fn answer_in<R: Send>(
         &self,
-        boards: &[Board],
+        boards: &[Board<G>],
         context: &Context<'_>,
-        answer: impl Fn(Query<'_>, &Board) -> Result<R, Cancelled> + Sync,
+        answer: impl Fn(Query<'_>, &Board<G>) -> Result<R, Cancelled> + Sync,
     ) -> Result<Vec<R>> {
+        if boards.iter().any(|board| board.geometry().shape() != self.shape()) {
+            return Err(Error::usage("a board is not of the solver's shape"));
+        }
         let mut answers = Vec::with_capacity(boards.len());
         SolverPool::new(self, context.executor()?).map(boards.iter(), answer, |more| {
             answers.extend(more);

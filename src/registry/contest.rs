@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entrant::{LoadContext, PlayerInfo};
 use super::game_kind::{GameKind, Neighbour, Variety};
 use super::named::Named;
-use super::positions_file::OpeningsReader;
+use super::positions_file::PositionsFile;
 use super::scale::Scale;
 use super::starter::Language;
 use super::submission;
@@ -71,8 +71,17 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     fn hides_cards(&self) -> bool;
 
-    /// There is none for a game that takes no list of openings.
-    fn openings_reader(&self) -> Option<OpeningsReader>;
+    /// The moves of each opening in `file`, for the game of `spec`, unless the game takes none.
+    fn read_openings(
+        &self,
+        spec: &str,
+        file: &PositionsFile,
+        most: usize,
+        note: &dyn Fn(&str),
+    ) -> Option<Result<Vec<String>>>;
+
+    /// Whether `spec` makes a game for two.
+    fn allows(&self, spec: &str) -> bool;
 
     /// Takes every game's players, so that naming one of another game can be explained.
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>);
@@ -83,9 +92,10 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     /// Whether `player` is somebody's agent for a site where no game is joined midway.
     fn may_rely_on_start(&self, player: &PlayerInfo) -> bool;
 
-    /// What goes wrong when `player` joins a game midway, in words that follow its name.
+    /// What goes wrong when `player` joins a game on the board of `spec` midway, in words that follow its name.
     fn try_joining(
         &self,
+        spec: &str,
         player: &Named,
         context: &LoadContext,
         cancel: &Cancel,
@@ -140,8 +150,18 @@ impl<G: Game> AnyGame for GameKind<G> {
         self.hides_cards
     }
 
-    fn openings_reader(&self) -> Option<OpeningsReader> {
-        self.openings_reader
+    fn read_openings(
+        &self,
+        spec: &str,
+        file: &PositionsFile,
+        most: usize,
+        note: &dyn Fn(&str),
+    ) -> Option<Result<Vec<String>>> {
+        self.openings_reader.map(|read| read(&self.build(spec, 2)?.0, file, most, note))
+    }
+
+    fn allows(&self, spec: &str) -> bool {
+        self.build(spec, 2).is_ok()
     }
 
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>) {
@@ -161,11 +181,12 @@ impl<G: Game> AnyGame for GameKind<G> {
 
     fn try_joining(
         &self,
+        spec: &str,
         player: &Named,
         context: &LoadContext,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
-        let (game, _) = self.build(self.name, 2)?;
+        let (game, _) = self.build(&self.on_same_board(spec, None), 2)?;
         let entrant = self.entrant(&game, player, context)?;
         (self.midway_trial)(&game, &mut Guarded::from(&entrant.factory), cancel)
     }

@@ -165,7 +165,12 @@ impl<G: Game> GameKind<G> {
                 let error = Error::usage(format!("{} takes no options", rung.name));
                 return Err(error.suggest("see 'parlour list' for players that do"));
             }
-            self.strategy(game, TomlFile { name: rung.name, text: rung.text }, site)
+            // Games that have the same players share a ladder.
+            let text = rung.text.lines().map(|line| match line.starts_with("game =") {
+                true => format!("game = \"{}\"\n", self.name),
+                false => format!("{line}\n"),
+            });
+            self.strategy(game, TomlFile { name: rung.name, text: &String::from_iter(text) }, site)
         } else if !text.is_empty() && site.folder().join(text).exists() {
             self.submission(game, (text, false), site).map_err(|error| error.within(text))
         } else {

@@ -32,6 +32,13 @@ pub(crate) struct Variety {
     pub(crate) unless: &'static [&'static str],
 }
 
+/// Options that people try on this game, and that another has.
+#[derive(Clone, Copy)]
+pub(crate) struct Referral {
+    pub(crate) options: &'static [&'static str],
+    pub(crate) advice: &'static str,
+}
+
 /// A player of some game in the same registry.
 #[derive(Clone)]
 pub(crate) struct Neighbour {
@@ -50,7 +57,10 @@ pub struct GameKind<G> {
     pub(super) arena: ArenaMaker<G>,
     unfinished_advice: Option<fn(&G) -> String>,
     pub(super) variety: Option<Variety>,
-    pub(super) openings_reader: Option<OpeningsReader>,
+    /// The options that choose the board, and that stay when a spec is changed for the user.
+    board_options: &'static [&'static str],
+    referral: Option<Referral>,
+    pub(super) openings_reader: Option<OpeningsReader<G>>,
     pub(super) ladder: &'static [Rung],
     /// The text of its [`Scale`].
     pub(super) scale: Option<&'static str>,
@@ -85,6 +95,8 @@ impl<G: Game> GameKind<G> {
             arena: arena::<G, Guarded<G>>,
             unfinished_advice: None,
             variety: None,
+            board_options: &[],
+            referral: None,
             openings_reader: None,
             ladder: &[],
             scale: None,
@@ -135,7 +147,15 @@ impl<G: Game> GameKind<G> {
         GameKind { variety: Some(Variety { option, unless }), ..self }
     }
 
-    pub(crate) fn openings(self, reader: OpeningsReader) -> GameKind<G> {
+    pub(crate) fn board_options(self, board_options: &'static [&'static str]) -> GameKind<G> {
+        GameKind { board_options, ..self }
+    }
+
+    pub(crate) fn referring(self, referral: Referral) -> GameKind<G> {
+        GameKind { referral: Some(referral), ..self }
+    }
+
+    pub(crate) fn openings(self, reader: OpeningsReader<G>) -> GameKind<G> {
         GameKind { openings_reader: Some(reader), ..self }
     }
 
@@ -173,6 +193,7 @@ impl<G: Game> GameKind<G> {
     pub(crate) fn build(&self, spec: &str, players: usize) -> Result<(G, GameInfo)> {
         self.check_table_size(players)?;
         let within = |error: Error| error.within(self.name);
+        self.refer(spec).map_err(within)?;
         let settings =
             Settings::from_spec(&self.params, Spec::new(spec), Path::new("")).map_err(within)?;
         let game = (self.build)(&settings, players).map_err(within)?;
@@ -187,12 +208,34 @@ impl<G: Game> GameKind<G> {
             options.extend(resolved);
         }
         let keeps_score = game.scoreboard(&game.deal(Dealer::new(0, 0))).is_some();
-        let (spec, name) = (spec.trim().to_owned(), self.name.to_owned());
         let remedies = Remedies {
             unfinished: self.unfinished_advice.map(|advice| advice(&game)),
-            varied_spec: self.variety.map(|variety| format!("{name}:{}", variety.option)),
+            varied_spec: self.variety.map(|variety| self.on_same_board(spec, Some(variety.option))),
         };
+        let (spec, name) = (spec.trim().to_owned(), self.name.to_owned());
         Ok((game, GameInfo { spec, name, options, seats, sides, keeps_score, remedies }))
+    }
+
+    /// `spec` with only the options that choose its board, and perhaps `another`.
+    pub(crate) fn on_same_board(&self, spec: &str, another: Option<&str>) -> String {
+        let given = Spec::new(spec).options().unwrap_or_default();
+        let kept = given.iter().filter(|(key, _)| is_among(key, self.board_options));
+        let options =
+            kept.map(|(key, value)| format!("{key}={value}")).chain(another.map(str::to_owned));
+        match options.collect::<Vec<_>>() {
+            none if none.is_empty() => self.name.to_owned(),
+            options => format!("{}:{}", self.name, options.join(",")),
+        }
+    }
+
+    fn refer(&self, spec: &str) -> Result<()> {
+        let Some(Referral { options, advice }) = self.referral else { return Ok(()) };
+        match Spec::new(spec).options()?.iter().find(|(key, _)| is_among(key, options)) {
+            Some((key, _)) => {
+                Err(Error::usage(format!("there is no option '{key}'")).suggest(advice))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Says that `name` is a player of other games alone, if it is.
@@ -224,4 +267,8 @@ impl<G: Game> GameKind<G> {
             (fewest, most) => format!("{fewest} to {most}"),
         }
     }
+}
+
+fn is_among(option: &str, known: &[&str]) -> bool {
+    known.iter().any(|it| names::same(it, option))
 }

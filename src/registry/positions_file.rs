@@ -31,5 +31,5 @@ impl PositionsFile {
 }
 
 /// Gives the moves of each opening in a file that may have `most`, and passes on its notes.
-pub(crate) type OpeningsReader =
-    fn(file: &PositionsFile, most: usize, note: &dyn Fn(&str)) -> Result<Vec<String>>;
+pub(crate) type OpeningsReader<G> =
+    fn(game: &G, file: &PositionsFile, most: usize, note: &dyn Fn(&str)) -> Result<Vec<String>>;

@@ -14,13 +14,17 @@ pub(super) fn append<G: Game>(moves: &mut String, action: G::Action) {
 }
 
 /// Each action of `moves`, or what is wrong with it.
-pub(super) fn read<G: Game>(moves: &str) -> impl Iterator<Item = Result<G::Action, String>> {
+pub(super) fn read<G: Game>(
+    game: &G,
+    moves: &str,
+) -> impl Iterator<Item = Result<G::Action, String>> {
     let words = match G::SINGLE_CHARACTER_ACTIONS {
         true => Either::Left(moves.split_inclusive(|_| true)),
         false => Either::Right(moves.split_whitespace()),
     };
     words.zip(1u64..).map(|(word, number)| {
-        word.parse().map_err(|_| format!("move {number}, {}, is not an action", quoted(word)))
+        game.read_action(word)
+            .ok_or_else(|| format!("move {number}, {}, is not an action", quoted(word)))
     })
 }
 
@@ -35,5 +39,5 @@ pub(super) fn play<G: Game>(
         let played = game.apply(state, action);
         played.map(|()| action).map_err(|_| format!("move {number}, '{action}', is illegal"))
     };
-    read::<G>(moves).zip(1..).map(play).collect()
+    read(game, moves).zip(1..).map(play).collect()
 }

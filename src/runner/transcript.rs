@@ -93,7 +93,7 @@ impl<G: Game> Rules for Rulebook<G> {
         let (game, mut state) = (&self.game, self.game.deal(dealer));
         let mut given = game.opening(&state).to_vec();
         given.extend(notation::play(game, &mut state, opening)?);
-        let actions: Vec<G::Action> = notation::read::<G>(moves).collect::<Result<_, _>>()?;
+        let actions: Vec<G::Action> = notation::read(game, moves).collect::<Result<_, _>>()?;
         let Some(chosen) = actions.strip_prefix(&given[..]) else {
             return Err("its moves do not begin with the opening of its deal".to_owned());
         };

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 
 def choose(turn: Turn) -> int:
-    """Picks a column, from 1 to 7.
+    """Picks one of turn.legal, the columns that have room. They count from 1.
 
     turn.view["board"][0] is the top row. A cell is 0, or the seat of its disc, like turn.seat.
     """
     first: int = turn.rng.choice(turn.legal)
     second: int = turn.rng.choice(turn.legal)
-    return first if abs(first - 4) <= abs(second - 4) else second
+    centre = (len(turn.view["board"][0]) + 1) / 2
+    return first if abs(first - centre) <= abs(second - centre) else second

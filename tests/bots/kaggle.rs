@@ -168,6 +168,20 @@ fn an_agent_may_be_named_like_a_standard_module() {
 }
 
 #[test]
+fn on_another_board_an_agent_is_given_its_size() {
+    let source = "def agent(obs, config):
+    assert (config.columns, config.rows, config.inarow, len(obs.board)) == (11, 3, 5, 33)
+    assert obs.step == 33 - obs.board.count(0)
+    return max(c for c in range(11) if obs.board[c] == 0)";
+    let sandbox = Sandbox::new();
+    let words = "connectx:columns=11,rows=3,inarow=5,opening=2 --games 2";
+    let ran = sandbox.write("agent.py", source).simulate(words, &["kaggle:agent.py", "random"]);
+    assert!(!ran.exits(0).stdout.contains("midway"));
+    assert_eq!(sandbox.column("forfeit_reason").concat(), "");
+    assert!(sandbox.column("moves").iter().all(|moves| moves.contains('k')));
+}
+
+#[test]
 fn all_that_an_agent_prints_goes_to_the_log() {
     let source = "import os\nprint('loading')\ndef f(): os.write(1, b'raw\\n'); return 0";
     let (sandbox, ran) = play(source, ONE_MOVE);

@@ -128,9 +128,11 @@ fn new_keeps_an_author_s_work() {
 #[test]
 #[ignore = "needs bubblewrap, a C compiler, a JDK and Node.js"]
 fn every_starter_passes_the_check_sealed() {
-    for (game, rules) in
-        [("connect4", ":opening=4"), ("racko", ":rules=official,bonus=true,target=75")]
-    {
+    for (game, rules) in [
+        ("connect4", ":opening=4"),
+        ("connectx", ":columns=11,rows=3"),
+        ("racko", ":rules=official,bonus=true,target=75"),
+    ] {
         let sandbox = Sandbox::new();
         for language in ["python", "java", "c", "javascript"] {
             let folder = format!("class/Zoë's {language}");
@@ -151,7 +153,7 @@ fn code_is_compiled_with_its_other_files_or_refused_in_the_compiler_s_words() {
     for language in ["java", "c", "javascript"] {
         sandbox.run(&format!("new connect4 {language} --language {language}"), &[]).exits(0);
     }
-    let c = sandbox.read("c/bot.c").replace("abs(first - 4)", "away(first)");
+    let c = sandbox.read("c/bot.c").replace("abs(2 * first - ends)", "away(first)");
     sandbox
         .write("class/ann/player.c", format!("int away(int);\n{c}"))
         .write("class/ann/lib/away.c", "int away(int column) { return column; }")

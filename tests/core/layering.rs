@@ -121,6 +121,7 @@ fn the_generic_modules_name_no_game() {
         "grade",
         "mark",
         "mistakes",
+        "solvable",
         "solve",
         "solver_pool",
         "train",

@@ -56,6 +56,25 @@ fn a_win_shows_the_four_the_winner_and_the_moves_and_then_the_menu() {
 }
 
 #[test]
+fn a_wide_board_takes_numbers_past_nine_and_scores_nothing() {
+    let words = TWO_PEOPLE.replace("connect4", "connectx:columns=12,rows=2,inarow=3");
+    let out = Home::new().sit(&words, "1\nAnn\nBob\n10\n13\n1\nk\n1\nhint\n12\n").out;
+    assert_has(&out, "Welcome to connect 3\n");
+    assert_has(&out, "'13' is not a column; type 1 to 12,");
+    assert_has(&out, "[W][W][W]|\n");
+    assert_has(&out, "Ann wins!\nMoves: j1k1l\n");
+    assert!(out.contains("Hint: column 9.") || out.contains("Hint: column 12."), "{out}");
+    let out = Home::new().sit(&words, game("Ann", "Bob", "11223")).out;
+    assert_has(&out, "a board of another size does not enter the high scores");
+}
+
+#[test]
+fn a_hint_falls_back_on_search_where_solving_is_out_of_reach() {
+    let words = TWO_PEOPLE.replace("connect4", "connectx:columns=8,rows=7");
+    assert_has(&Home::new().sit(&words, "1\nAnn\nBob\nhint\n").out, "by looking ahead");
+}
+
+#[test]
 fn a_draw_is_told_and_scores_nothing() {
     let home = Home::new();
     let out = home.sit(TWO_PEOPLE, game("Ann", "Bob", DRAWN)).out;

@@ -4,6 +4,7 @@ mod alphabeta;
 mod analyse;
 mod book;
 mod cases;
+mod connectx;
 mod exploit;
 mod grade;
 mod grade_runs;

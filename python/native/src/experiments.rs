@@ -160,6 +160,7 @@ impl Experiment {
 
     #[staticmethod]
     fn grading(
+        game: Option<String>,
         players: Vec<String>,
         run: Option<PathBuf>,
         count: Option<u64>,
@@ -173,7 +174,7 @@ impl Experiment {
             }
             (run, _) => Grading::of_run(run.unwrap_or_default(), players),
         };
-        let grading = set(grading, count, Grading::positions);
+        let grading = set(set(grading, game, Grading::game), count, Grading::positions);
         Experiment(Kind::Grading(grading.phases(chosen.map(|(_, phase)| phase))))
     }
 

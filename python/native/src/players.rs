@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use numpy::PyReadonlyArray1;
 use parlour::connect4::Connect4;
+use parlour::connectx::ConnectX;
 use parlour::racko::Racko;
 use parlour::{
     BatchPlayer, Dice, ForfeitReason, GameView, Outcome, Player, PlayerKind, Registry, Start, Stop,
@@ -33,7 +34,8 @@ pub(crate) fn registry(adapters: Vec<Adapter>, caller: &Arc<Caller>) -> Registry
     let mut registry = Registry::builtin();
     for adapter in adapters.into_iter().map(Arc::new) {
         let link = Link { adapter, caller: caller.clone() };
-        registry.add_player(link.kind::<Connect4>()).add_player(link.kind::<Racko>());
+        registry.add_player(link.kind::<Connect4>()).add_player(link.kind::<ConnectX>());
+        registry.add_player(link.kind::<Racko>());
     }
     registry
 }

@@ -3,15 +3,13 @@
 use std::fmt::Display;
 
 use numpy::{PyArray1, PyReadonlyArray1};
-use parlour::connect4::{self, Board, Score};
-use parlour::{Error, Seat};
+use parlour::connectx::{self, Board, Score, Shape};
+use parlour::{Error, Registry, Seat};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
+use crate::errors::exception;
 use crate::session::Session;
-
-const COLUMNS: usize = 7;
-const CELLS: usize = 6 * COLUMNS;
 
 /// In place of the score of a move that cannot be played. It is below every score.
 const NO_MOVE: i8 = -99;
@@ -25,14 +23,23 @@ enum Positions<'py> {
 
 /// A solver, which keeps what it has learnt from one call to the next.
 #[pyclass(frozen, module = "parlour._native")]
-pub(crate) struct Solver(connect4::Solver);
+pub(crate) struct Solver {
+    solver: connectx::Solver,
+    shape: Shape,
+}
 
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(megabytes: usize) -> PyResult<Solver> {
-        let solver = connect4::Solver::with_megabytes(megabytes);
-        solver.map(Solver).map_err(|error| PyMemoryError::new_err(error.to_string()))
+    fn new(game: &str, megabytes: usize) -> PyResult<Solver> {
+        let shape = Shape::of_game(game, &Registry::builtin()).map_err(exception)?;
+        let solver = connectx::Solver::for_shape(shape, megabytes);
+        Ok(Solver { solver: solver.map_err(|it| PyMemoryError::new_err(it.to_string()))?, shape })
+    }
+
+    /// The rows and the columns.
+    fn size(&self) -> (usize, usize) {
+        (self.shape.rows(), self.shape.columns())
     }
 
     /// A score for each position, or with `all_moves`, for each of its columns.
@@ -43,16 +50,20 @@ impl Solver {
         positions: Positions<'py>,
         all_moves: bool,
     ) -> PyResult<Bound<'py, PyArray1<i8>>> {
+        let Solver { ref solver, shape } = *self;
         let boards = match positions {
-            Positions::Cells(cells) => read(cells.as_slice()?.chunks_exact(CELLS), board_of),
-            Positions::Moves(moves) => read(moves.iter(), |moves| moves.trim().parse()),
+            Positions::Cells(cells) => {
+                let boards = cells.as_slice()?.chunks_exact(shape.rows() * shape.columns());
+                read(boards, |cells| board_of(shape, cells))
+            }
+            Positions::Moves(moves) => read(moves.iter(), |it| Board::from_moves(shape, it.trim())),
         };
         let scores = session.run(py, |context, _| {
             if !all_moves {
-                return Ok(self.0.solve_in(&boards?, context)?.into_iter().map(byte).collect());
+                return Ok(solver.solve_in(&boards?, context)?.into_iter().map(byte).collect());
             }
-            let rows = self.0.solve_moves_in(&boards?, context)?.into_iter().flat_map(|moves| {
-                let mut row = [NO_MOVE; COLUMNS];
+            let rows = solver.solve_moves_in(&boards?, context)?.into_iter().flat_map(|moves| {
+                let mut row = vec![NO_MOVE; shape.columns()];
                 moves.into_iter().for_each(|(column, it)| row[column.number() - 1] = byte(it));
                 row
             });
@@ -74,11 +85,9 @@ fn read<T, E: Display>(
     boards.collect()
 }
 
-fn board_of(cells: &[u8]) -> Result<Board, Error> {
-    let seat = |cell: u8| cell.checked_sub(1).map(|index| Seat::from_index(index.into()));
-    Board::from_rows(&std::array::from_fn(|row| {
-        std::array::from_fn(|column| seat(cells[row * COLUMNS + column]))
-    }))
+fn board_of(shape: Shape, cells: &[u8]) -> Result<Board, Error> {
+    let seat = |cell: &u8| cell.checked_sub(1).map(|index| Seat::from_index(index.into()));
+    Board::from_cells(shape, &Vec::from_iter(cells.iter().map(seat)))
 }
 
 fn byte(score: Score) -> i8 {

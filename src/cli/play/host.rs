@@ -1,7 +1,10 @@
 //! Seats people and strategies at one table, and steps their game.
 
 use std::cell::{Cell, RefCell};
+use std::collections::hash_map::{Entry, HashMap};
 use std::fmt::Display;
+use std::thread;
+use std::time::Duration;
 
 use super::terminal::{Break, Terminal};
 use crate::cancel::Cancel;
@@ -10,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Outcome, Seat, Status};
 use crate::game_match::Match;
 use crate::player::{Player, Start, Stop, StopKind};
-use crate::registry::{GameKind, LoadContext, Named};
+use crate::registry::{AnyGame, GameKind, LoadContext, Named};
 use crate::runner::{Factory, Guarded};
 use crate::spec::{self, names};
 use crate::text::printable;
@@ -62,15 +65,15 @@ pub(super) struct Host<'a, G> {
     pub(super) game: G,
     pub(super) sitting: &'a Sitting<'a>,
     kind: &'a GameKind<G>,
-    /// The player that gives hints. It may be costly, so it is built when first asked.
-    adviser: RefCell<Option<Guarded<G>>>,
+    /// The players that give hints. They may be costly, so each is loaded when first asked.
+    advisers: RefCell<HashMap<&'static str, Factory<G>>>,
     /// How many times play has started, so that each start has a deal and dice of its own.
     starts: Cell<u64>,
 }
 
 impl<'a, G: Game> Host<'a, G> {
     pub(super) fn new(game: G, kind: &'a GameKind<G>, sitting: &'a Sitting<'a>) -> Host<'a, G> {
-        Host { game, sitting, kind, adviser: RefCell::new(None), starts: Cell::new(0) }
+        Host { game, sitting, kind, advisers: RefCell::default(), starts: Cell::new(0) }
     }
 
     /// Resolves an opponent.
@@ -134,36 +137,58 @@ impl<'a, G: Game> Host<'a, G> {
         Ok(Ending { outcome, forfeit })
     }
 
+    pub(super) fn game_name(&self) -> &str {
+        self.kind.name()
+    }
+
     /// What the player called `adviser` would do in `seat`, put into words by `describe`.
     pub(super) fn hint<Words: Display>(
         &self,
-        adviser: &str,
+        adviser: &'static str,
         seat: Seat,
         view: &G::View<'_>,
         describe: impl FnOnce(G::Action) -> Words,
     ) -> String {
-        match self.consult(adviser, seat, view).map_err(Stop::into_kind) {
+        let hint = self.hint_within(None, adviser, seat, view, describe);
+        hint.unwrap_or_else(|| "There is no hint.".to_owned())
+    }
+
+    /// The same, unless the adviser passes a `limit` on its time, or is interrupted.
+    pub(super) fn hint_within<Words: Display>(
+        &self,
+        limit: Option<Duration>,
+        adviser: &'static str,
+        seat: Seat,
+        view: &G::View<'_>,
+        describe: impl FnOnce(G::Action) -> Words,
+    ) -> Option<String> {
+        let cancel = limit.map_or_else(|| self.sitting.cancel.clone(), set_after);
+        Some(match self.consult(adviser, seat, view, &cancel).map_err(Stop::into_kind) {
             Ok(action) => format!("Hint: {}.", describe(action)),
             Err(StopKind::Forfeit(_, cause) | StopKind::Abort(cause)) => {
                 format!("There is no hint: {}", printable(&cause))
             }
             Err(StopKind::Failed(error)) => format!("There is no hint: {error}"),
-            Err(StopKind::Cancelled) => "There is no hint.".to_owned(),
-        }
+            Err(StopKind::Cancelled) => return None,
+        })
     }
 
-    fn consult(&self, adviser: &str, seat: Seat, view: &G::View<'_>) -> Result<G::Action, Stop> {
-        let mut built = self.adviser.borrow_mut();
-        let player = match &mut *built {
-            Some(player) => player,
-            unbuilt => {
+    fn consult(
+        &self,
+        adviser: &'static str,
+        seat: Seat,
+        view: &G::View<'_>,
+        cancel: &Cancel,
+    ) -> Result<G::Action, Stop> {
+        let mut player = match self.advisers.borrow_mut().entry(adviser) {
+            Entry::Occupied(loaded) => Guarded::from(loaded.get()),
+            Entry::Vacant(slot) => {
                 let factory = Named::new(adviser).and_then(|named| self.factory(&named));
-                unbuilt.insert(Guarded::from(&factory.map_err(Stop::abort)?))
+                Guarded::from(&*slot.insert(factory.map_err(Stop::abort)?))
             }
         };
         // A new start and new dice: asking twice gives one answer, and disturbs no opponent.
-        let Sitting { seed, cancel, .. } = self.sitting;
-        let mut dice = Dice::new(*seed);
+        let mut dice = Dice::new(self.sitting.seed);
         player.begin(&Start { game: &self.game, seat, dice: &dice, cancel, id: None })?;
         player.choose(view, &mut dice)
     }
@@ -171,6 +196,17 @@ impl<'a, G: Game> Host<'a, G> {
     fn factory(&self, named: &Named) -> Result<Factory<G>> {
         Ok(self.kind.entrant(&self.game, named, &self.sitting.context)?.factory)
     }
+}
+
+/// A flag that sets itself after a `limit`.
+fn set_after(limit: Duration) -> Cancel {
+    let flag = Cancel::default();
+    let timed = flag.clone();
+    thread::spawn(move || {
+        thread::sleep(limit);
+        timed.cancel();
+    });
+    flag
 }
 
 /// The label in `LABEL=PLAYER`, if the user wrote one.

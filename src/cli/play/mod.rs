@@ -18,6 +18,7 @@ use super::flags::{self, BotFlags};
 use crate::dice::fresh_seed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::Connect4;
+use crate::games::connectx::ConnectX;
 use crate::games::racko::Racko;
 use crate::lab::Context;
 use crate::lab::Observer;
@@ -32,7 +33,7 @@ Examples:
   parlour play racko
   parlour play racko:rules=official --vs Ann=human --vs heuristic")]
 pub(super) struct Args {
-    /// connect4 or racko, with any options as NAME:key=value,key=value; see 'parlour list'
+    /// connect4, connectx or racko, with any options as NAME:key=value,key=value; see 'parlour list'
     game: String,
 
     /// An opponent: any player, or human to share the keyboard. Repeat it to fill more seats
@@ -79,9 +80,11 @@ impl Args {
 
     fn play(&self, registry: &Registry, sitting: &Sitting<'_>, console: &Console) -> Result<()> {
         let name = registry.find(&self.game)?.name();
+        let scores = || ScoreFile::new(self.scores.clone(), &sitting.terminal);
         if let Ok(kind) = registry.kind::<Connect4>(name) {
-            let scores = ScoreFile::new(self.scores.clone(), &sitting.terminal);
-            connect4::play(self, kind, sitting, &scores)
+            connect4::play(self, kind, sitting, &scores())
+        } else if let Ok(kind) = registry.kind::<ConnectX>(name) {
+            connect4::play(self, kind, sitting, &scores())
         } else if let Ok(kind) = registry.kind::<Racko>(name) {
             if self.scores.is_some() {
                 console.note("Rack-O keeps no high scores, so --scores does nothing here");
@@ -89,7 +92,7 @@ impl Args {
             racko::play(self, kind, sitting)
         } else {
             Err(Error::usage(format!(
-                "only connect4 and racko can be played by hand; try 'parlour simulate {name}'"
+                "only connect4, connectx and racko can be played by hand; try 'parlour simulate {name}'"
             )))
         }
     }

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::games::connect4::positions::{self, Entry, Solution};
-use crate::games::connect4::{Board, Column, Score, notation, render};
+use crate::games::connect4::{Geometry, notation, render};
+use crate::games::connectx::{Board, Score, Shape};
 use crate::text::counted;
 
 #[derive(Clone, Copy)]
@@ -18,8 +19,8 @@ pub(super) enum Style {
     Json,
 }
 
-pub(super) fn csv_header(all_moves: bool) -> String {
-    let columns = Column::all().filter(|_| all_moves);
+pub(super) fn csv_header(shape: Shape, all_moves: bool) -> String {
+    let columns = shape.all_columns().filter(|_| all_moves);
     let columns: String = columns.map(|it| format!(",column_{}", it.number())).collect();
     format!("moves,score{columns}\n")
 }
@@ -63,13 +64,13 @@ fn words(solution: &Solution, board: &Board) -> String {
         return board.winner().map_or("the game is drawn".to_owned(), has_won);
     }
     let own_moves = |plies: usize| counted(plies.div_ceil(2) as u64, "move");
-    let plies = solution.score.plies_left(board);
+    let plies = solution.score.plies_left_on(board);
     let result = match solution.score.value().cmp(&0) {
         Ordering::Greater => format!("wins in {}", own_moves(plies)),
         Ordering::Equal => "draws".to_owned(),
         Ordering::Less => format!("loses in {}", own_moves(plies)),
     };
-    let columns = Column::all().zip(solution.columns.iter().flatten());
+    let columns = board.shape().all_columns().zip(solution.columns.iter().flatten());
     let mut best = columns.filter(|(_, it)| **it == Some(solution.score)).map(|it| it.0.number());
     let advice = solution.columns.as_ref().map(|_| format!(": column {}", best.join(" or ")));
     let mover = render::colour(board.to_move());

@@ -1,94 +1,133 @@
-//! Sets of cells as bitboards.
-//!
-//! Column `c` holds bits `7c` to `7c + 5`, from the bottom up. The seventh bit of each column
-//! stays clear, so that no line wraps into the next column.
+//! Sets of cells as bitboards, in a word of 64 or 128 bits.
 
-pub(crate) const WIDTH: usize = 7;
-pub(crate) const HEIGHT: usize = 6;
-pub(crate) const CELLS: usize = WIDTH * HEIGHT;
-/// The distance in bits between neighbours in a row.
-pub(crate) const STRIDE: usize = HEIGHT + 1;
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::{Add, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Mul, Not, Shl, Shr, Sub};
 
-/// The distances in bits along a column, a row and the two diagonals.
-pub(crate) const DIRECTIONS: [usize; 4] = [1, STRIDE, STRIDE - 1, STRIDE + 1];
+pub trait Bits:
+    Copy
+    + Debug
+    + Ord
+    + Hash
+    + Send
+    + Sync
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Into<u128>
+    + 'static
+{
+    const NONE: Self;
+    const ONE: Self;
 
-pub(crate) const BOTTOM_ROW: u64 = ((1 << (STRIDE * WIDTH)) - 1) / ((1 << STRIDE) - 1);
-pub(crate) const TOP_ROW: u64 = BOTTOM_ROW << (HEIGHT - 1);
-pub(crate) const ALL_CELLS: u64 = BOTTOM_ROW * ((1 << HEIGHT) - 1);
-/// Rows 1, 3 and 5, on which the first player's threats tend to decide the game.
-pub(crate) const ODD_ROWS: u64 = BOTTOM_ROW * 0b01_0101;
+    /// The low bits of `bits`.
+    fn truncated(bits: u128) -> Self;
 
-/// The cells of each column, and then none.
-pub(crate) const COLUMNS: [u64; 8] = {
-    let mut cells = [0; 8];
-    let mut column = 0;
-    while column < WIDTH {
-        cells[column] = column_cells(column);
-        column += 1;
+    /// A shift towards the high bits. Only a board of 128 bits may shift by more than its word.
+    fn up(self, bits: usize) -> Self;
+
+    fn down(self, bits: usize) -> Self;
+
+    fn count(self) -> usize;
+
+    /// The place of the lowest cell, of which there must be one.
+    fn lowest_index(self) -> usize;
+
+    fn wrapping_sub(self, other: Self) -> Self;
+
+    /// Every bit, or none.
+    #[inline(always)]
+    fn all_if(condition: bool) -> Self {
+        Self::NONE.wrapping_sub(Self::truncated(condition.into()))
     }
-    cells
-};
 
-/// The cell at `column` and `row`, both counted from 0.
-#[inline]
-pub(crate) const fn cell(column: usize, row: usize) -> u64 {
-    1 << (column * STRIDE + row)
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != Self::NONE
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> Self {
+        self & Self::NONE.wrapping_sub(self)
+    }
+
+    #[inline(always)]
+    fn without_lowest(self) -> Self {
+        self & self.wrapping_sub(Self::ONE)
+    }
+
+    /// Each cell as a set of its own, from the left.
+    #[inline]
+    fn each(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let lowest = self.lowest();
+            self = self ^ lowest;
+            lowest.any().then_some(lowest)
+        })
+    }
+
+    /// The same cells in another word, which must have room for them.
+    #[inline(always)]
+    fn cast<B: Bits>(self) -> B {
+        B::truncated(self.into())
+    }
+
+    /// Fibonacci hashing, whose high bits are the good ones. It is the same in either word.
+    #[inline(always)]
+    fn hashed(self) -> u64 {
+        let bits: u128 = self.into();
+        let high = ((bits >> u64::BITS) as u64).wrapping_mul(GOLDEN).swap_bytes();
+        (bits as u64 ^ high).wrapping_mul(GOLDEN)
+    }
 }
 
-/// Every cell of `column`, counted from 0.
-#[inline]
-pub(crate) const fn column_cells(column: usize) -> u64 {
-    ((1 << HEIGHT) - 1) << (column * STRIDE)
+/// 2⁶⁴ divided by the golden ratio.
+pub(super) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+macro_rules! impl_bits {
+    ($word:ty, $up:ident, $down:ident) => {
+        impl Bits for $word {
+            const NONE: $word = 0;
+            const ONE: $word = 1;
+
+            #[inline(always)]
+            fn truncated(bits: u128) -> $word {
+                bits as $word
+            }
+
+            #[inline(always)]
+            fn up(self, bits: usize) -> $word {
+                self.$up(bits as u32)
+            }
+
+            #[inline(always)]
+            fn down(self, bits: usize) -> $word {
+                self.$down(bits as u32)
+            }
+
+            #[inline(always)]
+            fn count(self) -> usize {
+                self.count_ones() as usize
+            }
+
+            #[inline(always)]
+            fn lowest_index(self) -> usize {
+                self.trailing_zeros() as usize
+            }
+
+            #[inline(always)]
+            fn wrapping_sub(self, other: $word) -> $word {
+                <$word>::wrapping_sub(self, other)
+            }
+        }
+    };
 }
 
-/// The lowest free cell of each column that is not full.
-#[inline]
-pub(crate) const fn playable(occupied: u64) -> u64 {
-    (occupied + BOTTOM_ROW) & ALL_CELLS
-}
-
-/// The lowest cell of each four that `discs` holds in one direction.
-#[inline]
-pub(crate) const fn four_starts(discs: u64, step: usize) -> u64 {
-    let pairs = discs & (discs >> step);
-    pairs & (pairs >> (2 * step))
-}
-
-#[inline]
-pub(crate) const fn has_four(discs: u64) -> bool {
-    let [up, across, falling, rising] = DIRECTIONS;
-    four_starts(discs, up)
-        | four_starts(discs, across)
-        | four_starts(discs, falling)
-        | four_starts(discs, rising)
-        != 0
-}
-
-/// The cells that would complete a four for `discs` in one direction, on the board or off it.
-#[inline(always)]
-const fn completing(discs: u64, step: usize) -> u64 {
-    let two_before = (discs << step) & (discs << (2 * step));
-    let two_after = (discs >> step) & (discs >> (2 * step));
-    two_before & ((discs << (3 * step)) | (discs >> step))
-        | two_after & ((discs >> (3 * step)) | (discs << step))
-}
-
-/// The free cells, playable or not, that would complete a four for `discs`.
-#[inline(always)]
-pub(crate) const fn winning_cells(discs: u64, occupied: u64) -> u64 {
-    let [_, across, falling, rising] = DIRECTIONS;
-    let on_top = (discs << 1) & (discs << 2) & (discs << 3);
-    let cells =
-        on_top | completing(discs, across) | completing(discs, falling) | completing(discs, rising);
-    cells & ALL_CELLS & !occupied
-}
-
-/// Each cell of `cells` as a set of its own, from the left.
-#[inline]
-pub(crate) fn each(mut cells: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let lowest = cells & cells.wrapping_neg();
-        cells ^= lowest;
-        (lowest != 0).then_some(lowest)
-    })
-}
+impl_bits!(u64, shl, shr);
+impl_bits!(u128, unbounded_shl, unbounded_shr);

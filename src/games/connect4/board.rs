@@ -1,5 +1,6 @@
-use super::bits::{self, HEIGHT, TOP_ROW, WIDTH};
+use super::bits::Bits;
 use super::column::Column;
+use super::shape::{Classic, Shape, Variant};
 use crate::game::Seat;
 
 /// A position, without the order of the moves that made it.
@@ -13,13 +14,14 @@ use crate::game::Seat;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Board {
-    mover: u64,
-    occupied: u64,
+pub struct Board<G: Variant = Classic> {
+    mover: G::Bits,
+    occupied: G::Bits,
     plies: u32,
     /// A bit for each column that may be played: none, once the game is over.
-    open: u8,
+    open: u16,
     won: bool,
+    geometry: G,
 }
 
 /// Why a disc cannot be dropped.
@@ -32,30 +34,43 @@ pub enum IllegalMove {
     /// The game has been won or drawn.
     #[error("the game is already over")]
     GameOver,
+    /// The column belongs to a wider board.
+    #[error("there is no column {}", .0.number())]
+    NoSuchColumn(Column),
 }
-
-const FIRST_WINNING_PLY: u32 = 7;
-
-/// For each set of open columns, those columns from the left, and how many there are.
-static OPEN_COLUMNS: [([Column; WIDTH], u8); 256] = {
-    let mut lists = [([Column::from_index(0); WIDTH], 0); 256];
-    let mut entry = 0;
-    while entry < 256 * WIDTH {
-        let (open, column) = (entry / WIDTH, entry % WIDTH);
-        if open >> column & 1 == 1 {
-            let (list, count) = &mut lists[open];
-            list[*count as usize] = Column::from_index(column);
-            *count += 1;
-        }
-        entry += 1;
-    }
-    lists
-};
 
 impl Board {
     /// The empty board.
     pub const fn new() -> Board {
-        Board { mover: 0, occupied: 0, plies: 0, open: (1 << WIDTH) - 1, won: false }
+        let open = (1 << Classic::COLUMNS) - 1;
+        Board { mover: 0, occupied: 0, plies: 0, open, won: false, geometry: Classic }
+    }
+
+    /// Whether the seat to move would complete a four in `column`.
+    pub const fn wins_with(&self, column: Column) -> bool {
+        // A `const fn` cannot call the geometry's methods.
+        const fn fours(discs: u64, step: usize) -> u64 {
+            discs & discs >> step & discs >> (2 * step) & discs >> (3 * step)
+        }
+        let cell = (self.occupied + Classic::BOTTOM_ROW) & Classic::CELLS_OF[column.index()];
+        let (discs, across) = (self.mover | cell, Classic::STRIDE);
+        let slanted = fours(discs, across - 1) | fours(discs, across + 1);
+        self.can_play(column) && fours(discs, 1) | fours(discs, across) | slanted != 0
+    }
+}
+
+impl Board<Shape> {
+    /// The size of the board, and of a line that wins.
+    pub fn shape(&self) -> Shape {
+        self.geometry
+    }
+}
+
+impl<G: Variant> Board<G> {
+    /// The empty board of a [`Shape`].
+    pub fn empty(geometry: G) -> Board<G> {
+        let (none, open) = (G::Bits::NONE, u16::MAX >> (Column::MOST - geometry.columns()));
+        Board { mover: none, occupied: none, plies: 0, open, won: false, geometry }
     }
 
     /// Drops a disc for the seat to move.
@@ -64,22 +79,26 @@ impl Board {
     /// If the column is full or the game is over. The board is then unchanged.
     #[inline(always)]
     pub fn play(&mut self, column: Column) -> Result<(), IllegalMove> {
-        let cell = (self.occupied + bits::BOTTOM_ROW) & column.cells();
-        if cell == 0 || self.won {
+        let geometry = self.geometry;
+        let cell = (self.occupied + geometry.bottom_row()) & geometry.cells_of(column);
+        if !cell.any() || self.won {
             std::hint::cold_path();
-            let over = self.is_over();
-            return Err(if over { IllegalMove::GameOver } else { IllegalMove::ColumnFull(column) });
+            return Err(match column.index() < geometry.columns() {
+                _ if self.is_over() => IllegalMove::GameOver,
+                true => IllegalMove::ColumnFull(column),
+                false => IllegalMove::NoSuchColumn(column),
+            });
         }
         let discs = self.mover | cell;
-        self.mover ^= self.occupied;
+        self.mover = self.mover ^ self.occupied;
         self.occupied |= cell;
         self.plies += 1;
-        if cell & TOP_ROW != 0 {
+        if (cell & geometry.top_row()).any() {
             // As a branch, this keeps the next move from waiting on this one.
             std::hint::cold_path();
-            self.open &= !(1 << Column::of_cell(cell).index());
+            self.open &= !(1 << geometry.column_of(cell).index());
         }
-        if self.plies >= FIRST_WINNING_PLY && bits::has_four(discs) {
+        if self.plies() >= 2 * geometry.inarow() - 1 && geometry.has_line(discs) {
             std::hint::cold_path();
             (self.open, self.won) = (0, true);
         }
@@ -101,13 +120,7 @@ impl Board {
     /// The columns that may be played, from the left. There are none once the game is over.
     #[inline]
     pub fn legal_moves(&self) -> &'static [Column] {
-        let (list, count) = &OPEN_COLUMNS[usize::from(self.open)];
-        &list[..usize::from(*count)]
-    }
-
-    /// Whether the seat to move would complete a four in `column`.
-    pub const fn wins_with(&self, column: Column) -> bool {
-        self.can_play(column) && self.winning_moves() & column.cells() != 0
+        Column::listed(self.open, self.geometry.columns())
     }
 
     /// The seat whose turn it is.
@@ -128,7 +141,7 @@ impl Board {
         self.open == 0
     }
 
-    /// The seat that has four in a line.
+    /// The seat that has made a line.
     #[inline]
     pub const fn winner(&self) -> Option<Seat> {
         if self.won { Some(self.to_move().next(2)) } else { None }
@@ -137,32 +150,48 @@ impl Board {
     /// The owner of the disc in `column` at `row`, counting from 1 at the bottom.
     #[inline]
     pub fn disc(&self, column: Column, row: usize) -> Option<Seat> {
-        let cell = (1..=HEIGHT).contains(&row).then(|| bits::cell(column.index(), row - 1))?;
-        let owner = if self.mover & cell != 0 { self.to_move() } else { self.to_move().next(2) };
-        (self.occupied & cell != 0).then_some(owner)
+        let geometry = self.geometry;
+        let is_cell = (1..=geometry.rows()).contains(&row) && column.index() < geometry.columns();
+        let cell = is_cell.then(|| geometry.cell(column.index(), row - 1))?;
+        let owner = if (self.mover & cell).any() { self.to_move() } else { self.to_move().next(2) };
+        (self.occupied & cell).any().then_some(owner)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn geometry(&self) -> G {
+        self.geometry
+    }
+
+    /// The same position in another type, which must allow its shape.
+    #[inline]
+    pub(crate) fn cast<H: Variant>(&self) -> Board<H> {
+        let Board { mover, occupied, plies, open, won, geometry } = *self;
+        let geometry = H::of(geometry.shape());
+        Board { mover: mover.cast(), occupied: occupied.cast(), plies, open, won, geometry }
     }
 
     /// The discs of the seat to move.
     #[inline]
-    pub(crate) const fn mover(&self) -> u64 {
+    pub(crate) const fn mover(&self) -> G::Bits {
         self.mover
     }
 
     /// The discs of the seat that moved last.
     #[inline]
-    pub(crate) const fn opponent(&self) -> u64 {
+    pub(crate) fn opponent(&self) -> G::Bits {
         self.mover ^ self.occupied
     }
 
     #[inline]
-    pub(crate) const fn occupied(&self) -> u64 {
+    pub(crate) const fn occupied(&self) -> G::Bits {
         self.occupied
     }
 
     /// The playable cells with which the seat to move wins at once.
     #[inline(always)]
-    pub(crate) const fn winning_moves(&self) -> u64 {
-        bits::winning_cells(self.mover, self.occupied) & bits::playable(self.occupied)
+    pub(crate) fn winning_moves(&self) -> G::Bits {
+        let geometry = self.geometry;
+        geometry.winning_cells(self.mover, self.occupied) & geometry.playable(self.occupied)
     }
 }
 

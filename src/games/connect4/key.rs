@@ -1,36 +1,38 @@
 //! The number that stands for a position, in the book and in the solver.
 
-use super::bits::{STRIDE, WIDTH};
-
-/// No key has more bits than this.
-pub(super) const KEY_BITS: usize = STRIDE * WIDTH;
+use super::bits::Bits;
+use super::geometry::Geometry;
 
 /// The key that a position shares with its mirror image, and with no other.
 #[inline(always)]
-pub(super) fn exact(mover: u64, occupied: u64) -> u64 {
+pub(super) fn exact<G: Geometry>(geometry: G, mover: G::Bits, occupied: G::Bits) -> G::Bits {
     // A column of `n` discs adds up to between 2ⁿ - 1 and 2ⁿ⁺¹ - 2, which tells `n` and the discs.
     let key = mover + occupied;
-    key.min(mirror(key))
+    key.min(mirror(geometry, key))
 }
 
 /// The occupied cells and the mover's discs of the position that `key` stands for.
-pub(super) fn discs(key: u64) -> (u64, u64) {
-    (0..WIDTH).map(|column| column * STRIDE).fold((0, 0), |(occupied, mover), shift| {
-        let marked = (key >> shift) % (1 << STRIDE) + 1;
+pub(super) fn discs(geometry: impl Geometry<Bits = u64>, key: u64) -> (u64, u64) {
+    let shifts = (0..geometry.columns()).map(|column| column * geometry.stride());
+    shifts.fold((0, 0), |(occupied, mover), shift| {
+        let marked = (key >> shift) % (1 << geometry.stride()) + 1;
         let stack = (1 << marked.ilog2()) - 1;
         (occupied | stack << shift, mover | (marked & stack) << shift)
     })
 }
 
-/// Swaps the left three columns with the right three, then reverses each three.
+/// Swaps the two halves of the board, then the halves of each half, and so on. A middle column stays.
 #[inline(always)]
-pub(super) const fn mirror(key: u64) -> u64 {
-    const fn columns(first: usize, count: usize) -> u64 {
-        ((1 << (count * STRIDE)) - 1) << (first * STRIDE)
+pub(super) fn mirror<G: Geometry>(geometry: G, mut key: G::Bits) -> G::Bits {
+    // Each part is so many columns wide, and has a bit at its start.
+    let (mut columns, mut starts) = (geometry.columns(), G::Bits::ONE);
+    for _ in 0..G::LANES.ilog2() {
+        let half = columns / 2;
+        let left = starts.up(half * geometry.stride()) - starts;
+        let distance = (columns - half) * geometry.stride();
+        let differences = (key ^ key.down(distance)) & left;
+        key = key ^ differences ^ differences.up(distance);
+        (columns, starts) = (half, starts | starts.up(distance));
     }
-    const fn swap(key: u64, left: u64, columns_apart: usize) -> u64 {
-        let differences = (key ^ (key >> (columns_apart * STRIDE))) & left;
-        key ^ differences ^ (differences << (columns_apart * STRIDE))
-    }
-    swap(swap(key, columns(0, 3), 4), columns(0, 1) | columns(4, 1), 2)
+    key
 }

@@ -1,27 +1,29 @@
 //! Random openings, which keep deterministic players from repeating one game.
 
+use super::bits::Bits;
 use super::board::Board;
+use super::shape::Variant;
 use super::solver::Solver;
 use super::state::State;
 use crate::cancel::Cancel;
 use crate::dice::Dice;
 
-/// The highest score of a balanced opening, for either side: a win that takes twenty discs.
+/// The highest score of a balanced opening, for either side: a win with the last disc but one.
 const NEARLY_DRAWN: i32 = 2;
 
 /// How the games of a run begin.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Opening {
-    pub(super) from: State,
+pub(super) struct Opening<G: Variant> {
+    pub(super) from: State<G>,
     /// The number of discs to drop at random.
     pub(super) discs: usize,
     /// Whether to deal only openings that are drawn or nearly so.
     pub(super) balanced: bool,
 }
 
-impl Opening {
+impl<G: Variant> Opening<G> {
     /// Drawing whole openings again, until one is fit, favours none over another.
-    pub(super) fn deal(&self, dice: &mut Dice) -> State {
+    pub(super) fn deal(&self, dice: &mut Dice) -> State<G> {
         loop {
             if let Some(state) = self.attempt(dice) {
                 return state.into_dealt();
@@ -38,7 +40,7 @@ impl Opening {
 
     /// Drops the discs, unless they leave a game that is over, winnable in one move, or not
     /// as balanced as was asked.
-    fn attempt(&self, dice: &mut Dice) -> Option<State> {
+    fn attempt(&self, dice: &mut Dice) -> Option<State<G>> {
         let mut state = self.from;
         for _ in 0..self.discs {
             state.play(dice.pick(state.board().legal_moves())).ok()?;
@@ -47,13 +49,14 @@ impl Opening {
             }
         }
         let board = state.board();
-        (board.winning_moves() == 0 && (!self.balanced || is_nearly_drawn(board))).then_some(state)
+        (!board.winning_moves().any() && (!self.balanced || is_nearly_drawn(board)))
+            .then_some(state)
     }
 }
 
-fn is_nearly_drawn(board: &Board) -> bool {
+fn is_nearly_drawn(board: &Board<impl Variant>) -> bool {
     let never = Cancel::default();
-    Solver::lend(|solver| {
+    Solver::lend(board.geometry().shape(), |solver| {
         let mut query = solver.until(never.flag());
         let mut reaches = |score| query.reaches(board, score) == Ok(true);
         !reaches(NEARLY_DRAWN + 1) && reaches(-NEARLY_DRAWN)

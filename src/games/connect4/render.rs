@@ -1,7 +1,8 @@
 //! The board as text.
 
-use super::bits::{self, DIRECTIONS, HEIGHT};
+use super::bits::Bits;
 use super::column::Column;
+use super::shape::Variant;
 use super::state::State;
 use crate::game::{Diagram, Piece, Seat};
 
@@ -15,69 +16,60 @@ pub(crate) fn plain(seat: Seat) -> String {
     colour(seat)[..1].to_uppercase()
 }
 
-/// The board under its column numbers. The last disc is in round brackets, and a winning four in
+/// The board under its column numbers. The last disc is in round brackets, and a winning line in
 /// square ones.
-pub(crate) fn board(state: &State, disc: impl Fn(Seat) -> String) -> String {
-    let (board, (fours, last)) = (state.board(), marked(state));
-    let numbers: String = Column::all().map(|column| format!("  {}", column.number())).collect();
+pub(crate) fn board(state: &State<impl Variant>, disc: impl Fn(Seat) -> String) -> String {
+    let (board, geometry, (lines, last)) = (state.board(), state.geometry(), marked(state));
+    let numbers: String = geometry.all_columns().map(|it| format!("{:3}", it.number())).collect();
     let mut text = numbers + "\n";
-    for row in (1..=HEIGHT).rev() {
+    for row in (1..=geometry.rows()).rev() {
         text.push('|');
-        for column in Column::all() {
+        for column in geometry.all_columns() {
             let shown = board.disc(column, row).map_or_else(|| ".".to_owned(), &disc);
-            text += &match bits::cell(column.index(), row - 1) {
-                cell if cell & fours != 0 => format!("[{shown}]"),
+            text += &match geometry.cell(column.index(), row - 1) {
+                cell if (cell & lines).any() => format!("[{shown}]"),
                 cell if cell == last => format!("({shown})"),
                 _ => format!(" {shown} "),
             };
         }
         text += "|\n";
     }
-    text + &format!("+{}+\n", "---".repeat(bits::WIDTH))
+    text + &format!("+{}+\n", "---".repeat(geometry.columns()))
 }
 
-pub(crate) fn diagram(state: &State) -> Diagram {
-    let (fours, last) = marked(state);
+pub(crate) fn diagram(state: &State<impl Variant>) -> Diagram {
+    let (geometry, (lines, last)) = (state.geometry(), marked(state));
     let piece = |column: Column, row: usize| match state.board().disc(column, row) {
         Some(seat) => Piece::Disc {
             seat,
-            is_marked: bits::cell(column.index(), row - 1) & (fours | last) != 0,
+            is_marked: (geometry.cell(column.index(), row - 1) & (lines | last)).any(),
         },
         None => Piece::Hole,
     };
-    let row = |row| (String::new(), Column::all().map(|column| piece(column, row)).collect());
+    let row = |row| (String::new(), geometry.all_columns().map(|it| piece(it, row)).collect());
     Diagram {
-        columns: bits::WIDTH,
-        rows: (1..=HEIGHT).rev().map(row).collect(),
+        columns: geometry.columns(),
+        rows: (1..=geometry.rows()).rev().map(row).collect(),
         text: String::new(),
     }
 }
 
-/// The discs of any winning four, and the last disc.
-fn marked(state: &State) -> (u64, u64) {
-    let board = state.board();
-    let last = state.moves().last().map_or(0, |column| highest(board.occupied() & column.cells()));
-    (in_fours(board.opponent()), last)
-}
-
-/// The discs that are part of a four.
-fn in_fours(discs: u64) -> u64 {
-    let along =
-        |step| (0..4).fold(0, |cells, n| cells | bits::four_starts(discs, step) << (n * step));
-    DIRECTIONS.into_iter().fold(0, |cells, step| cells | along(step))
-}
-
-fn highest(cells: u64) -> u64 {
-    cells.checked_ilog2().map_or(0, |bit| 1 << bit)
+/// The discs of any winning line, and the last disc.
+fn marked<G: Variant>(state: &State<G>) -> (G::Bits, G::Bits) {
+    let (board, geometry, none) = (state.board(), state.geometry(), G::Bits::NONE);
+    let on_top = board.occupied() & !board.occupied().down(1);
+    let last = state.moves().last().map_or(none, |&column| on_top & geometry.cells_of(column));
+    let along = |step| geometry.line_cells(geometry.line_starts(board.opponent(), step), step);
+    (geometry.directions().into_iter().fold(none, |cells, step| cells | along(step)), last)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::notation;
+    use super::super::{Classic, notation};
     use super::*;
 
     fn bottom_rows(moves: &str) -> Vec<String> {
-        let text = board(&notation::parse(moves).unwrap(), plain);
+        let text = board(&notation::parse(Classic, moves).unwrap(), plain);
         text.lines().skip(5).take(2).map(str::to_owned).collect()
     }
 

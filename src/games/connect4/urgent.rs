@@ -4,36 +4,47 @@
 
 #![allow(unsafe_code, reason = "a function compiled for newer instructions is unsafe to call")]
 
-use super::bits;
+use super::bits::Bits;
 use super::board::Board;
+use super::geometry::Geometry;
+use super::shape::Variant;
 
-/// Before this many discs, nobody has three.
-const FIRST_URGENT_PLY: usize = 5;
-
-impl Board {
+impl<G: Variant> Board<G> {
     /// The playable cells that win at once, or failing those, the ones that block a win.
     #[inline(always)]
-    pub(crate) fn urgent_moves(&self) -> Option<u64> {
-        if self.plies() < FIRST_URGENT_PLY {
+    pub(crate) fn urgent_moves(&self) -> Option<G::Bits> {
+        let geometry = self.geometry();
+        // Until then, nobody is one disc short of a line.
+        if self.plies() < 2 * geometry.inarow() - 3 {
             return None;
         }
-        let (sides, playable) = ([self.mover(), self.opponent()], bits::playable(self.occupied()));
+        let (sides, playable) =
+            ([self.mover(), self.opponent()], geometry.playable(self.occupied()));
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the CPU has just reported the feature that the function is compiled for.
-            return unsafe { avx2::urgent_cells(sides, playable) };
+        if !G::IS_CHOSEN {
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: the CPU has just reported the feature that the function is compiled for.
+                let cells = unsafe { avx2::urgent_cells(sides.map(Bits::cast), playable.cast()) };
+                return cells.map(Bits::cast);
+            }
+            std::hint::cold_path();
         }
-        urgent_cells(sides, playable)
+        urgent_cells(geometry, sides, playable)
     }
 }
 
-/// The `playable` cells that complete a four for the first of `sides` that has any.
-#[cfg_attr(target_arch = "x86_64", cold)]
-fn urgent_cells(sides: [u64; 2], playable: u64) -> Option<u64> {
-    sides.into_iter().map(|discs| bits::winning_cells(discs, 0) & playable).find(|&it| it != 0)
+/// The `playable` cells that complete a line for the first of `sides` that has any.
+#[inline(never)]
+fn urgent_cells<G: Geometry>(
+    geometry: G,
+    sides: [G::Bits; 2],
+    playable: G::Bits,
+) -> Option<G::Bits> {
+    let winning = |discs| geometry.winning_cells(discs, G::Bits::NONE) & playable;
+    sides.into_iter().map(winning).find(|cells| cells.any())
 }
 
-/// The same with a direction in each lane, which the compiler does not find by itself.
+/// The same on the classic board, with a direction in each lane, which the compiler does not find by itself.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::{
@@ -43,7 +54,8 @@ mod avx2 {
         _mm256_srlv_epi64 as shift_right, _mm256_testz_si256,
     };
 
-    use super::bits::DIRECTIONS;
+    use crate::games::connect4::geometry::Geometry;
+    use crate::games::connect4::shape::Classic;
 
     #[inline]
     #[target_feature(enable = "avx2")]
@@ -62,7 +74,7 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     fn completing(discs: u64) -> __m256i {
         let steps = |count: usize| {
-            let [a, b, c, d] = DIRECTIONS.map(|step| (count * step) as i64);
+            let [a, b, c, d] = Classic.directions().map(|step| (count * step) as i64);
             _mm256_set_epi64x(a, b, c, d)
         };
         let (discs, one, two) = (splat(discs as i64), steps(1), steps(2));
@@ -86,6 +98,7 @@ mod avx2 {
 mod tests {
     use super::*;
     use crate::dice::Dice;
+    use crate::games::connect4::shape::Classic;
 
     #[test]
     fn urgent_moves_are_those_that_make_a_four_when_they_are_tried() {
@@ -94,11 +107,13 @@ mod tests {
             let mut board = Board::new();
             while !board.is_over() {
                 let sides = [board.mover(), board.opponent()];
-                let playable = bits::playable(board.occupied());
-                let fours =
-                    |discs| bits::each(playable).filter(move |it| bits::has_four(discs | it));
+                let playable = Classic.playable(board.occupied());
+                let fours = |discs| playable.each().filter(move |it| Classic.has_line(discs | it));
                 let tried = sides.map(|it| fours(it).sum()).into_iter().find(|&it: &u64| it != 0);
-                assert_eq!([board.urgent_moves(), urgent_cells(sides, playable)], [tried; 2]);
+                assert_eq!(
+                    [board.urgent_moves(), urgent_cells(Classic, sides, playable)],
+                    [tried; 2]
+                );
                 board.play(dice.pick(board.legal_moves())).unwrap();
             }
         }

@@ -8,7 +8,7 @@ use super::journal::Journal;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::connect4::book::{Book, continuations, key_of};
 use crate::games::connect4::solver::{evident_score, successors};
-use crate::games::connect4::{Board, CELLS, Score, State};
+use crate::games::connect4::{Board, Classic, Geometry, Score, State};
 use crate::lab::observer::Observer;
 use crate::lab::solver_pool::SolverPool;
 use crate::store::files;
@@ -62,7 +62,7 @@ impl BookBuild<'_> {
             return Err(Error::usage("--from: that game is already over"));
         }
         let (least, depth) = (self.root.board().plies(), self.depth);
-        let most = CELLS.min(least + MAX_PLIES_FROM_ROOT);
+        let most = Classic.cells().min(least + MAX_PLIES_FROM_ROOT);
         if !(least..=most).contains(&depth) {
             return Err(Error::usage(format!(
                 "the depth must be from {least} to {most}, not {depth}; set it with --depth"

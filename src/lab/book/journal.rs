@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::games::connect4::book::key_of;
-use crate::games::connect4::{Score, State, notation};
+use crate::games::connect4::{Board, Classic, Score, State, notation};
 use crate::system;
 
 const HEADER: &str = "parlour connect4 book journal 1\n";
@@ -64,7 +64,7 @@ fn open_at_new_line(path: &Path) -> io::Result<(File, BTreeMap<u64, Score>)> {
 fn parse(line: &str) -> Option<(u64, Score)> {
     let (fact, _) = line.rsplit_once(' ').filter(|&(fact, sum)| checksum(fact) == sum)?;
     let (moves, score) = fact.split_once(' ')?;
-    Some((key_of(&moves.parse().ok()?), Score::checked(score.parse().ok()?)?))
+    Some((key_of(&moves.parse::<Board>().ok()?), Score::checked(Classic, score.parse().ok()?)?))
 }
 
 fn checksum(fact: &str) -> String {

@@ -12,7 +12,7 @@ use crate::error::{ErrorKind, Result};
 use crate::games::connect4::book::{Book, BookError, key_of};
 use crate::games::connect4::solver::successors;
 use crate::games::connect4::solver::testing::{Minimax, quiet_games};
-use crate::games::connect4::{Board, Column, Score, Solver, State, notation};
+use crate::games::connect4::{Board, Classic, Column, Score, Solver, State, notation};
 use crate::lab::{Observer, SolverPool};
 use crate::runner::Executor;
 
@@ -38,8 +38,8 @@ impl Observer for FirstProgress {
 impl Fixture {
     fn new() -> Fixture {
         let has_choices = |(_, board): &(_, Board)| board.legal_moves().len() >= 5;
-        let (moves, _) = quiet_games(28, 7).find(has_choices).unwrap();
-        let root = notation::parse(&notation::digits(&moves)).unwrap();
+        let (moves, _) = quiet_games(Classic, 28, 7).find(has_choices).unwrap();
+        let root = notation::parse(Classic, &notation::digits(&moves)).unwrap();
         let folder = TempDir::new().unwrap();
         Fixture { folder, root, depth: 32, threads: 2, cancel: Cancel::default() }
     }
@@ -83,7 +83,7 @@ fn small_book() -> Book {
 fn shallow_copy(depth: usize) -> Book {
     let whole = Book::embedded();
     let scores = whole.entries(depth).map(|(state, score)| (key_of(state.board()), score));
-    Book::new(State::EMPTY, depth, &scores.collect())
+    Book::new(State::empty(Classic), depth, &scores.collect())
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn a_file_that_is_not_a_journal_is_left_alone() {
 
 #[test]
 fn a_build_can_be_cancelled() {
-    let fixture = Fixture { root: State::EMPTY, depth: 2, ..Fixture::new() };
+    let fixture = Fixture { root: State::empty(Classic), depth: 2, ..Fixture::new() };
     fixture.cancel.cancel();
     assert!(fixture.run().is_err_and(|error| error.kind() == ErrorKind::Interrupted));
 }
@@ -208,7 +208,7 @@ fn verifying_finds_a_wrong_score_behind_a_right_checksum() {
 
     let mut scores: BTreeMap<_, _> =
         book.entries(book.depth()).map(|(state, score)| (key_of(state.board()), score)).collect();
-    let (root, in_book) = (fixture.root, Score::new(Score::MAX));
+    let (root, in_book) = (fixture.root, Score::new(Score::highest(Classic)));
     let solved = scores.insert(key_of(root.board()), in_book).unwrap();
     let wrong = Book::new(root, book.depth(), &scores);
     assert_eq!(verify(&wrong), Ok(vec![Mismatch { position: root, in_book, solved }]));
@@ -231,7 +231,7 @@ fn the_embedded_book_has_the_published_numbers_of_wins_draws_and_losses() {
     let mut found = [[0; 3]; 2];
     for (state, score) in Book::embedded().entries(9).filter(|it| it.0.moves().len() >= 8) {
         let mirror = |state: State, column: &Column| state.after(Column::new(8 - column.number())?);
-        let mirrored = state.moves().iter().try_fold(State::EMPTY, mirror).unwrap();
+        let mirrored = state.moves().iter().try_fold(State::empty(Classic), mirror).unwrap();
         let row = state.moves().len() - 8;
         let result = (1 + [-1, 1][row] * score.value().signum()) as usize;
         found[row][result] += if mirrored.board() == state.board() { 1 } else { 2 };

@@ -10,9 +10,10 @@ use super::grades::{Grades, PlayerGrades};
 use crate::error::{Error, Result};
 use crate::game::ForfeitReason;
 use crate::games::connect4::positions::Entry;
-use crate::games::connect4::{Column, Score, Solver};
+use crate::games::connectx::{Column, Score, Shape};
 use crate::lab::context::Context;
 use crate::lab::mark::{Mark, Reply, is_decisive};
+use crate::lab::solvable::Solvable;
 use crate::lab::solver_pool::SolverPool;
 use crate::store::{CsvInput, Manifest, files};
 use crate::text::{self, counted, grouped, quoted};
@@ -28,6 +29,8 @@ const FORMAT: u32 = 2;
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: u32,
+    /// Without it, the game is Connect 4.
+    game: Option<String>,
     seed: Option<u64>,
     run: Option<String>,
     players: Vec<PlayerHeader>,
@@ -66,6 +69,7 @@ impl Grades {
         };
         let header = Header {
             format: FORMAT,
+            game: Some(self.shape().spec()),
             seed: self.seed,
             run: self.run.as_ref().map(|run| run.display().to_string()),
             players: self.players.iter().map(player).collect(),
@@ -102,8 +106,11 @@ impl Grades {
         if !rows.columns.iter().any(|name| name == "player") && !folder.join(HEADER_FILE).exists() {
             return rows.of_format_1(context);
         }
-        let Header { seed, run, players: headers, caveats, .. } =
+        let Header { game, seed, run, players: headers, caveats, .. } =
             read_header(&folder.join(HEADER_FILE))?;
+        rows.shape =
+            Solvable::board("grade", game.as_deref().unwrap_or("connect4"), context.registry)
+                .map_err(|error| error.into_failure().within(folder.join(HEADER_FILE).display()))?;
         let blank = |it: &PlayerHeader| PlayerGrades {
             label: it.label.clone(),
             spec: it.spec.clone(),
@@ -164,13 +171,14 @@ fn read_header(path: &Path) -> Result<Header> {
 struct Rows {
     input: CsvInput,
     columns: Vec<String>,
+    shape: Shape,
 }
 
 impl Rows {
     fn open(path: &Path) -> Result<Rows> {
         let input = CsvInput::open(path)?;
         let columns = (0..input.width()).map(|column| input.cell(column).to_lowercase()).collect();
-        Ok(Rows { input, columns })
+        Ok(Rows { input, columns, shape: Shape::CLASSIC })
     }
 
     fn of_format_1(mut self, context: &Context<'_>) -> Result<Grades> {
@@ -181,8 +189,8 @@ impl Rows {
         if stored.is_empty() {
             return Err(self.input.fault("there is no position"));
         }
-        let (solver, mut marks) = (Solver::prepare_to_lend().map_err(Error::failed)?, Vec::new());
-        SolverPool::new(solver, context.executor()?).map(
+        let mut marks = Vec::new();
+        SolverPool::shared(self.shape, context)?.map(
             stored.iter(),
             |mut query, mark| {
                 let is_decisive = is_decisive(&mut query, mark.position.board(), mark.score)?;
@@ -201,11 +209,16 @@ impl Rows {
     /// The mark in the columns that every format has.
     fn mark(&self, fault: &str) -> Result<Mark> {
         let moves = self.read::<String>("moves")?;
-        let position =
-            Entry::new(moves.trim_start_matches('\'')).map_err(|it| self.input.fault(it))?.state;
-        let score =
-            |name| Score::checked(self.number(name)? as i32).ok_or_else(|| self.wrong(name));
-        let legal = |letter| Column::from_char(letter).filter(|&it| position.board().can_play(it));
+        let position = Entry::new(self.shape, moves.trim_start_matches('\''))
+            .map_err(|it| self.input.fault(it))?
+            .state;
+        let score = |name| {
+            Score::checked(self.shape, self.number(name)? as i32).ok_or_else(|| self.wrong(name))
+        };
+        let legal = |letter| {
+            Column::from_char(letter, self.shape.columns())
+                .filter(|&it| position.board().can_play(it))
+        };
         let best = self.read::<String>("best_moves")?.chars().map(legal).collect::<Option<_>>();
         let (reply, achieved) = match self.read::<String>("forfeit_reason")?.as_str() {
             "" => {

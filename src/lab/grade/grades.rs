@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::sample::Phase;
 use super::totals::Totals;
 use crate::games::connect4::{notation, positions};
+use crate::games::connectx::Shape;
 use crate::lab::mark::{Mark, Reply};
 use crate::stats::{PairedTest, Rate};
 
@@ -70,6 +71,10 @@ impl Grades {
                 "a forfeit counts as a losing move; the first{by} was on {moves}: {fault}"
             ))
         })
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        self.players[0].marks[0].position.geometry()
     }
 
     /// The blunders of two players, position by position.

@@ -12,12 +12,14 @@ use super::recorded::Recorded;
 use super::sample::{Phase, sample};
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
-use crate::games::connect4::positions::{Options, Problems, Purpose, Solution, Source};
-use crate::games::connect4::{Connect4, Solver, State};
+use crate::games::connect4::positions::{Options, Problems, Purpose, Solution, Source, Spelling};
+use crate::games::connect4::{Connect4, Solver, Variant};
+use crate::games::connectx::State;
 use crate::lab::context::Context;
 use crate::lab::midway::MidwayFailures;
+use crate::lab::solvable::Solvable;
 use crate::lab::solve::relay_to;
-use crate::registry::{Entrant, LoadContext, Named, PositionsFile};
+use crate::registry::{Entrant, GameKind, LoadContext, Named, PositionsFile};
 use crate::store::RunFolder;
 use crate::text::{counted, grouped};
 
@@ -35,6 +37,7 @@ use crate::text::{counted, grouped};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Grading {
+    game: Option<String>,
     /// Specs, or with a `run`, its labels.
     players: Vec<String>,
     run: Option<PathBuf>,
@@ -55,8 +58,8 @@ impl Grading {
     /// Grades the player with this spec on 600 random positions.
     pub fn new(player: impl Into<String>) -> Grading {
         let (players, count) = (vec![player.into()], Grading::DEFAULT_POSITIONS);
-        let (run, phases, file, seed, move_time, out, force) = Default::default();
-        Grading { players, run, count, phases, file, seed, move_time, out, force }
+        let (game, run, phases, file, seed, move_time, out, force) = Default::default();
+        Grading { game, players, run, count, phases, file, seed, move_time, out, force }
     }
 
     /// Grades the moves that were made in a run folder, by the players with these `labels`, or by
@@ -68,6 +71,11 @@ impl Grading {
     ) -> Grading {
         let (players, run) = (labels.into_iter().map(Into::into).collect(), Some(folder.into()));
         Grading { players, run, count: Grading::MAX_POSITIONS, ..Grading::new("") }
+    }
+
+    /// Sets the spec of the game, which is `connect4` by default, and may be one of `connectx`.
+    pub fn game(self, spec: impl Into<String>) -> Grading {
+        Grading { game: Some(spec.into()), ..self }
     }
 
     /// Puts the same positions to a second player, and compares the two by a paired test.
@@ -146,22 +154,39 @@ impl Grading {
                 "one player is graded, or two are compared, not {named}"
             )));
         }
+        match Solvable::find("grade", self.spec(), context.registry)? {
+            Solvable::Connect4(kind) => self.grade_players(kind, context, take),
+            Solvable::ConnectX(kind) => self.grade_players(kind, context, take),
+        }
+    }
+
+    fn spec(&self) -> &str {
+        self.game.as_deref().unwrap_or("connect4")
+    }
+
+    fn grade_players<G: Variant>(
+        &self,
+        kind: &GameKind<Connect4<G>>,
+        context: &Context<'_>,
+        take: impl FnOnce(&Grades) -> Result<()>,
+    ) -> Result<()> {
+        let shape = Solvable::board("grade", self.spec(), context.registry)?;
         let logs = self.out.as_deref().map(RunFolder::logs_in);
         let loading = LoadContext { logs, ..context.loading(self.move_time)? };
-        let kind = context.registry.kind("connect4")?;
-        let load = |player| kind.entrant(&Connect4::default(), player, &loading);
+        let load = |player| kind.entrant(&Connect4::on(G::of(shape)), player, &loading);
         let entrants: Vec<_> = Named::all(&self.players)?.iter().map(load).try_collect()?;
         context.note_kinds(entrants.iter().map(|entrant| &entrant.info));
-        Solver::prepare_to_lend().map_err(Error::failed)?;
+        Solver::shared(shape).map_err(Error::failed)?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let grade =
             |positions: &[State]| self.grade((&entrants, &loading, seed), positions, context, take);
 
         let Some(PositionsFile { path, column, from_zero }) = self.file.clone() else {
             let phases = if self.phases.is_empty() { &Phase::ALL[..] } else { &self.phases };
-            return grade(&sample(self.count, phases, seed)).map(drop);
+            return grade(&sample(shape, self.count, phases, seed, &context.cancel)?).map(drop);
         };
-        let options = Options { column, from_zero, purpose: Purpose::Grade };
+        let options =
+            Options { column, spelling: Spelling { shape, from_zero }, purpose: Purpose::Grade };
         let (source, tell) = (Source::file(path), relay_to(context.observer));
         let mut problems = Problems::new(&source, &tell);
         let entries =
@@ -177,16 +202,16 @@ impl Grading {
         problems.finish()
     }
 
-    fn grade(
+    fn grade<G: Variant>(
         &self,
-        (entrants, loading, seed): (&[Entrant<Connect4>], &LoadContext, u64),
+        (entrants, loading, seed): (&[Entrant<Connect4<G>>], &LoadContext, u64),
         positions: &[State],
         context: &Context<'_>,
         take: impl FnOnce(&Grades) -> Result<()>,
     ) -> Result<Grades> {
         let (executor, observer) = (context.executor()?, context.observer);
         self.claim_folder()?;
-        let game = context.registry.find("connect4")?;
+        let game = (context.registry.find(self.spec())?, self.spec());
         let infos = entrants.iter().map(|entrant| entrant.info.clone()).collect_vec();
         let mut caveats =
             MidwayFailures::among(&infos, game, loading, executor, observer)?.caveats();
@@ -222,9 +247,9 @@ impl Grading {
         context: &Context<'_>,
         take: impl FnOnce(&Grades) -> Result<()>,
     ) -> Result<()> {
-        if self.file.is_some() || !self.phases.is_empty() {
+        if self.file.is_some() || !self.phases.is_empty() || self.game.is_some() {
             return Err(Error::usage(
-                "a run is graded on its own positions, not on a file or phases",
+                "a run is graded on its own game and positions, not on a file or phases",
             ));
         }
         let mut recorded = Recorded::read(run, &self.players, self.count, context)?;

@@ -53,7 +53,7 @@ impl Grades {
             section("blunders by move", caption(), blunders("Moves", &player.by_ply(2))),
         ];
         if !worst.is_empty() {
-            let caption = "'parlour analyse connect4 POSITION' shows why.".to_owned();
+            let caption = format!("'parlour analyse {} POSITION' shows why.", self.shape().spec());
             let table = Figure::Table(tables::moves("Position", &worst));
             sections.push(section("worst moves", caption, vec![table]));
         }

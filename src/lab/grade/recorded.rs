@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::grades::{Grades, PlayerGrades};
 use crate::error::{Error, Result};
-use crate::games::connect4::{Solver, State};
+use crate::games::connectx::{Shape, State};
 use crate::lab::context::Context;
 use crate::lab::mark::{Mark, Reply, replies_in};
 use crate::lab::replay::{Archive, Replayed};
+use crate::lab::solvable::Solvable;
 use crate::lab::solver_pool::SolverPool;
 use crate::registry::PlayerInfo;
 use crate::spec::names;
@@ -44,7 +45,9 @@ impl Recorded {
     ) -> Result<Recorded> {
         let archive = Archive::open(folder, context.registry)?;
         let (plan, summary) = (&archive.manifest.plan, Summary::new(&archive.manifest));
-        let chosen = choose(plan, labels).map_err(|error| error.within(folder.display()))?;
+        let (within, spec) = (|error: Error| error.within(folder.display()), &plan.game.spec);
+        let shape = Solvable::find("grade", spec, context.registry).map_err(within)?.shape(spec)?;
+        let chosen = choose(plan, labels).map_err(within)?;
         let (mut turns, mut games, mut is_full) = (Vec::new(), 0, false);
         let take = |_: &Replayed<'_>, more: Vec<Turn>| {
             is_full = (turns.len() + more.len()) as u64 > most;
@@ -57,7 +60,8 @@ impl Recorded {
             Ok(())
         };
         let (executor, observer) = (context.executor()?, context.observer);
-        let read = archive.each_game(BATCH, executor, observer, |it| turns_of(it, &chosen), take);
+        let read =
+            archive.each_game(BATCH, executor, observer, |it| turns_of(it, shape, &chosen), take);
         read.or_else(|error| if is_full && !turns.is_empty() { Ok(()) } else { Err(error) })?;
         observer.next_stage();
         if turns.is_empty() {
@@ -87,8 +91,8 @@ impl Recorded {
     /// Adds a mark for each turn, until an error stops it.
     pub(super) fn mark(&mut self, context: &Context<'_>) -> Result<()> {
         let Recorded { grades, turns } = self;
-        let (solver, mut done) = (Solver::prepare_to_lend().map_err(Error::failed)?, 0);
-        SolverPool::new(solver, context.executor()?).map(
+        let mut done = 0;
+        SolverPool::shared(turns[0].position.geometry(), context)?.map(
             turns.iter(),
             |mut query, Turn { player, position, reply, origin }| {
                 let mark = Mark::new(&mut query, *position, reply.clone())?;
@@ -106,12 +110,6 @@ impl Recorded {
 
 /// The places in `plan` of the players that `labels` name.
 fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
-    if plan.game.name != "connect4" {
-        return Err(Error::usage(format!(
-            "this is a run of {}, and only connect4 is graded",
-            plan.game.name
-        )));
-    }
     if let Some(player) =
         plan.players.iter().find(|it| !it.repeatable && plan.record != Record::Moves)
     {
@@ -132,10 +130,10 @@ fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
 }
 
 /// The turns that the `chosen` players had in `game`.
-fn turns_of(game: &Replayed<'_>, chosen: &[usize]) -> Result<Vec<Turn>> {
+fn turns_of(game: &Replayed<'_>, shape: Shape, chosen: &[usize]) -> Result<Vec<Turn>> {
     let turn = |(mover, position, reply)| {
         let player = chosen.iter().position(|&it| it == mover)?;
         Some(Turn { player, position, reply, origin: (game.fixture.game, game.fixture.deal) })
     };
-    Ok(replies_in(game)?.into_iter().filter_map(turn).collect())
+    Ok(replies_in(game, shape)?.into_iter().filter_map(turn).collect())
 }

@@ -1,14 +1,14 @@
 //! One position put to a player, as a game that ends after one move.
 
 use crate::game_match::Match;
-use crate::games::connect4::Connect4;
+use crate::games::connect4::{Connect4, Variant};
 use crate::lab::mark::Reply;
 use crate::player::{Player, Stop};
 
 /// Has `player` make the next move of `game`, which must not be over.
-pub(super) fn ask(
-    mut game: Match<Connect4>,
-    player: &mut impl Player<Connect4>,
+pub(super) fn ask<G: Variant>(
+    mut game: Match<Connect4<G>>,
+    player: &mut impl Player<Connect4<G>>,
 ) -> Result<Reply, Stop> {
     let seat = game.state().board().to_move();
     game.begin(seat, player)?;

@@ -2,15 +2,21 @@
 
 use std::ops::RangeInclusive;
 
+use crate::cancel::Cancel;
 use crate::dice::{Dealer, Dice};
+use crate::error::{Error, Result};
 use crate::games::connect4::solver::successors;
-use crate::games::connect4::{Column, State};
+use crate::games::connect4::{Bits, Geometry};
+use crate::games::connectx::{Column, Shape, State};
 
-/// A third of a Connect 4 game, by the discs on the board.
+/// The attempts after which random play is taken not to last so long. In Connect 4 it always does.
+const ATTEMPTS: usize = 5000;
+
+/// A third of a game, by the discs on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Phase {
-    /// Up to 13 discs
+    /// Up to 13 discs in Connect 4
     Opening,
     /// 14 to 27 discs
     Middle,
@@ -22,7 +28,8 @@ impl Phase {
     pub(crate) const ALL: [Phase; 3] = [Phase::Opening, Phase::Middle, Phase::End];
 
     pub(crate) fn of(state: &State) -> Phase {
-        let is_long_enough = |phase: &Phase| state.board().plies() <= *phase.sampled_plies().end();
+        let is_long_enough =
+            |phase: &Phase| state.board().plies() <= *phase.sampled_plies(state.geometry()).end();
         Phase::ALL.into_iter().find(is_long_enough).unwrap_or(Phase::End)
     }
 
@@ -35,23 +42,41 @@ impl Phase {
     }
 
     /// The first plies have too few positions to sample, and the last leave too little choice.
-    fn sampled_plies(self) -> RangeInclusive<usize> {
+    fn sampled_plies(self, shape: Shape) -> RangeInclusive<usize> {
+        let third = (shape.cells() / 3).max(1);
         match self {
-            Phase::Opening => 4..=13,
-            Phase::Middle => 14..=27,
-            Phase::End => 28..=37,
+            Phase::Opening => 4.min(third / 2)..=third - 1,
+            Phase::Middle => third..=2 * third - 1,
+            Phase::End => 2 * third..=shape.cells().saturating_sub(5).max(2 * third),
         }
     }
 }
 
 /// `count` positions that take turns among `phases`. A longer sample begins with the shorter.
-pub(super) fn sample(count: u64, phases: &[Phase], seed: u64) -> Vec<State> {
+pub(super) fn sample(
+    shape: Shape,
+    count: u64,
+    phases: &[Phase],
+    seed: u64,
+    cancel: &Cancel,
+) -> Result<Vec<State>> {
+    let mut out_of_reach = usize::MAX;
     let position = |(number, phase): (u64, &Phase)| {
-        let (mut dice, range) = (Dealer::new(seed, number).dice(0, 0), phase.sampled_plies());
-        let plies = range.start() + dice.below(range.clone().count());
+        let mut dice = Dealer::new(seed, number).dice(0, 0);
         loop {
-            if let Some(state) = attempt(plies, &mut dice) {
-                return state;
+            cancel.check()?;
+            let range = phase.sampled_plies(shape);
+            let range = *range.start()..out_of_reach.min(range.end() + 1);
+            if range.is_empty() {
+                let reason =
+                    format!("random games on this board hardly reach the {} phase", phase.name());
+                return Err(Error::usage(reason)
+                    .suggest("choose other phases, or give a file of positions"));
+            }
+            let plies = range.start + dice.below(range.len());
+            match (0..ATTEMPTS).find_map(|_| attempt(shape, plies, &mut dice)) {
+                Some(state) => return Ok(state),
+                None => out_of_reach = plies,
             }
         }
     };
@@ -60,11 +85,11 @@ pub(super) fn sample(count: u64, phases: &[Phase], seed: u64) -> Vec<State> {
 
 /// Random play in which only the last disc may give a win away, so that a few positions ask the
 /// player to see one. There is none if the game ends or leaves no choice.
-fn attempt(plies: usize, dice: &mut Dice) -> Option<State> {
-    let mut state = State::EMPTY;
+fn attempt(shape: Shape, plies: usize, dice: &mut Dice) -> Option<State> {
+    let mut state = State::empty(shape);
     for ply in 1..=plies {
         let careful = successors(state.board())
-            .filter(|(_, next)| !next.is_over() && (ply == plies || next.winning_moves() == 0));
+            .filter(|(_, next)| !next.is_over() && (ply == plies || !next.winning_moves().any()));
         let columns: Vec<Column> = careful.map(|(column, _)| column).collect();
         state.play(*columns.get(dice.below(columns.len()))?).ok()?;
     }

@@ -22,7 +22,7 @@ impl MidwayFailures {
     /// Tries those of `players` that are agents, in processes that leave no log.
     pub(super) fn among(
         players: &[PlayerInfo],
-        game: &dyn AnyGame,
+        (game, spec): (&dyn AnyGame, &str),
         context: &LoadContext,
         executor: &Executor,
         observer: &dyn Observer,
@@ -31,7 +31,7 @@ impl MidwayFailures {
         let context = context.unrecorded();
         let stop = executor.interrupt.child();
         let try_one = |(): &mut (), agent: &PlayerInfo| {
-            let fault = game.try_joining(&agent.named(), &context, &stop)?;
+            let fault = game.try_joining(spec, &agent.named(), &context, &stop)?;
             Ok(fault.map(|fault| format!("{} {fault}", agent.label)))
         };
         let (mut results, count) = (Vec::new(), agents.len());

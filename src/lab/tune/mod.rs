@@ -131,8 +131,13 @@ impl Tuning {
         if contest.rules.deals_openings() {
             let opponents =
                 game.contest(&spec, self.table, &Named::all(&self.against)?, &context)?;
-            let failures =
-                MidwayFailures::among(&opponents.players, game, &context, executor, observer);
+            let failures = MidwayFailures::among(
+                &opponents.players,
+                (game, &spec),
+                &context,
+                executor,
+                observer,
+            );
             warnings = failures.map_err(too_early)?.caveats();
         }
 

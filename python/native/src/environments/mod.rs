@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use numpy::{PyArrayDescr, PyReadonlyArray1};
 use parlour::connect4::Connect4;
+use parlour::connectx::ConnectX;
 use parlour::racko::Racko;
 use parlour::{Environments, Error, Registry, Seat};
 use pyo3::exceptions::PyValueError;
@@ -165,6 +166,7 @@ impl Games {
             let registry = registry(std::mem::take(&mut setup.adapters), &caller);
             let table = match registry.game_name(&setup.game)? {
                 "connect4" => Table::<Connect4>::boxed,
+                "connectx" => Table::<ConnectX>::boxed,
                 _ => Table::<Racko>::boxed,
             };
             let table = table(&setup, &registry, is_python.then_some(caller))?;

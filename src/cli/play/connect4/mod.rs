@@ -10,36 +10,38 @@ use super::scores::{Entry, ScoreFile};
 use super::terminal::{Break, Question, Reply, Terminal};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::games::connect4::Connect4;
+use crate::games::connect4::{Connect4, Variant};
+use crate::games::connectx::Shape;
 use crate::registry::{GameKind, Named};
 use crate::text::quoted;
 
 const USUAL_OPPONENT: &str = "random";
-/// The player that gives hints.
-const ADVISER: &str = "perfect";
 
 const MENU: &str = "\
-Welcome to connect 4
---------------------
 1. Play Game
 2. Display High Scores
 3. Quit";
 
-const HELP: &str = "\
+fn help(shape: Shape) -> String {
+    let (inarow, columns) = (shape.inarow(), format!("1 to {}", shape.columns()));
+    format!(
+        "\
 Take turns to drop a disc into a column, where it falls to the lowest free
-cell. Four of your discs in a row, a column or a diagonal win, and a full board
+cell. {inarow} of your discs in a row, a column or a diagonal win, and a full board
 is a draw. White (W) moves before red (R). The last disc is marked (W), and a
-winning four [W].
+winning line [W].
 
 The winner scores the number of discs that they played. A game with a hint, an
-undo or a set opening scores nothing.
+undo, a set opening or a board of another size scores nothing.
 
 At the menu, type 1, 2 or 3. In a game:
-  1 to 7   drop a disc into that column
+  {columns:<9}drop a disc into that column
   hint     see what a strong player would do
   undo     take back your last move, and the reply to it
   help     show this again
-  quit     return to the menu, as an empty line or Ctrl-D does";
+  quit     return to the menu, as an empty line or Ctrl-D does"
+    )
+}
 
 enum Choice {
     Play,
@@ -49,9 +51,9 @@ enum Choice {
 }
 
 /// Offers the menu until the user quits.
-pub(super) fn play(
+pub(super) fn play<G: Variant>(
     args: &Args,
-    kind: &GameKind<Connect4>,
+    kind: &GameKind<Connect4<G>>,
     sitting: &Sitting<'_>,
     scores: &ScoreFile<'_>,
 ) -> Result<()> {
@@ -60,7 +62,7 @@ pub(super) fn play(
     let terminal = &sitting.terminal;
     let mut coin = Dice::new(sitting.seed);
     loop {
-        match choose(terminal) {
+        match choose(terminal, host.game.geometry().shape()) {
             Ok(Choice::Play) => {
                 let takes_white = args.first || coin.below(2) == 0;
                 match play_game(&host, &opponent, takes_white) {
@@ -81,47 +83,57 @@ pub(super) fn play(
     }
 }
 
-fn choose(terminal: &Terminal<'_>) -> Result<Choice, Break> {
+fn choose(terminal: &Terminal<'_>, shape: Shape) -> Result<Choice, Break> {
     let allowed = "type 1 to play, 2 for the high scores or 3 to quit";
-    terminal.say(MENU);
-    terminal.ask(&Question { prompt: "Please enter your choice:", allowed, help: HELP }, |text| {
-        match text {
+    let welcome = format!("Welcome to connect {}", shape.inarow());
+    terminal.say(format!("{welcome}\n{}\n{MENU}", "-".repeat(welcome.len())));
+    terminal.ask(
+        &Question { prompt: "Please enter your choice:", allowed, help: &help(shape) },
+        |text| match text {
             "1" => Reply::Accept(Choice::Play),
             "2" => Reply::Accept(Choice::HighScores),
             "3" => Reply::Accept(Choice::Quit),
             "" => Reply::Accept(Choice::ShowMenu),
             _ => Reply::Refuse(format!("{} is not on the menu", quoted(text))),
-        }
-    })
+        },
+    )
 }
 
 /// Plays one game, and gives the win that it adds to the high scores, if any.
-fn play_game(
-    host: &Host<'_, Connect4>,
-    opponent: &Opponent,
+fn play_game<G: Variant>(
+    host: &Host<'_, Connect4<G>>,
+    opponent: &Opponent<G>,
     takes_white: bool,
 ) -> Result<Option<Entry>, Break> {
-    let terminal = &host.sitting.terminal;
-    let name = ask_name(terminal, "Please enter your name:", None)?;
+    let (terminal, help) = (&host.sitting.terminal, &help(host.game.geometry().shape()));
+    let name = ask_name(terminal, help, "Please enter your name:", None)?;
     let you = Contestant { name, controller: &Controller::Human };
     let name = match &opponent.name {
         Some(name) => name.clone(),
-        None => ask_name(terminal, "Please enter the second player's name:", Some(&you.name))?,
+        None => {
+            ask_name(terminal, help, "Please enter the second player's name:", Some(&you.name))?
+        }
     };
     if opponent.is_usual {
         terminal.say(format!(
             "{name} plays at random. For a stronger opponent, start with --vs easy, medium,\n\
-             hard or {ADVISER}; 'parlour list connect4' shows them all."
+             hard or perfect; 'parlour list {}' shows them all.",
+            host.game_name()
         ));
     }
     let other = Contestant { name, controller: &opponent.controller };
     BoardGame::new(host, if takes_white { [you, other] } else { [other, you] }).play()
 }
 
-fn ask_name(terminal: &Terminal<'_>, prompt: &str, taken: Option<&Name>) -> Result<Name, Break> {
+fn ask_name(
+    terminal: &Terminal<'_>,
+    help: &str,
+    prompt: &str,
+    taken: Option<&Name>,
+) -> Result<Name, Break> {
     let allowed =
         &format!("type 1 to {} characters, or an empty line for the menu", Name::MAX_CHARACTERS);
-    terminal.ask(&Question { prompt, allowed, help: HELP }, |text| match Name::new(text) {
+    terminal.ask(&Question { prompt, allowed, help }, |text| match Name::new(text) {
         Ok(name) if taken.is_some_and(|taken| taken.as_str() == name.as_str()) => {
             Reply::Refuse("Sorry, the first player has that name".to_owned())
         }
@@ -141,21 +153,21 @@ fn enter(win: Entry, scores: &ScoreFile<'_>, terminal: &Terminal<'_>) {
 }
 
 /// The other player, in every game of the sitting.
-struct Opponent {
+struct Opponent<G: Variant> {
     /// `None` for a person who is to be asked.
     name: Option<Name>,
-    controller: Controller<Connect4>,
+    controller: Controller<Connect4<G>>,
     /// Whether the user left the choice to us.
     is_usual: bool,
 }
 
-impl Opponent {
-    fn new(specs: &[String], host: &Host<'_, Connect4>) -> Result<Opponent> {
+impl<G: Variant> Opponent<G> {
+    fn new(specs: &[String], host: &Host<'_, Connect4<G>>) -> Result<Opponent<G>> {
         let spec = match specs {
             [] => USUAL_OPPONENT,
             [spec] => spec,
             _ => {
-                let fault = format!("connect4 seats one opponent, not {}", specs.len());
+                let fault = format!("{} seats one opponent, not {}", host.game_name(), specs.len());
                 return Err(Error::usage(format!("{fault}; give --vs once")));
             }
         };

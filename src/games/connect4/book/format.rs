@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::keyed;
 use super::ranked::Ranks;
-use crate::games::connect4::{Column, Score, State};
+use crate::games::connect4::{Classic, Column, Score, State};
 
 const MAGIC: &[u8] = b"PARLOUR4";
 const KEYED: u8 = 1;
@@ -71,12 +71,17 @@ impl Contents {
         let (root, positions, ranks, scores) = if version == RANKED {
             let (&positions, scores) = rest.split_first_chunk()?;
             let ranks = Ranks::new(depth.into()).filter(|it| it.bytes() == scores.len())?;
-            (State::EMPTY, u32::from_le_bytes(positions) as usize, Some(ranks), scores)
+            (State::empty(Classic), u32::from_le_bytes(positions) as usize, Some(ranks), scores)
         } else {
             let (&root_plies, rest) = rest.split_first()?;
             let (root, scores) = rest.split_at_checked(root_plies.into())?;
             let play = |state: State, &number: &u8| state.after(Column::new(number.into())?);
-            (root.iter().try_fold(State::EMPTY, play)?, keyed::count(scores)?, None, scores)
+            (
+                root.iter().try_fold(State::empty(Classic), play)?,
+                keyed::count(scores)?,
+                None,
+                scores,
+            )
         };
         let scores = body.len() - scores.len()..body.len();
         Some(Contents { bytes, scores, ranks, root, depth: depth.into(), positions })

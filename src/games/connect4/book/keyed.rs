@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::games::connect4::Score;
+use crate::games::connect4::{Classic, Score};
 
 /// A key above a score, big-endian.
 type Record = [u8; 7];
@@ -10,7 +10,7 @@ const SCORE_BITS: u32 = 6;
 
 pub(super) fn encode(scores: &BTreeMap<u64, Score>) -> impl Iterator<Item = u8> {
     scores.iter().flat_map(|(&key, &score)| {
-        let number = key << SCORE_BITS | (score.value() + Score::MAX) as u64;
+        let number = key << SCORE_BITS | (score.value() + Score::highest(Classic)) as u64;
         let [_, record @ ..] = number.to_be_bytes();
         record
     })
@@ -40,5 +40,5 @@ fn key(&[a, b, c, d, e, f, g]: &Record) -> u64 {
 }
 
 fn score(&[.., last]: &Record) -> Option<Score> {
-    Score::checked(i32::from(last % (1 << SCORE_BITS)) - Score::MAX)
+    Score::checked(Classic, i32::from(last % (1 << SCORE_BITS)) - Score::highest(Classic))
 }

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use self::format::BookError;
 use self::format::Contents;
 pub(crate) use self::tree::{continuations, key_of};
-use super::{Board, Score, State};
+use super::{Board, Score, State, Variant};
 use crate::error::{Error, Result};
 
 /// More than a book of the greatest depth takes.
@@ -71,7 +71,8 @@ impl Book {
         self.0.positions
     }
 
-    pub fn score(&self, board: &Board) -> Option<Score> {
+    /// `board` must have the classic shape.
+    pub fn score(&self, board: &Board<impl Variant>) -> Option<Score> {
         let is_covered = board.plies() <= self.depth() && !board.is_over();
         is_covered.then(|| self.0.find(key_of(board)))?
     }

@@ -5,9 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::games::connect4::bits::{self, HEIGHT, STRIDE, WIDTH};
 use crate::games::connect4::score::win_at;
-use crate::games::connect4::{Score, key};
+use crate::games::connect4::{Bits, Classic, Score, key};
 
 const MAX_DEPTH: usize = 12;
 
@@ -44,7 +43,7 @@ impl Ranks {
     pub fn new(depth: usize) -> Option<Ranks> {
         (depth <= MAX_DEPTH).then(|| {
             let mut ranks = Ranks { shapes: Vec::new(), bits: 0 };
-            ranks.add_shapes(0, WIDTH, 0, depth);
+            ranks.add_shapes(0, Classic::COLUMNS, 0, depth);
             ranks
         })
     }
@@ -52,11 +51,11 @@ impl Ranks {
     /// Adds each way to fill the leftmost `columns` of `shape`, which holds so many `discs`.
     fn add_shapes(&mut self, shape: u64, columns: usize, discs: usize, depth: usize) {
         if let Some(column) = columns.checked_sub(1) {
-            for height in 0..=HEIGHT.min(depth - discs) {
-                let stack = ((1 << height) - 1) << (column * STRIDE);
+            for height in 0..=Classic::ROWS.min(depth - discs) {
+                let stack = ((1 << height) - 1) << (column * Classic::STRIDE);
                 self.add_shapes(shape | stack, column, discs + height, depth);
             }
-        } else if shape <= key::mirror(shape) {
+        } else if shape <= key::mirror(Classic, shape) {
             self.shapes.push((shape, self.bits));
             self.bits += CHOOSE[discs][discs / 2] * Field::new(0, discs).width;
         }
@@ -81,13 +80,14 @@ impl Ranks {
     pub fn find(&self, bytes: &[u8], key: u64) -> Option<Score> {
         let Field { start, width, lowest } = self.field(key)?;
         let pair = u16::from_le_bytes(*bytes[start / 8..].first_chunk()?);
-        Score::checked(lowest + i32::from(pair >> (start % 8)) % (1 << width))
+        Score::checked(Classic, lowest + i32::from(pair >> (start % 8)) % (1 << width))
     }
 
     fn field(&self, key: u64) -> Option<Field> {
-        let (shape, mover) = key::discs(key).min(key::discs(key::mirror(key)));
+        let (shape, mover) =
+            key::discs(Classic, key).min(key::discs(Classic, key::mirror(Classic, key)));
         let (_, first) = self.shapes[self.shapes.binary_search_by_key(&shape, |it| it.0).ok()?];
-        let places = bits::each(shape).enumerate().filter(|(_, cell)| cell & mover != 0);
+        let places = shape.each().enumerate().filter(|(_, cell)| cell & mover != 0);
         let rank: usize = places.zip(1..).map(|((place, _), nth)| CHOOSE[place][nth]).sum();
         let field = Field::new(first, shape.count_ones() as usize);
         Some(Field { start: first + rank * field.width, ..field })
@@ -97,8 +97,8 @@ impl Ranks {
 impl Field {
     /// The seat to move can at best win at once, and at worst lose to the next disc.
     fn new(start: usize, discs: usize) -> Field {
-        let lowest = -win_at(discs + 1);
-        Field { start, width: (win_at(discs) - lowest).ilog2() as usize + 1, lowest }
+        let lowest = -win_at(Classic, discs + 1);
+        Field { start, width: (win_at(Classic, discs) - lowest).ilog2() as usize + 1, lowest }
     }
 }
 
@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn no_two_positions_share_a_bit() {
         let ranks = Ranks::new(7).unwrap();
-        let states = continuations(State::EMPTY, |board| board.plies() <= 7);
+        let states = continuations(State::empty(Classic), |board| board.plies() <= 7);
         let fields = states.map(|state| ranks.field(key_of(state.board())).unwrap());
         let fields = fields.sorted_by_key(|field| field.start).collect_vec();
         assert_eq!(fields.len(), 129_498 - 91_295);

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::games::connect4::{Board, Column, State, key};
+use crate::games::connect4::{Bits, Board, Classic, Geometry, State, Variant, key};
 
 /// The key under which a book holds `board` and its mirror image.
-pub(crate) fn key_of(board: &Board) -> u64 {
-    key::exact(board.mover(), board.occupied())
+pub(crate) fn key_of(board: &Board<impl Variant>) -> u64 {
+    key::exact(Classic, board.mover().cast(), board.occupied().cast())
 }
 
 /// `root` and the positions that follow, for as long as they are `wanted` and unfinished, with none
@@ -21,7 +21,7 @@ pub(crate) fn continuations(
             let state = pending.pop()?;
             let board = state.board();
             if !board.is_over() && wanted(board) && seen.insert(key_of(board)) {
-                pending.extend(Column::centre_first().rev().filter_map(|it| state.after(it)));
+                pending.extend(Classic.centre_first().rev().filter_map(|it| state.after(it)));
                 return Some(state);
             }
         }

@@ -59,6 +59,7 @@ class Episode:
     def __init__(self, source: AgentFile | Baseline, clock: Clock, start: Json) -> None:
         self.source, self.clock = source, clock
         self.mark: int = start["seat"]
+        self.rules: Json = start["rules"]
         self.act_timeout: float = min(ACT_TIMEOUT, start["move_time_ms"] / 1000)
         started = own_time()
         self.agent = source.load()
@@ -66,7 +67,7 @@ class Episode:
 
     def answer(self, turn: Json) -> Json:
         seen = observation(turn["view"], self.mark, self.clock.bank)
-        settings = configuration(self.act_timeout, __raw_path__=self.source.path)
+        settings = configuration(self.rules, self.act_timeout, __raw_path__=self.source.path)
         started = own_time()
         try:
             returned = self.source.attempt(lambda: self.agent(seen, settings))

@@ -1,14 +1,9 @@
 use crate::cpu;
 use crate::dice::Dice;
-use crate::game::Seat;
-use crate::games::connect4::bits::{self, ALL_CELLS, COLUMNS, ODD_ROWS};
-use crate::games::connect4::{Board, Column, Connect4, View};
+use crate::games::connect4::geometry::{Array, Geometry};
+use crate::games::connect4::{Bits, Board, Column, Connect4, Variant, View};
 use crate::player::{Player, Stop};
 use crate::spec::{Param, Settings};
-
-/// The columns, and an empty one that fills up a vector.
-const LANES: usize = COLUMNS.len();
-const STEPS_FROM_EDGE: [f64; LANES] = [0.0, 1.0, 2.0, 3.0, 2.0, 1.0, 0.0, 0.0];
 
 /// Wins, blocks, keeps out from under the opponent's winning cells, and otherwise weighs each
 /// move by the threats that it makes and by how central it is.
@@ -29,7 +24,7 @@ impl Heuristic {
         let weight = |name, most, about| Param::number(name, 0.0..=most, about);
         vec![
             weight("centre", 10.0, "Worth of each step towards the centre column").default(1),
-            weight("threat", 20.0, "Worth of a free cell that would complete a four").default(0.3),
+            weight("threat", 20.0, "Worth of a free cell that would complete a line").default(0.3),
             weight("parity", 20.0, "Extra for such a cell on a row that favours it").default(4.8),
             weight("fork", 100.0, "Worth of two threats that cannot both be met").default(50),
             weight("deny", 2.0, "Share of the opponent's gain from a cell, for taking it")
@@ -53,43 +48,59 @@ impl Heuristic {
     ///
     /// Every column is weighed, with no branch, so that the compiler can weigh several at a time.
     #[inline(always)]
-    fn best_moves(&self, board: &Board) -> u64 {
-        let playable = bits::playable(board.occupied());
-        if board.occupied().count_ones() < 3 {
-            // A threat takes three discs, which this move can give neither side.
-            return playable & if self.centre > 0.0 { COLUMNS[3] } else { ALL_CELLS };
+    fn best_moves<G: Variant>(&self, board: &Board<G>) -> G::Bits {
+        let (geometry, columns) = (board.geometry(), board.geometry().columns());
+        let playable = geometry.playable(board.occupied());
+        let middle =
+            geometry.cells_of_index(columns / 2) | geometry.cells_of_index((columns - 1) / 2);
+        if board.plies() + 5 < 2 * geometry.inarow() && (playable & middle).any() {
+            // This move can give neither side enough discs for a threat.
+            return if self.centre > 0.0 { playable & middle } else { playable };
         }
-        let under_a_loss = bits::winning_cells(board.opponent(), board.occupied()) >> 1;
+        let under_a_loss = geometry.winning_cells(board.opponent(), board.occupied()).down(1);
         let safe = playable & !under_a_loss;
-        let moves = if safe == 0 { playable } else { safe };
-        let own_rows = if board.to_move() == Seat::FIRST { ODD_ROWS } else { ALL_CELLS ^ ODD_ROWS };
+        let moves = if safe.any() { safe } else { playable };
+        let own_rows = geometry.odd_rows() ^ G::Bits::all_if(!geometry.has_odd_rows(board.plies()));
 
-        let mut worths = [0.0; LANES];
-        for (lane, worth) in worths.iter_mut().enumerate() {
-            let cell = moves & COLUMNS[lane];
-            let occupied = board.occupied() | cell;
-            let own = self.threats_worth(board.mover() | cell, occupied, own_rows);
-            let denied = self.threats_worth(board.opponent() | cell, occupied, !own_rows);
-            let sum = own + self.deny * denied + self.centre * STEPS_FROM_EDGE[lane];
-            *worth = if cell == 0 { f64::NEG_INFINITY } else { sum };
+        let mut centres = G::Lanes::filled(0.0);
+        for lane in 0..G::LANES {
+            centres[lane] = self.centre * geometry.steps_from_edge(lane) as f64;
         }
-        let best = greatest(worths);
-        let mut best_columns = 0;
-        for (worth, column) in worths.into_iter().zip(COLUMNS) {
-            best_columns |= column & u64::from(worth >= best).wrapping_neg();
+        let mut worths = G::Lanes::filled(f64::NEG_INFINITY);
+        for lane in 0..G::LANES {
+            let cell = moves & geometry.cells_of_index(lane);
+            if !G::IS_VECTORISED && !cell.any() {
+                continue;
+            }
+            let occupied = board.occupied() | cell;
+            let own = self.threats_worth(geometry, board.mover() | cell, occupied, own_rows);
+            let denied = self.threats_worth(geometry, board.opponent() | cell, occupied, !own_rows);
+            let sum = own + self.deny * denied + centres[lane];
+            worths[lane] = if cell.any() { sum } else { f64::NEG_INFINITY };
+        }
+        let best = greatest::<G>(worths);
+        let mut best_columns = G::Bits::NONE;
+        for lane in 0..G::LANES {
+            best_columns |= geometry.cells_of_index(lane) & G::Bits::all_if(worths[lane] >= best);
         }
         moves & best_columns
     }
 
     /// What the winning cells of `discs` are worth, with the other side to move.
     #[inline(always)]
-    fn threats_worth(&self, discs: u64, occupied: u64, good_rows: u64) -> f64 {
-        let threats = bits::winning_cells(discs, occupied);
-        let immediate = threats & bits::playable(occupied);
+    fn threats_worth<G: Geometry>(
+        &self,
+        geometry: G,
+        discs: G::Bits,
+        occupied: G::Bits,
+        good_rows: G::Bits,
+    ) -> f64 {
+        let threats = geometry.winning_cells(discs, occupied);
+        let immediate = threats & geometry.playable(occupied);
         // Two cells to block at once, or one with another on top of it.
-        let forks = immediate & immediate.wrapping_sub(1) | (immediate << 1) & threats;
-        let haste = if immediate == 0 { 0.0 } else { -self.patience };
-        let urgency = if forks == 0 { haste } else { self.fork };
+        let forks = immediate.without_lowest() | immediate.up(1) & threats;
+        let haste = if immediate.any() { -self.patience } else { 0.0 };
+        let urgency = if forks.any() { self.fork } else { haste };
         let well_placed = threats & !immediate & good_rows;
         urgency + self.threat * count(threats) + self.parity * count(well_placed)
     }
@@ -98,22 +109,26 @@ impl Heuristic {
 /// The number of `cells`. AVX2 cannot convert 64-bit integers, so it goes in the low bits of a float
 /// whose last bit is worth 1.
 #[inline(always)]
-fn count(cells: u64) -> f64 {
+fn count(cells: impl Bits) -> f64 {
     const OFFSET: f64 = (1_u64 << 52) as f64;
-    f64::from_bits(OFFSET.to_bits() | u64::from(cells.count_ones())) - OFFSET
+    f64::from_bits(OFFSET.to_bits() | cells.count() as u64) - OFFSET
 }
 
 /// By halves, which takes three steps in place of seven.
 #[inline(always)]
-fn greatest(worths: [f64; LANES]) -> f64 {
-    let greater = |a: f64, b: f64| if a > b { a } else { b };
-    let [a, b, c, d] = std::array::from_fn(|lane| greater(worths[lane], worths[lane + 4]));
-    greater(greater(a, c), greater(b, d))
+fn greatest<G: Variant>(mut worths: G::Lanes<f64>) -> f64 {
+    for half in (0..G::LANES.ilog2()).rev().map(|power| 1 << power) {
+        for lane in 0..half {
+            let (a, b) = (worths[lane], worths[lane + half]);
+            worths[lane] = if a > b { a } else { b };
+        }
+    }
+    worths[0]
 }
 
-impl Player<Connect4> for Heuristic {
+impl<G: Variant> Player<Connect4<G>> for Heuristic {
     #[inline]
-    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+    fn choose(&mut self, view: &View<'_, G>, dice: &mut Dice) -> Result<Column, Stop> {
         Ok(cpu::with_widest_vectors(
             #[inline(always)]
             || {
@@ -121,7 +136,7 @@ impl Player<Connect4> for Heuristic {
                     Some(urgent) => urgent,
                     None => self.best_moves(view.board()),
                 };
-                Column::pick(cells, dice)
+                view.board().geometry().pick(cells, dice)
             },
         ))
     }

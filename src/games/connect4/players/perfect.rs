@@ -1,8 +1,7 @@
 use crate::cancel::Cancel;
 use crate::dice::Dice;
-use crate::games::connect4::bits::WIDTH;
 use crate::games::connect4::solver::{Cancelled, Query};
-use crate::games::connect4::{Board, Column, Connect4, Solver, View};
+use crate::games::connect4::{Board, Column, Connect4, Solver, Variant, View};
 use crate::player::{Player, Start, Stop};
 use crate::spec::{Param, Settings};
 
@@ -25,20 +24,20 @@ impl Perfect {
     }
 }
 
-impl Player<Connect4> for Perfect {
-    fn begin(&mut self, start: &Start<'_, Connect4>) -> Result<(), Stop> {
+impl<G: Variant> Player<Connect4<G>> for Perfect {
+    fn begin(&mut self, start: &Start<'_, Connect4<G>>) -> Result<(), Stop> {
         self.cancel = start.cancel().clone();
         Ok(())
     }
 
-    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+    fn choose(&mut self, view: &View<'_, G>, dice: &mut Dice) -> Result<Column, Stop> {
         let legal = view.board().legal_moves();
-        let moves = &mut [legal[0]; WIDTH][..legal.len()];
+        let moves = &mut [legal[0]; Column::MOST][..legal.len()];
         moves.copy_from_slice(legal);
         // The first of a kind in a random order is a fair pick, and spares solving the rest.
         dice.shuffle(moves);
         let wants_best = dice.fraction() >= self.mistakes;
-        Solver::lend(|solver| {
+        Solver::lend(view.board().geometry().shape(), |solver| {
             first_of_kind(solver.until(self.cancel.flag()), view.board(), moves, wants_best)
         })
         .map_err(|Cancelled| Stop::cancelled())
@@ -48,7 +47,7 @@ impl Player<Connect4> for Perfect {
 /// The first of `moves` that is among the best, or that is not. Failing that, the first of all.
 fn first_of_kind(
     mut query: Query<'_>,
-    board: &Board,
+    board: &Board<impl Variant>,
     moves: &[Column],
     wants_best: bool,
 ) -> Result<Column, Cancelled> {

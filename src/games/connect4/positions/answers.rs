@@ -5,12 +5,13 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::cells::{Row, cell};
-use super::entry::{Fault, add_one, words};
+use super::entry::{Fault, words};
 use super::expected::{ColumnScores, Expected};
 use super::header::{Header, SCORE_NAMES};
+use super::spelling::Spelling;
 use crate::error::{Error, Result};
 use crate::game::Seat;
-use crate::games::connect4::bits::WIDTH;
+use crate::games::connect4::shape::Shape;
 use crate::games::connect4::{Board, Column, Score};
 
 /// Beside one of these, a `result` is how a game went, and not how it should have.
@@ -25,7 +26,7 @@ const LEAST_FULL_COLUMN_MARK: f64 = 99.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Answers {
     score: Option<usize>,
-    /// Seven cells, or one that holds a list.
+    /// A cell for each column, or one that holds a list.
     columns: Vec<usize>,
     outcome: Option<usize>,
     best: Option<usize>,
@@ -37,19 +38,19 @@ pub(super) struct Answers {
 }
 
 impl Answers {
-    /// A score at `start`, or seven from there on, or both.
+    /// A score at `start`, or one for each column from there on, or both.
     pub(super) fn unnamed(start: usize) -> Answers {
         Answers { score: Some(start), is_unnamed: true, ..Answers::default() }
     }
 
     /// The answers that `header` names, as the `first` row bears out.
-    pub(super) fn named(header: &Header, first: &Row) -> Result<Answers> {
+    pub(super) fn named(header: &Header, first: &Row, shape: Shape) -> Result<Answers> {
         let is_list = |&column: &usize| cell(first, column).is_some_and(|it| it.starts_with('['));
         let is_score = |key: &str| SCORE_NAMES.iter().any(|name| key.contains(name));
         let series = header.series().into_iter().filter(|it| it.columns.len() > 1).collect_vec();
 
         let listed = header.columns(|key| is_score(key) || key == "columns").filter(is_list);
-        let spread = series.iter().filter(|it| it.columns.len() == WIDTH);
+        let spread = series.iter().filter(|it| it.columns.len() == shape.columns());
         let spread = spread.filter(|it| is_score(&it.stem) || it.stem == "column");
         let lists = listed.map(|column| vec![column]).chain(spread.map(|it| it.columns.clone()));
         let columns = lists.at_most_one().map_err(|lists| rivals(header, lists.map(|it| it[0])))?;
@@ -85,9 +86,9 @@ impl Answers {
     }
 
     /// The columns that hold answers, each with what it is taken for.
-    pub(super) fn roles(&self, rows: &[&Row]) -> Vec<(Vec<usize>, &'static str)> {
+    pub(super) fn roles(&self, rows: &[&Row], shape: Shape) -> Vec<(Vec<usize>, &'static str)> {
         let longest = rows.iter().max_by_key(|row| row.len());
-        let named = longest.map_or_else(|| self.clone(), |row| self.in_row(row));
+        let named = longest.map_or_else(|| self.clone(), |row| self.in_row(row, shape));
         let is_used = |column: &usize| {
             !self.is_unnamed || rows.iter().any(|row| cell(row, *column).is_some())
         };
@@ -111,16 +112,17 @@ impl Answers {
     pub(super) fn read(
         &self,
         row: &Row,
-        board: &Board,
-        from_zero: bool,
+        board: &Board<Shape>,
+        spelling: Spelling,
     ) -> Result<Expected, Fault> {
-        let Answers { score, columns, outcome, best, is_value, .. } = self.in_row(row);
+        let shape = spelling.shape;
+        let Answers { score, columns, outcome, best, is_value, .. } = self.in_row(row, shape);
         let filled = |column: Option<usize>| cell(row, column?).filter(|&it| it != "-");
         let mut expected = Expected { is_value, ..Expected::default() };
         if let Some(text) = filled(score) {
             match parse_outcome(text) {
                 Some(outcome) => expected.outcome = Some(outcome),
-                None => expected.score = Some(read_score(text)?),
+                None => expected.score = Some(read_score(text, shape)?),
             }
         }
         if let Some(text) = filled(outcome) {
@@ -132,30 +134,37 @@ impl Answers {
         }
         let scores = match columns[..] {
             [] => None,
-            [list] => filled(Some(list)).map(read_list).transpose()?,
-            _ => Some(read_columns(columns.iter().map(|&it| cell(row, it).unwrap_or_default()))?),
+            [list] => filled(Some(list)).map(|text| read_list(text, shape)).transpose()?,
+            _ => Some(read_columns(
+                columns.iter().map(|&it| cell(row, it).unwrap_or_default()),
+                shape,
+            )?),
         };
         expected.columns = scores.filter(|scores| scores.iter().any(Option::is_some));
-        expected.best = filled(best).map_or(Ok(Vec::new()), |text| read_moves(text, from_zero))?;
+        expected.best = filled(best).map_or(Ok(Vec::new()), |text| read_moves(text, spelling))?;
         Ok(expected)
     }
 
     /// Where the answers of `row` are, which only unnamed ones leave open.
-    fn in_row(&self, row: &Row) -> Answers {
+    fn in_row(&self, row: &Row, shape: Shape) -> Answers {
         let Some(start) = self.score.filter(|_| self.is_unnamed) else { return self.clone() };
-        let from = |first: usize| read_columns(row[first..].iter().map(String::as_str)).ok();
+        let from = |first: usize| read_columns(row[first..].iter().map(String::as_str), shape).ok();
+        let width = shape.columns();
         let best = |scores: ColumnScores| scores.into_iter().flatten().max();
         let (score, first) = match row.len().saturating_sub(start) {
-            WIDTH if !row.contains(&String::new()) && from(start).is_some() => (None, start),
+            cells if cells == width && !row.contains(&String::new()) && from(start).is_some() => {
+                (None, start)
+            }
             cells
-                if cells == WIDTH + 1
-                    && from(start + 1).is_some_and(|it| best(it) == parse_score(&row[start])) =>
+                if cells == width + 1
+                    && from(start + 1)
+                        .is_some_and(|it| best(it) == parse_score(&row[start], shape)) =>
             {
                 (self.score, start + 1)
             }
             _ => return self.clone(),
         };
-        Answers { score, columns: (first..first + WIDTH).collect(), ..self.clone() }
+        Answers { score, columns: (first..first + width).collect(), ..self.clone() }
     }
 }
 
@@ -180,12 +189,13 @@ fn parse_outcome(text: &str) -> Option<Ordering> {
     words.into_iter().find_map(|(words, outcome)| is_any(words).then_some(outcome))
 }
 
-fn read_score(text: &str) -> Result<Score, Fault> {
-    parse_score(text).ok_or_else(|| Fault::Score(text.to_owned()))
+fn read_score(text: &str, shape: Shape) -> Result<Score, Fault> {
+    let fault = || Fault::Score { text: text.to_owned(), highest: Score::highest(shape) };
+    parse_score(text, shape).ok_or_else(fault)
 }
 
-pub(super) fn parse_score(text: &str) -> Option<Score> {
-    Score::checked(parse_number(text).filter(|value| value.fract() == 0.0)? as i32)
+pub(super) fn parse_score(text: &str, shape: Shape) -> Option<Score> {
+    Score::checked(shape, parse_number(text).filter(|value| value.fract() == 0.0)? as i32)
 }
 
 /// Takes `+2`, `2.0`, `2,0` and a typeset minus too.
@@ -193,29 +203,28 @@ fn parse_number(text: &str) -> Option<f64> {
     text.replace(['−', '–'], "-").replace(',', ".").parse().ok()
 }
 
-fn read_list(text: &str) -> Result<ColumnScores, Fault> {
+fn read_list(text: &str, shape: Shape) -> Result<ColumnScores, Fault> {
     match words(text) {
-        scores if scores.len() == WIDTH => read_columns(scores.into_iter()),
-        _ => Err(Fault::Scores(text.to_owned())),
+        scores if scores.len() == shape.columns() => read_columns(scores.into_iter(), shape),
+        _ => Err(Fault::Scores { text: text.to_owned(), columns: shape.columns() }),
     }
 }
 
-fn read_columns<'a>(cells: impl Iterator<Item = &'a str>) -> Result<ColumnScores, Fault> {
+fn read_columns<'a>(
+    cells: impl Iterator<Item = &'a str>,
+    shape: Shape,
+) -> Result<ColumnScores, Fault> {
     let is_full = |text: &str| {
         ["", "-", "null", "None"].contains(&text)
             || parse_number(text)
                 .is_some_and(|it| it.is_nan() || it.abs() >= LEAST_FULL_COLUMN_MARK)
     };
-    let mut scores = [None; WIDTH];
-    for (score, text) in scores.iter_mut().zip(cells).filter(|(_, text)| !is_full(text)) {
-        *score = Some(read_score(text)?);
-    }
-    Ok(scores)
+    cells.map(|text| (!is_full(text)).then(|| read_score(text, shape)).transpose()).collect()
 }
 
-fn read_moves(text: &str, from_zero: bool) -> Result<Vec<Column>, Fault> {
-    let moves = words(text.trim_end_matches(".0")).concat();
-    let columns =
-        moves.chars().map(|it| Column::from_char(if from_zero { add_one(it) } else { it }));
-    columns.collect::<Option<_>>().ok_or_else(|| Fault::BestMoves(text.to_owned()))
+fn read_moves(text: &str, spelling: Spelling) -> Result<Vec<Column>, Fault> {
+    let (words, columns) = (words(text.trim_end_matches(".0")), spelling.shape.columns());
+    let moves = spelling.symbols(&words).unwrap_or_else(|| words.concat());
+    let moves = moves.chars().map(|it| Column::from_char(spelling.counted_from_one(it), columns));
+    moves.collect::<Option<_>>().ok_or_else(|| Fault::BestMoves { text: text.to_owned(), columns })
 }

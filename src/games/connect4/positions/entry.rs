@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::expected::Expected;
 use super::grid::{self, Order, Unreachable};
-use crate::games::connect4::bits::{CELLS, HEIGHT, WIDTH};
-use crate::games::connect4::{NotationError, State, notation};
+use super::spelling::Spelling;
+use crate::games::connect4::shape::Shape;
+use crate::games::connect4::{Column, Geometry, NotationError, State, notation};
 use crate::text::quoted;
 
 /// How a list writes the board before the first move, since a blank line means nothing.
@@ -36,7 +37,7 @@ pub(crate) enum Place {
 pub(crate) struct Entry {
     /// The moves as they were written if that is Parlour's notation, and otherwise in digits.
     pub(crate) moves: String,
-    pub(crate) state: State,
+    pub(crate) state: State<Shape>,
     pub(crate) expected: Expected,
 }
 
@@ -47,8 +48,10 @@ pub(crate) enum Fault {
     Moves { moves: String, cause: NotationError },
     #[error("{} has a 0, so its columns seem to count from 0; if so, add --from-zero", quoted(.0))]
     CountsFromZero(String),
-    #[error("{} has a 7, but with --from-zero a column is one of 0 to 6", quoted(.0))]
-    CountsFromOne(String),
+    #[error("{} has a {columns}, but with --from-zero a column is one of 0 to {}", quoted(.moves), .columns - 1)]
+    CountsFromOne { moves: String, columns: usize },
+    #[error("{} could be a game's moves or a board's cells; write moves as letters", quoted(.0))]
+    MovesOrCells(String),
     #[error("{} seems to name squares; write only the column of each move", quoted(.0))]
     Squares(String),
     #[error("the cell for the moves is empty; write {EMPTY_BOARD} for the empty board")]
@@ -62,20 +65,20 @@ pub(crate) enum Fault {
     NotOneMove(String),
     #[error("{} is not a cell of a board, which is 0, 1 or 2, or b, x or o", quoted(.0))]
     Cell(String),
-    #[error("a board has {HEIGHT} rows of {WIDTH} cells, but this has {0}")]
-    Shape(String),
+    #[error("a board has {} rows of {} cells, but this has {}", .0.rows(), .0.columns(), .1)]
+    Shape(Shape, String),
     #[error("no game reaches this board: {0}")]
     Unreachable(#[from] Unreachable),
     #[error("the mark is {}, but by the discs player {mover} is to move", quoted(.mark))]
     Mark { mark: String, mover: usize },
-    #[error("{} is not a score, which is a whole number from -18 to 18", quoted(.0))]
-    Score(String),
+    #[error("{} is not a score, which is a whole number from -{highest} to {highest}", quoted(.text))]
+    Score { text: String, highest: i32 },
     #[error("{} is not win, draw or loss", quoted(.0))]
     Outcome(String),
-    #[error("{} is not a list of {WIDTH} scores", quoted(.0))]
-    Scores(String),
-    #[error("{} is not a list of best moves, which are 1 to 7, or 0 to 6 with --from-zero", quoted(.0))]
-    BestMoves(String),
+    #[error("{} is not a list of {columns} scores", quoted(.text))]
+    Scores { text: String, columns: usize },
+    #[error("{} is not a list of best moves, which are 1 to {columns}, or 0 to {} with --from-zero", quoted(.text), .columns - 1)]
+    BestMoves { text: String, columns: usize },
     #[error("{0}")]
     Json(String),
     #[error("{}: the game is over, so there is no move to make", quoted(.0))]
@@ -89,63 +92,81 @@ pub(crate) fn spelt(moves: String) -> String {
 
 impl Entry {
     /// The position that `moves` leads to, in Parlour's own notation.
-    pub(crate) fn new(moves: &str) -> Result<Entry, Fault> {
+    pub(crate) fn new(shape: Shape, moves: &str) -> Result<Entry, Fault> {
         let moves = spelt(moves.to_owned());
-        match notation::parse(if moves == EMPTY_BOARD { "" } else { &moves }) {
+        match notation::parse(shape, if moves == EMPTY_BOARD { "" } else { &moves }) {
             Ok(state) => Ok(Entry { moves, state, expected: Expected::default() }),
             Err(cause) => Err(Fault::Moves { moves, cause }),
         }
     }
 
     /// A game as people type it: its moves, together or apart, or a solver's link.
-    pub(crate) fn from_game(text: &str, from_zero: bool) -> Result<Entry, Fault> {
-        match (moves_of_link(text), words(text).concat()) {
-            (Some(moves), _) => Entry::new(moves),
-            (_, moves) if moves.is_empty() => Entry::new(""),
-            (_, moves) => Entry::from_moves(&moves, from_zero),
+    pub(crate) fn from_game(text: &str, spelling: Spelling) -> Result<Entry, Fault> {
+        let words = words(text);
+        let apart = spelling.symbols(&words).filter(|_| words.len() > 1);
+        match (moves_of_link(text), apart.unwrap_or_else(|| words.concat())) {
+            (Some(moves), _) => Entry::new(spelling.shape, moves),
+            (_, moves) => Entry::from_moves(&moves, spelling),
         }
     }
 
     /// The position in a cell: moves, a solver's link, or a board.
-    pub(super) fn from_cell(cell: &str, from_zero: bool) -> Result<Entry, Fault> {
+    pub(super) fn from_cell(cell: &str, spelling: Spelling) -> Result<Entry, Fault> {
+        let shape = spelling.shape;
         if let Some(moves) = moves_of_link(cell) {
-            return Entry::new(moves);
+            return Entry::new(shape, moves);
         }
-        let symbols = || cell.split_inclusive(|_| true);
-        if cell.len() == CELLS && symbols().all(grid::is_symbol) {
-            return Entry::from_grid(symbols(), Order::of(symbols()));
+        let is_apart = cell.contains(is_gap) && cell != EMPTY_BOARD;
+        if !is_apart && cell.len() != shape.cells() {
+            return Entry::from_moves(cell, spelling);
         }
-        if !cell.contains(is_gap) {
-            return Entry::from_moves(cell, from_zero);
+        check_rows(cell, shape)?;
+        let words = if is_apart { words(cell) } else { cell.split_inclusive(|_| true).collect() };
+        let moves =
+            Entry::from_moves(&spelling.symbols(&words).unwrap_or(cell.to_owned()), spelling);
+        if !words.iter().all(|it| grid::is_symbol(it)) {
+            return moves;
         }
-        check_rows(cell)?;
-        let words = words(cell);
-        let is_board = words.len() > 3 * HEIGHT && words.iter().all(|it| grid::is_symbol(it));
-        match words.len() {
-            CELLS if is_board => Entry::from_grid(words.iter().copied(), Order::of(words.clone())),
-            // More discs than three columns hold cannot be moves.
-            cells if is_board => Err(Fault::Shape(format!("{cells} cells"))),
-            _ if words.iter().all(|it| it.len() == 1) => {
-                Entry::from_moves(&words.concat(), from_zero)
-            }
-            _ => Entry::from_moves(cell, from_zero),
+        if words.len() == shape.cells() {
+            let board = Entry::from_grid(shape, words.iter().copied(), Order::of(words.clone()));
+            // On a board of up to three columns, the moves of a whole game look like its cells.
+            return match (board, moves) {
+                (Ok(board), Ok(moves)) if board.state.board() != moves.state.board() => {
+                    Err(Fault::MovesOrCells(cell.to_owned()))
+                }
+                (board, moves) => moves.or(board),
+            };
+        }
+        // More discs than three columns hold cannot be moves.
+        match words.len() > 3 * shape.rows() {
+            true => Err(Fault::Shape(shape, format!("{} cells", words.len()))),
+            false => moves,
         }
     }
 
-    pub(super) fn from_moves(moves: &str, from_zero: bool) -> Result<Entry, Fault> {
-        let written = || moves.to_owned();
-        let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'g' | b'A'..=b'G', b'0'..=b'6']);
+    pub(super) fn from_moves(moves: &str, spelling: Spelling) -> Result<Entry, Fault> {
+        let (written, shape, columns) =
+            (|| moves.to_owned(), spelling.shape, spelling.shape.columns());
+        let is_square = |pair: &[u8]| match *pair {
+            [file @ (b'a'..=b'i' | b'A'..=b'I'), rank @ b'0'..=b'9'] => {
+                Column::from_char(file.into(), columns).is_some()
+                    && usize::from(rank - b'0') <= shape.rows()
+            }
+            _ => false,
+        };
         if !moves.is_empty() && moves.as_bytes().chunks(2).all(is_square) {
             return Err(Fault::Squares(written()));
         }
         // pandas writes a column with a gap in it as floats, which hold 15 digits for certain.
         let moves = moves.strip_suffix(".0").filter(|it| it.len() <= 15).unwrap_or(moves);
-        let counted_from_one = match from_zero && !notation::has_exponent(moves) {
-            true if moves.contains('7') => return Err(Fault::CountsFromOne(written())),
-            true => &moves.chars().map(add_one).collect::<String>(),
+        let counted_from_one = match spelling.from_zero && !notation::has_exponent(moves) {
+            true if moves.contains(|it: char| it.to_digit(10) == Some(columns as u32)) => {
+                return Err(Fault::CountsFromOne { moves: written(), columns });
+            }
+            true => &moves.chars().map(|it| spelling.counted_from_one(it)).collect::<String>(),
             false => moves,
         };
-        Entry::new(counted_from_one).map_err(|fault| match fault {
+        Entry::new(shape, counted_from_one).map_err(|fault| match fault {
             Fault::Moves { cause: NotationError::CountsFromZero { .. }, .. } => {
                 Fault::CountsFromZero(written())
             }
@@ -155,16 +176,18 @@ impl Entry {
     }
 
     pub(super) fn from_grid<'a>(
+        shape: Shape,
         cells: impl IntoIterator<Item = &'a str>,
         order: Order,
     ) -> Result<Entry, Fault> {
-        let discs = grid::discs(cells, order).map_err(|cell| Fault::Cell(cell.to_owned()))?;
-        Ok(Entry::from(grid::reach(discs)?))
+        let discs =
+            grid::discs(shape, cells, order).map_err(|cell| Fault::Cell(cell.to_owned()))?;
+        Ok(Entry::from(grid::reach(shape, discs)?))
     }
 }
 
-impl From<State> for Entry {
-    fn from(state: State) -> Entry {
+impl From<State<Shape>> for Entry {
+    fn from(state: State<Shape>) -> Entry {
         Entry {
             moves: spelt(notation::digits(state.moves())),
             state,
@@ -183,15 +206,6 @@ impl fmt::Display for Place {
     }
 }
 
-/// A digit that counts from 0 as one that counts from 1.
-pub(super) fn add_one(character: char) -> char {
-    match character {
-        '0'..='6' => char::from(character as u8 + 1),
-        '7' => '8',
-        other => other,
-    }
-}
-
 /// The members of a list such as `4 4 5`, `4-4-5` or `[[0, -1], [1, 0]]`.
 pub(super) fn words(cell: &str) -> Vec<&str> {
     let has_other_gaps = cell.contains(|it| it != '-' && is_gap(it));
@@ -207,13 +221,11 @@ fn is_gap(character: char) -> bool {
 }
 
 /// Seven columns of six have as many cells as a board, and would be misread.
-fn check_rows(cell: &str) -> Result<(), Fault> {
-    match serde_json::from_str::<Vec<Vec<Value>>>(cell) {
-        Ok(rows) if rows.iter().any(|row| row.len() != WIDTH) => {
-            let widths = rows.iter().map(Vec::len).find(|&width| width != WIDTH);
-            Err(Fault::Shape(format!("a row of {}", widths.unwrap_or_default())))
-        }
-        _ => Ok(()),
+fn check_rows(cell: &str, shape: Shape) -> Result<(), Fault> {
+    let rows = serde_json::from_str::<Vec<Vec<Value>>>(cell).unwrap_or_default();
+    match rows.iter().map(Vec::len).find(|&width| width != shape.columns()) {
+        Some(width) => Err(Fault::Shape(shape, format!("a row of {width}"))),
+        None => Ok(()),
     }
 }
 

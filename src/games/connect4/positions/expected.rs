@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use crate::games::connect4::bits::WIDTH;
+use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::{Cancelled, Query};
 use crate::games::connect4::{Board, Column, Score};
 
 /// The score of each column, with none for a full one.
-pub(super) type ColumnScores = [Option<Score>; WIDTH];
+pub(super) type ColumnScores = Vec<Option<Score>>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Expected {
@@ -44,7 +44,7 @@ impl Solution {
     /// Solves as much as it takes to check what is `expected`, and each column if `all_moves`.
     pub(crate) fn find(
         mut query: Query<'_>,
-        board: &Board,
+        board: &Board<Shape>,
         expected: &Expected,
         all_moves: bool,
     ) -> Result<Solution, Cancelled> {
@@ -57,7 +57,8 @@ impl Solution {
             None => query.best_moves(board).map(|(score, best)| (score, Some(best)))?,
         };
         let score_of = |index| moves.iter().find(|it| it.0.index() == index).map(|it| it.1);
-        Ok(Solution { score, columns: all_moves.then(|| std::array::from_fn(score_of)), best })
+        let columns = all_moves.then(|| (0..board.shape().columns()).map(score_of).collect());
+        Ok(Solution { score, columns, best })
     }
 }
 
@@ -67,21 +68,19 @@ impl Expected {
     }
 
     pub(super) fn scores(&self) -> impl Iterator<Item = Score> {
-        self.score.into_iter().chain(self.columns.into_iter().flatten().flatten())
+        self.score.into_iter().chain(self.columns.iter().flatten().flatten().copied())
     }
 
     /// The first answer that is wrong, or failing that, the first that is off only in size.
     pub(super) fn difference(&self, solution: &Solution) -> Option<Difference> {
-        let best_column = self.columns.into_iter().flatten().flatten().max();
+        let best_column = self.columns.iter().flatten().flatten().copied().max();
         let overall = [self.score, best_column].into_iter().flatten();
         let overall =
             overall.filter_map(|expected| compare(Some(solution.score), Some(expected), None));
-        let columns =
-            solution.columns.zip(self.columns).into_iter().flat_map(|(actual, expected)| {
-                Column::all().filter_map(move |it| {
-                    compare(actual[it.index()], expected[it.index()], Some(it))
-                })
-            });
+        let columns = solution.columns.iter().flatten().zip(self.columns.iter().flatten());
+        let columns = columns.enumerate().filter_map(|(index, (&actual, &expected))| {
+            compare(actual, expected, Some(Column::from_index(index)))
+        });
         let others = [self.wrong_outcome(solution), self.wrong_move(solution)];
         let differences =
             overall.chain(columns).chain(others.into_iter().flatten().map(Difference::Wrong));

@@ -5,11 +5,15 @@ use std::collections::HashSet;
 
 use crate::error::Error;
 use crate::game::Seat;
-use crate::games::connect4::bits::{self, ALL_CELLS, BOTTOM_ROW, HEIGHT, STRIDE, WIDTH};
-use crate::games::connect4::{Board, Column, State};
+use crate::games::connect4::shape::Shape;
+use crate::games::connect4::{Bits, Board, Classic, Column, Geometry, State};
+
+/// More than Connect 4 has ways to stack its discs. On a larger board, the search for an order could
+/// go on for days.
+const MOST_DEAD_ENDS: usize = 1 << 20;
 
 /// The cells of the first player, and those of the second.
-pub(super) type Discs = [u64; 2];
+pub(super) type Discs = [u128; 2];
 
 /// The order in which the cells of a board are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +34,14 @@ pub(crate) enum Unreachable {
          or one more"
     )]
     Counts(u32, u32),
-    #[error("both players have four in a line")]
+    #[error("both players have a winning line")]
     TwoWinners,
-    #[error("play went on after four in a line")]
+    #[error("play went on after a winning line")]
     PlayedOn,
     #[error("its discs cannot be dropped with the players taking turns")]
     NoOrder,
+    #[error("its discs may have an order of moves, but none was found in time; give the moves")]
+    OrderNotFound,
 }
 
 impl Order {
@@ -45,10 +51,11 @@ impl Order {
         if has_blank { Order::Uci } else { Order::Kaggle }
     }
 
-    fn cell(self, index: usize) -> u64 {
+    fn cell(self, shape: Shape, index: usize) -> u128 {
+        let (columns, rows) = (shape.columns(), shape.rows());
         match self {
-            Order::Kaggle => bits::cell(index % WIDTH, HEIGHT - 1 - index / WIDTH),
-            Order::Uci => bits::cell(index / HEIGHT, index % HEIGHT),
+            Order::Kaggle => shape.cell(index % columns, rows - 1 - index / columns),
+            Order::Uci => shape.cell(index / rows, index % rows),
         }
     }
 }
@@ -73,15 +80,16 @@ fn owner(cell: &str) -> Option<Option<usize>> {
     }
 }
 
-/// The discs of a board's 42 `cells`, or the first cell that is no symbol.
+/// The discs of all a board's `cells`, or the first cell that is no symbol.
 pub(super) fn discs<'a>(
+    shape: Shape,
     cells: impl IntoIterator<Item = &'a str>,
     order: Order,
 ) -> Result<Discs, &'a str> {
     let mut discs = [0; 2];
     for (index, cell) in cells.into_iter().enumerate() {
         if let Some(player) = owner(cell).ok_or(cell)? {
-            discs[player] |= order.cell(index);
+            discs[player] |= order.cell(shape, index);
         }
     }
     Ok(discs)
@@ -92,50 +100,75 @@ impl Board {
     ///
     /// # Errors
     /// If no game leads to it.
-    pub fn from_rows(rows: &[[Option<Seat>; WIDTH]; HEIGHT]) -> Result<Board, Error> {
+    pub fn from_rows(
+        rows: &[[Option<Seat>; Classic::COLUMNS]; Classic::ROWS],
+    ) -> Result<Board, Error> {
+        Board::from_cells(Shape::CLASSIC, rows.as_flattened()).map(|board| board.cast())
+    }
+}
+
+impl Board<Shape> {
+    /// The position with these discs, row by row from the top left. Each cell has the seat that owns it.
+    ///
+    /// # Errors
+    /// If they are not as many as the cells of `shape`, or no game leads to them.
+    pub fn from_cells(shape: Shape, cells: &[Option<Seat>]) -> Result<Board<Shape>, Error> {
+        if cells.len() != shape.cells() {
+            let (due, given) = (shape.cells(), cells.len());
+            return Err(Error::usage(format!("the board has {due} cells, not {given}")));
+        }
         let mut discs = [0; 2];
-        for (index, seat) in rows.as_flattened().iter().enumerate() {
+        for (index, seat) in cells.iter().enumerate() {
             let Some(seat) = seat else { continue };
             let owned = discs.get_mut(seat.index());
             *owned.ok_or_else(|| Error::usage(format!("there is no seat {seat}")))? |=
-                Order::Kaggle.cell(index);
+                Order::Kaggle.cell(shape, index);
         }
-        reach(discs).map(|state| *state.board()).map_err(Error::usage)
+        reach(shape, discs).map(|state| *state.board()).map_err(Error::usage)
     }
 }
 
 /// A game that ends on `discs`. The same board always gives the same game.
-pub(super) fn reach(discs: Discs) -> Result<State, Unreachable> {
-    let (occupied, [first, second]) = (discs[0] | discs[1], discs.map(u64::count_ones));
-    let floating = occupied & !BOTTOM_ROW & !(occupied << 1);
+pub(super) fn reach(shape: Shape, discs: Discs) -> Result<State<Shape>, Unreachable> {
+    let (occupied, [first, second]) = (discs[0] | discs[1], discs.map(u128::count_ones));
+    let floating = occupied & !shape.bottom_row() & !(occupied << 1);
     if floating != 0 {
-        return Err(Unreachable::Floating(Column::of_cell(floating)));
+        return Err(Unreachable::Floating(shape.column_of(floating)));
     }
     if first != second && first != second + 1 {
         return Err(Unreachable::Counts(first, second));
     }
     let last = discs[usize::from(first == second)];
-    match (bits::has_four(last), bits::has_four(occupied ^ last)) {
+    match (shape.has_line(last), shape.has_line(occupied ^ last)) {
         (true, true) => return Err(Unreachable::TwoWinners),
         (false, true) => return Err(Unreachable::PlayedOn),
-        (true, false) if last_moves(last, occupied).next().is_none() => {
+        (true, false) if last_moves(shape, last, occupied).next().is_none() => {
             return Err(Unreachable::PlayedOn);
         }
         _ => {}
     }
-    retract(last, occupied, &mut HashSet::new()).ok_or(Unreachable::NoOrder)
+    let mut dead_ends = HashSet::new();
+    retract(shape, last, occupied, &mut dead_ends).ok_or(match dead_ends.len() {
+        MOST_DEAD_ENDS.. => Unreachable::OrderNotFound,
+        _ => Unreachable::NoOrder,
+    })
 }
 
 /// Takes moves back, starting with one of `last`, until the board is empty.
-fn retract(last: u64, occupied: u64, dead_ends: &mut HashSet<u64>) -> Option<State> {
+fn retract(
+    shape: Shape,
+    last: u128,
+    occupied: u128,
+    dead_ends: &mut HashSet<u128>,
+) -> Option<State<Shape>> {
     if occupied == 0 {
-        return Some(State::EMPTY);
+        return Some(State::empty(shape));
     }
-    if dead_ends.contains(&occupied) {
+    if dead_ends.contains(&occupied) || dead_ends.len() >= MOST_DEAD_ENDS {
         return None;
     }
-    let state = last_moves(last, occupied).find_map(|cell| {
-        retract(occupied ^ last, occupied ^ cell, dead_ends)?.after(Column::of_cell(cell))
+    let state = last_moves(shape, last, occupied).find_map(|cell| {
+        retract(shape, occupied ^ last, occupied ^ cell, dead_ends)?.after(shape.column_of(cell))
     });
     if state.is_none() {
         dead_ends.insert(occupied);
@@ -145,9 +178,9 @@ fn retract(last: u64, occupied: u64, dead_ends: &mut HashSet<u64>) -> Option<Sta
 
 /// The discs of `last` that may have been dropped last. The highest come first, since a column
 /// that is left tall is the usual dead end.
-fn last_moves(last: u64, occupied: u64) -> impl Iterator<Item = u64> {
-    let on_top = last & !(occupied >> 1 & ALL_CELLS);
-    let mut cells = Vec::from_iter(bits::each(on_top).filter(|cell| !bits::has_four(last ^ cell)));
-    cells.sort_by_key(|cell| Reverse(cell.trailing_zeros() as usize % STRIDE));
+fn last_moves(shape: Shape, last: u128, occupied: u128) -> impl Iterator<Item = u128> {
+    let on_top = last & !(occupied >> 1);
+    let mut cells = Vec::from_iter(on_top.each().filter(|cell| !shape.has_line(last ^ cell)));
+    cells.sort_by_key(|cell| Reverse(cell.lowest_index() % shape.stride()));
     cells.into_iter()
 }

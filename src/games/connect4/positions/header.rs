@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::cells::Line;
 use super::entry::Entry;
 use super::grid::Order;
-use crate::games::connect4::bits::{CELLS, HEIGHT, WIDTH};
+use super::spelling::Spelling;
+use crate::games::connect4::Geometry;
+use crate::games::connect4::shape::Shape;
 use crate::text::quoted;
 
 const POSITION_NAMES: [&str; 11] = [
@@ -48,17 +50,17 @@ impl Header {
     }
 
     /// The header that `line` is, if it names a column of positions: the `chosen` one, or any.
-    pub(super) fn find(line: &Line, chosen: Option<&str>) -> Option<Header> {
-        let cells = &line.cells;
+    pub(super) fn find(line: &Line, chosen: Option<&str>, shape: Shape) -> Option<Header> {
+        let (cells, many) = (&line.cells, many_cells(shape));
         // One such word makes no header of `4453,-2,opening`.
         let is_number = |cell: &String| cell.parse::<f64>().is_ok();
-        if cells.len() < CELLS && cells.iter().any(is_number)
-            || is_position(&cells[0]) && cells.len() < CELLS
+        if cells.len() < many && cells.iter().any(is_number)
+            || is_position(&cells[0], shape) && cells.len() < many
         {
             return None;
         }
         // A row of a board has three symbols, and a few more cells at most.
-        if cells.len() >= CELLS && cells.iter().take(CELLS).unique().count() < CELLS / 2 {
+        if cells.len() >= many && cells.iter().take(many).unique().count() < many / 2 {
             return None;
         }
         let header = Header::new(cells);
@@ -68,7 +70,7 @@ impl Header {
             && header.keys.iter().any(|key| !is_position_key(key))
             && !header.keys.iter().any(|key| SCORE_NAMES.iter().any(|it| key.contains(it)));
         let has_positions = header.keys.iter().any(|key| is_position_key(key));
-        (is_chosen || has_positions && !is_sentence || cells.len() >= CELLS).then_some(header)
+        (is_chosen || has_positions && !is_sentence || cells.len() >= many).then_some(header)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -127,9 +129,9 @@ impl Header {
         numbered.chunk_by(|a, b| a.0 == b.0).map(series).collect()
     }
 
-    /// The columns `a1` to `g6`, in the UCI data set's order.
-    pub(super) fn squares(&self) -> Option<(Vec<usize>, Order)> {
-        let squares = ('a'..).take(WIDTH).cartesian_product(1..=HEIGHT);
+    /// The columns such as `a1` to `g6`, in the UCI data set's order.
+    pub(super) fn squares(&self, shape: Shape) -> Option<(Vec<usize>, Order)> {
+        let squares = ('a'..).take(shape.columns()).cartesian_product(1..=shape.rows());
         let columns = squares.map(|(file, rank)| self.named(&format!("{file}{rank}")));
         Some((columns.collect::<Option<_>>()?, Order::Uci))
     }
@@ -141,9 +143,9 @@ impl Series {
     }
 
     /// Whether these are a board's cells, numbered straight through, or by row and then column.
-    pub(super) fn is_of_cells(&self) -> bool {
-        self.columns.len() == CELLS
-            && [CELLS, HEIGHT].contains(&self.leading_values)
+    pub(super) fn is_of_cells(&self, shape: Shape) -> bool {
+        self.columns.len() == shape.cells()
+            && [shape.cells(), shape.rows()].contains(&self.leading_values)
             && !self.is_of_moves()
     }
 }
@@ -152,8 +154,17 @@ pub(super) fn is_position_key(key: &str) -> bool {
     POSITION_NAMES.contains(&key)
 }
 
-pub(super) fn is_position(cell: &str) -> bool {
-    !cell.is_empty() && [false, true].into_iter().any(|it| Entry::from_cell(cell, it).is_ok())
+pub(super) fn is_position(cell: &str, shape: Shape) -> bool {
+    // On a wide board, these words are moves too.
+    let is_name =
+        ["id", "game", "name", "link", "opening"].iter().any(|it| it.eq_ignore_ascii_case(cell));
+    let is_read = |from_zero| Entry::from_cell(cell, Spelling { shape, from_zero }).is_ok();
+    !cell.is_empty() && !is_name && (is_read(false) || is_read(true))
+}
+
+/// A line of so many cells is a board or its header. Fewer could be a position and its answers.
+pub(super) fn many_cells(shape: Shape) -> usize {
+    shape.cells().max(Shape::CLASSIC.cells())
 }
 
 pub(super) fn key(name: &str) -> String {

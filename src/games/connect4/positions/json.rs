@@ -7,8 +7,9 @@ use super::cells::Row;
 use super::entry::{EMPTY_BOARD, Entry, Fault};
 use super::grid;
 use super::header::{is_position_key, key};
-use crate::games::connect4::bits::{HEIGHT, WIDTH};
-use crate::games::connect4::{Column, State};
+use super::spelling::Spelling;
+use crate::games::connect4::shape::Shape;
+use crate::games::connect4::{Geometry, State};
 use crate::text::quoted;
 
 pub(super) enum Record {
@@ -16,7 +17,7 @@ pub(super) enum Record {
     Named(Vec<(String, String)>),
     Unnamed(Row),
     /// A position of a Kaggle episode.
-    Step(State),
+    Step(State<Shape>),
 }
 
 /// Whether a line starts a JSON value, and not a title in brackets.
@@ -29,27 +30,31 @@ pub(super) fn starts_value(line: &str) -> bool {
 }
 
 /// The records of `value`, which may be one or a list of them. `chosen` is the positions' key.
-pub(super) fn records(value: &Value, chosen: Option<&str>) -> Result<Vec<Record>, Fault> {
+pub(super) fn records(
+    value: &Value,
+    chosen: Option<&str>,
+    shape: Shape,
+) -> Result<Vec<Record>, Fault> {
     let members = match value {
         Value::Object(object) => {
-            check_rules(object)?;
+            check_rules(object, shape)?;
             if let Some(Value::Array(steps)) = object.get("steps") {
-                return episode(steps);
+                return episode(steps, shape);
             }
             match inner_list(object, chosen)? {
                 Some(members) => members,
                 None => return Ok(vec![Record::Named(fields(object))]),
             }
         }
-        Value::Array(members) if members.is_empty() || !is_one_position(members) => members,
+        Value::Array(members) if members.is_empty() || !is_one_position(members, shape) => members,
         _ => return Ok(vec![Record::Unnamed(vec![text(value)])]),
     };
     let of_member = |member: &Value| match member {
-        Value::Array(cells) if !is_one_position(cells) => {
+        Value::Array(cells) if !is_one_position(cells, shape) => {
             Ok(vec![Record::Unnamed(cells.iter().map(text).collect())])
         }
         Value::Array(_) => Ok(vec![Record::Unnamed(vec![text(member)])]),
-        _ => records(member, chosen),
+        _ => records(member, chosen, shape),
     };
     members.iter().map(of_member).flatten_ok().collect()
 }
@@ -80,16 +85,20 @@ fn inner_list<'a>(
 }
 
 /// Whether `members` are the moves or the cells of one position, or the rows of one board.
-fn is_one_position(members: &[Value]) -> bool {
-    let is_small = |it: &Value| it.as_f64().is_some_and(|number| number.abs() < 10.0);
+fn is_one_position(members: &[Value], shape: Shape) -> bool {
+    let (columns, rows) = (shape.columns(), shape.rows());
+    let is_small = |it: &Value| {
+        it.as_f64()
+            .is_some_and(|number| number.abs() < 10.0 || number <= columns as f64 && number > 0.0)
+    };
     let is_row = |row: &Value| {
         row.as_array().is_some_and(|it| it.iter().all(|cell| grid::is_symbol(&text(cell))))
     };
     members.iter().all(is_small)
-        || [HEIGHT, WIDTH].contains(&members.len())
-            && members
-                .iter()
-                .all(|it| is_row(it) && it.as_array().is_some_and(|row| row.len() <= WIDTH))
+        || [rows, columns].contains(&members.len())
+            && members.iter().all(|it| {
+                is_row(it) && it.as_array().is_some_and(|row| row.len() <= columns.max(rows))
+            })
 }
 
 fn fields(object: &Map<String, Value>) -> Vec<(String, String)> {
@@ -112,14 +121,17 @@ fn text(value: &Value) -> String {
     }
 }
 
-/// Kaggle's ConnectX has other boards, and some of them have 42 cells too.
-fn check_rules(object: &Map<String, Value>) -> Result<(), Fault> {
+/// Kaggle's ConnectX has many boards, and some of them have as many cells as another.
+fn check_rules(object: &Map<String, Value>, shape: Shape) -> Result<(), Fault> {
     let rules = ["configuration", "config"].iter().find_map(|&it| object.get(it)?.as_object());
-    for (name, usual) in [("columns", WIDTH), ("rows", HEIGHT), ("inarow", 4)] {
+    for (name, usual) in
+        [("columns", shape.columns()), ("rows", shape.rows()), ("inarow", shape.inarow())]
+    {
         let given = rules.unwrap_or(object).get(name).and_then(Value::as_u64);
         if let Some(given) = given.filter(|&given| given != usual as u64) {
             return Err(Fault::Json(format!(
-                "'{name}' is {given}, but in Connect 4 it is {usual}"
+                "'{name}' is {given}, but in {} it is {usual}; name the game as connectx:{name}={given}",
+                shape.spec()
             )));
         }
     }
@@ -127,22 +139,25 @@ fn check_rules(object: &Map<String, Value>) -> Result<(), Fault> {
 }
 
 /// Each position of a Kaggle episode, by the moves that were really played.
-fn episode(steps: &[Value]) -> Result<Vec<Record>, Fault> {
-    let mut states: Vec<State> = Vec::new();
+fn episode(steps: &[Value], shape: Shape) -> Result<Vec<Record>, Fault> {
+    let mut states: Vec<State<Shape>> = Vec::new();
     for (number, step) in steps.iter().enumerate() {
         let fault = |cause: &dyn std::fmt::Display| {
             Fault::Json(format!("step {number} of the episode: {cause}"))
         };
         let cells =
             step.pointer("/0/observation/board").ok_or_else(|| fault(&"it has no board"))?;
-        let state = Entry::from_cell(&text(cells), false).map_err(|cause| fault(&cause))?.state;
+        let state = Entry::from_cell(&text(cells), Spelling::from_one(shape))
+            .map_err(|cause| fault(&cause))?
+            .state;
         let Some(&last) = states.last() else {
             states.push(state);
             continue;
         };
         // A step in which an agent failed leaves the board as it was.
         if last.board() != state.board() {
-            let next = Column::all()
+            let next = shape
+                .all_columns()
                 .filter_map(|it| last.after(it))
                 .find(|it| it.board() == state.board());
             states.push(next.ok_or_else(|| fault(&"no move leads to its board"))?);

@@ -9,9 +9,10 @@ use super::field::{Field, is_spaced};
 use super::grid::{self, Order};
 use super::header::{Header, SINGLE_MOVE_NAME, is_position, is_position_key};
 use super::options::{Options, Purpose};
+use super::spelling::Spelling;
 use crate::error::{Error, Result};
-use crate::games::connect4::Board;
-use crate::games::connect4::bits::CELLS;
+use crate::games::connect4::shape::Shape;
+use crate::games::connect4::{Board, Geometry};
 use crate::text::quoted;
 
 /// Beside one of these, a column of single moves is a game's log.
@@ -25,7 +26,7 @@ pub(super) struct Layout {
     answers: Answers,
     /// Kaggle's name for the player to move.
     mark: Option<usize>,
-    from_zero: bool,
+    spelling: Spelling,
     /// What was taken for what, unless the rows are bare moves.
     pub(super) note: Option<String>,
 }
@@ -34,13 +35,13 @@ pub(super) struct Layout {
 struct Sample<'a> {
     header: &'a Header,
     rows: &'a [&'a Row],
-    from_zero: bool,
+    spelling: Spelling,
 }
 
 impl Layout {
     /// The layout of `rows`, of which there is at least one, or why they have no single reading.
     pub(super) fn recognise(header: &Header, rows: &[&Row], options: &Options) -> Result<Layout> {
-        let sample = Sample { header, rows, from_zero: options.from_zero };
+        let sample = Sample { header, rows, spelling: options.spelling };
         let field = match &options.column {
             Some(column) => sample.chosen(column)?,
             None if header.len() == 0 => sample.unrivalled(sample.unnamed()?, options.purpose)?,
@@ -52,17 +53,17 @@ impl Layout {
         };
         let note = sample.describe(&field, &answers, options.purpose);
         let mark = header.columns(|key| key == "mark").next();
-        Ok(Layout { field, answers, mark, from_zero: options.from_zero, note })
+        Ok(Layout { field, answers, mark, spelling: options.spelling, note })
     }
 
     pub(super) fn entry(&self, row: &Row) -> Result<Entry, Fault> {
-        let entry = self.field.read(row, self.from_zero)?;
+        let entry = self.field.read(row, self.spelling)?;
         let board = entry.state.board();
         self.check_mark(row, board)?;
-        Ok(Entry { expected: self.answers.read(row, board, self.from_zero)?, ..entry })
+        Ok(Entry { expected: self.answers.read(row, board, self.spelling)?, ..entry })
     }
 
-    fn check_mark(&self, row: &Row, board: &Board) -> Result<(), Fault> {
+    fn check_mark(&self, row: &Row, board: &Board<Shape>) -> Result<(), Fault> {
         let mover = board.to_move().number();
         match self.mark.and_then(|column| cell(row, column)) {
             Some(mark @ ("1" | "2")) if !board.is_over() && mark != mover.to_string() => {
@@ -74,6 +75,10 @@ impl Layout {
 }
 
 impl Sample<'_> {
+    fn shape(&self) -> Shape {
+        self.spelling.shape
+    }
+
     /// The position that is in the column `name`, or that starts there.
     fn chosen(&self, name: &str) -> Result<Field> {
         let width = self.rows.iter().map(|row| row.len()).max().unwrap_or_default();
@@ -96,7 +101,11 @@ impl Sample<'_> {
 
     fn unnamed(&self) -> Result<Field> {
         let ends_otherwise = |row: &&Row| {
-            row.split_last().is_some_and(|(last, moves)| is_spaced(moves) && last.len() > 1)
+            row.split_last().is_some_and(|(last, moves)| {
+                is_spaced(moves, self.shape())
+                    && self.spelling.symbol(last).is_none()
+                    && !last.is_empty()
+            })
         };
         if let Some(grid) = self.unnamed_grid()? {
             Ok(grid)
@@ -182,7 +191,7 @@ impl Sample<'_> {
             .suggest(
                 "give each row its whole position, or name the column of positions with --column",
             )),
-            None if self.rows.iter().all(|row| is_position(&row[0]))
+            None if self.rows.iter().all(|row| is_position(&row[0], self.shape()))
                 && !is_of_games
                 && self.has_long(0)
                 && !(1..self.header.len()).any(|column| self.has_long(column)) =>
@@ -199,15 +208,17 @@ impl Sample<'_> {
     /// The positions that the header spreads over several columns.
     fn spread(&self) -> Vec<Field> {
         let series = self.header.series().into_iter().filter_map(|series| match series {
-            _ if series.is_of_cells() => Some(self.grid(series.columns)),
+            _ if series.is_of_cells(self.shape()) => Some(self.grid(series.columns)),
             _ => series.is_of_moves().then_some(Field::MovePerCell(series.columns)),
         });
         series
-            .chain(self.header.squares().map(|(cells, order)| Field::Grid(cells, order)))
+            .chain(
+                self.header.squares(self.shape()).map(|(cells, order)| Field::Grid(cells, order)),
+            )
             .collect()
     }
 
-    /// The 42 cells in a row that make boards, where other numbers may stand before or after them.
+    /// The cells in a row that make boards, where other numbers may stand before or after them.
     fn unnamed_grid(&self) -> Result<Option<Field>> {
         let grids = (0..self.rows[0].len()).filter_map(|start| self.grid_from(start));
         let grids = grids.max_set_by_key(|grid| self.boards(grid).flatten().count());
@@ -216,13 +227,16 @@ impl Sample<'_> {
                 .take(MOST_NAMES_SHOWN)
                 .map(|it| self.header.label(it.columns()[0]))
                 .join(" or ");
-            Error::failed(format!("the {CELLS} cells of a board could start at {starts}"))
-                .suggest("say which with --column")
+            Error::failed(format!(
+                "the {} cells of a board could start at {starts}",
+                self.shape().cells()
+            ))
+            .suggest("say which with --column")
         })
     }
 
     fn grid_from(&self, start: usize) -> Option<Field> {
-        let columns = start..start + CELLS;
+        let columns = start..start + self.shape().cells();
         let has_symbols = |row: &&&Row| {
             row.get(columns.clone()).is_some_and(|cells| cells.iter().all(|it| grid::is_symbol(it)))
         };
@@ -239,13 +253,17 @@ impl Sample<'_> {
     /// Seven such cells after the first are not its scores: no first move loses to every reply.
     fn move_per_cell(&self, start: usize) -> Option<Field> {
         let rests = || self.rows.iter().map(|row| row.get(start..).unwrap_or_default());
-        let fits = |rest: &[String]| rest.len() == 1 || rest.iter().all(|it| it.len() <= 1);
-        let columns = (start..=start + CELLS).collect();
-        (rests().any(is_spaced) && rests().all(fits)).then_some(Field::MovePerCell(columns))
+        let fits = |rest: &[String]| {
+            rest.len() == 1
+                || rest.iter().all(|it| it.is_empty() || self.spelling.symbol(it).is_some())
+        };
+        let columns = (start..=start + self.shape().cells()).collect();
+        (rests().any(|it| is_spaced(it, self.shape())) && rests().all(fits))
+            .then_some(Field::MovePerCell(columns))
     }
 
-    fn boards(&self, field: &Field) -> impl Iterator<Item = Option<Board>> {
-        self.rows.iter().map(|row| Some(*field.read(row, self.from_zero).ok()?.state.board()))
+    fn boards(&self, field: &Field) -> impl Iterator<Item = Option<Board<Shape>>> {
+        self.rows.iter().map(|row| Some(*field.read(row, self.spelling).ok()?.state.board()))
     }
 
     /// Whether `column` has a position of more moves than a score has digits.
@@ -259,7 +277,10 @@ impl Sample<'_> {
 
     fn is_single_move(&self, field: &Field) -> bool {
         let &Field::Cell(column) = field else { return false };
-        let is_move = |text: &str| text.trim_end_matches(".0").trim_start_matches('-').len() <= 1;
+        let is_move = |text: &str| {
+            let text = text.trim_end_matches(".0").trim_start_matches('-');
+            text.is_empty() || self.spelling.symbol(text).is_some()
+        };
         (self.header.key(column) == SINGLE_MOVE_NAME || self.header.has_any(&PLY_NAMES))
             && self.rows.iter().all(|row| cell(row, column).is_none_or(is_move))
             && self.rows.iter().any(|row| cell(row, column) != Some("-"))
@@ -275,17 +296,17 @@ impl Sample<'_> {
         let next = field.columns().iter().max().map_or(0, |last| last + 1);
         Ok(match field {
             Field::Grid(_, order) => {
-                let answers = Answers::named(self.header, self.rows[0])?;
+                let answers = Answers::named(self.header, self.rows[0], self.shape())?;
                 answers.after_board(next, self.rows[0], *order == Order::Uci)
             }
-            _ if self.header.len() > 1 => Answers::named(self.header, self.rows[0])?,
+            _ if self.header.len() > 1 => Answers::named(self.header, self.rows[0], self.shape())?,
             Field::MovePerCell(_) => Answers::default(),
             _ => Answers::unnamed(next),
         })
     }
 
     fn describe(&self, field: &Field, answers: &Answers, purpose: Purpose) -> Option<String> {
-        let mut roles = answers.roles(self.rows);
+        let mut roles = answers.roles(self.rows, self.shape());
         let is_unchecked = roles.is_empty() && purpose != Purpose::Openings;
         let role = match field {
             Field::Grid(_, Order::Kaggle) => "the board, row by row from the top",

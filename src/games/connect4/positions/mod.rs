@@ -18,6 +18,7 @@ mod options;
 mod problems;
 mod reader;
 mod source;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -30,3 +31,4 @@ pub(crate) use problems::{Message, Problems};
 #[cfg(any(test, fuzzing))]
 pub(crate) use reader::read_text;
 pub(crate) use source::Source;
+pub(crate) use spelling::Spelling;

@@ -1,13 +1,13 @@
 //! What the user says about a list, and what it is read for.
 
 use super::entry::{Entry, Fault};
+use super::spelling::Spelling;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     /// The name or number of the column that holds the positions.
     pub(crate) column: Option<String>,
-    /// Whether moves in digits count the columns from 0.
-    pub(crate) from_zero: bool,
+    pub(crate) spelling: Spelling,
     pub(crate) purpose: Purpose,
 }
 

@@ -171,7 +171,7 @@ impl<'a> Problems<'a> {
     /// Tells what is left to tell, and is an error unless all went well.
     pub(crate) fn finish(mut self) -> Result<()> {
         if self.has_unchecked_columns {
-            let note = "of each position's seven scores only the best was checked; \
+            let note = "of the scores of each position's moves only the best was checked; \
                         'solve --all-moves' checks them all";
             (self.tell)(Message::Note(note));
         }
@@ -204,8 +204,8 @@ impl<'a> Problems<'a> {
                 Some("If all the columns count from 0, the others were misread too.")
             }
             Some(Kind { cause: Cause::Contradiction, .. }) => Some(
-                "A score is for the side to move: 0 for a draw, and otherwise 22 less the winner's \
-                 discs. If the columns of the moves count from 0, add --from-zero.",
+                "A score is for the side to move: 0 for a draw, and otherwise 1 more than half the \
+                 cells that are free at the end. If the columns of the moves count from 0, add --from-zero.",
             ),
             Some(_) if !self.counts_from_zero => {
                 Some("If the positions are in another column, name it with --column.")

@@ -145,16 +145,19 @@ impl<'a> Reader<'a> {
         if line.is_blank() {
             return Ok(());
         }
-        if let Some(header) = Header::find(&line, self.options.column.as_deref()) {
+        let shape = self.options.spelling.shape;
+        if let Some(header) = Header::find(&line, self.options.column.as_deref(), shape) {
             return self.begin_table(header, Some(line));
         }
         if !self.has_begun {
-            if is_title(&line) && self.titles.len() < MAX_TITLE_LINES {
+            if is_title(&line, shape) && self.titles.len() < MAX_TITLE_LINES {
                 self.titles.push((number, line));
                 return Ok(());
             }
-            let title =
-                self.titles.pop_if(|(_, title)| is_header_of(title, &line)).map(|(_, title)| title);
+            let title = self
+                .titles
+                .pop_if(|(_, title)| is_header_of(title, &line, shape))
+                .map(|(_, title)| title);
             self.begin_table(
                 title.as_ref().map(|it| Header::new(&it.cells)).unwrap_or_default(),
                 title,
@@ -172,13 +175,15 @@ impl<'a> Reader<'a> {
         if self.header_line.is_some() || !self.has_begun {
             self.begin_table(Header::default(), None)?;
         }
-        let records = match json::records(value, self.options.column.as_deref()) {
-            Ok(records) => records,
-            Err(fault) => {
-                self.rows.push((Place::Line(line), Err(fault)));
-                return Ok(());
-            }
-        };
+        let records =
+            match json::records(value, self.options.column.as_deref(), self.options.spelling.shape)
+            {
+                Ok(records) => records,
+                Err(fault) => {
+                    self.rows.push((Place::Line(line), Err(fault)));
+                    return Ok(());
+                }
+            };
         let is_alone = numbers.is_none() && records.len() == 1;
         for (record, number) in records.into_iter().zip(numbers.unwrap_or(&mut (1..))) {
             let place = if is_alone { Place::Line(line) } else { Place::Record { line, number } };
@@ -259,7 +264,7 @@ impl<'a> Reader<'a> {
         };
         let items = Vec::from_iter(rows.into_iter().map(item));
         if is_first {
-            check_counting(&items)?;
+            check_counting(&items, self.options.spelling.shape.columns())?;
         }
         self.batch.items.extend(items);
         Ok(())
@@ -273,9 +278,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Refuses a list with a 0 and no 7, whose lines without a 0 would be read as other positions.
-fn check_counting(items: &[Item]) -> Result<()> {
-    let could_be_from_zero = |entry: &Entry| entry.moves.bytes().all(|it| b"-123456".contains(&it));
+/// Refuses a list with a 0 and no move in the last of its `columns`, whose lines without a 0 would be read as other positions.
+fn check_counting(items: &[Item], columns: usize) -> Result<()> {
+    let fits = |it: char| it == '-' || it.to_digit(10).is_some_and(|digit| digit < columns as u32);
+    let could_be_from_zero = |entry: &Entry| entry.moves.chars().all(fits);
     let accepted = || items.iter().filter_map(|item| item.entry.as_ref().ok());
     let zero = items.iter().find_map(|item| match &item.entry {
         Err(Fault::CountsFromZero(moves)) => Some((item.place, moves)),
@@ -286,8 +292,8 @@ fn check_counting(items: &[Item]) -> Result<()> {
             if accepted().next().is_some() && accepted().all(could_be_from_zero) =>
         {
             Err(Error::failed(format!(
-                "{} on {place} has a 0, and no position has a 7, so the columns seem to count \
-                 from 0",
+                "{} on {place} has a 0, and no position has a {columns}, so the columns seem to \
+                 count from 0",
                 quoted(moves)
             ))
             .suggest("if so, add --from-zero"))

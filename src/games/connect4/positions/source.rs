@@ -62,7 +62,7 @@ impl Source {
             Source::Arguments(arguments) => {
                 let item = |(text, number): (&String, _)| Item {
                     place: Place::Argument(number),
-                    entry: Entry::from_cell(text.trim(), options.from_zero)
+                    entry: Entry::from_cell(text.trim(), options.spelling)
                         .and_then(|it| options.purpose.admit(it)),
                 };
                 return take(arguments.iter().zip(1..).map(item).collect());

@@ -5,15 +5,20 @@ use proptest::prelude::*;
 
 use super::grid::{self, Unreachable};
 use super::options::Purpose;
-use super::{Options, read_text};
+use super::{Options, Spelling, read_text};
 use crate::dice::Dice;
 use crate::game::Seat;
 use crate::games::connect4::solver::successors;
-use crate::games::connect4::{Board, Column, Solver, State, bits};
+use crate::games::connect4::{Bits, Board, Classic, Column, Geometry, Solver, State, Variant};
+use crate::games::connectx::Shape;
 
 /// The moves of each position of `text` or its fault, or else why the whole is refused.
 fn read_with(text: &str, column: Option<&str>, from_zero: bool) -> String {
-    let options = Options { column: column.map(str::to_owned), from_zero, ..Options::default() };
+    read_on(text, column, Spelling { shape: Shape::CLASSIC, from_zero })
+}
+
+fn read_on(text: &str, column: Option<&str>, spelling: Spelling) -> String {
+    let options = Options { column: column.map(str::to_owned), spelling, ..Options::default() };
     match read_text(text, &options) {
         Ok((items, _)) => items
             .into_iter()
@@ -28,7 +33,7 @@ fn read(text: &str) -> String {
 }
 
 fn kaggle_cells(board: &Board) -> Vec<usize> {
-    let cells = (1..=6).rev().cartesian_product(Column::all());
+    let cells = (1..=6).rev().cartesian_product(Classic.all_columns());
     cells.map(|(row, column)| board.disc(column, row).map_or(0, Seat::number)).collect()
 }
 
@@ -37,16 +42,16 @@ fn kaggle(moves: &str) -> String {
 }
 
 fn uci(board: &Board) -> String {
-    let cells = Column::all().cartesian_product(1..=6);
+    let cells = Classic.all_columns().cartesian_product(1..=6);
     cells
         .map(|(column, row)| ["b", "x", "o"][board.disc(column, row).map_or(0, Seat::number)])
         .join(",")
 }
 
-fn discs(board: &Board) -> grid::Discs {
+fn discs(board: &Board<impl Variant>) -> grid::Discs {
     match board.to_move() {
-        Seat::FIRST => [board.mover(), board.opponent()],
-        _ => [board.opponent(), board.mover()],
+        Seat::FIRST => [board.mover().into(), board.opponent().into()],
+        _ => [board.opponent().into(), board.mover().into()],
     }
 }
 
@@ -212,12 +217,15 @@ fn a_board_is_reached_exactly_if_some_game_reaches_it() {
     let (mut played, mut stacked) = (HashSet::from([Board::new()]), HashSet::from([[0, 0]]));
     for _ in 0..6 {
         played = played.iter().flat_map(successors).map(|(_, next)| next).collect();
-        let stack = |[a, b]: [u64; 2]| {
-            bits::each(bits::playable(a | b)).flat_map(move |cell| [[a | cell, b], [a, b | cell]])
+        let stack = |[a, b]: [u128; 2]| {
+            Shape::CLASSIC
+                .playable(a | b)
+                .each()
+                .flat_map(move |cell| [[a | cell, b], [a, b | cell]])
         };
         stacked = stacked.into_iter().flat_map(stack).collect();
         let reached = stacked.iter().filter_map(|&wanted| {
-            let board = *grid::reach(wanted).ok()?.board();
+            let board = grid::reach(Shape::CLASSIC, wanted).ok()?.board().cast::<Classic>();
             assert_eq!(discs(&board), wanted);
             Some(board)
         });
@@ -230,7 +238,7 @@ fn a_board_is_reached_exactly_if_some_game_reaches_it() {
 fn every_board_of_random_games_reads_back_in_both_orders() {
     let mut dice = Dice::new(1);
     for _ in 0..60 {
-        let mut state = State::EMPTY;
+        let mut state = State::empty(Classic);
         while !state.board().is_over() {
             // Putting off the win makes long games.
             let (board, moves) = (*state.board(), state.board().legal_moves());
@@ -250,7 +258,10 @@ fn every_board_of_random_games_reads_back_in_both_orders() {
 fn an_unreachable_board_is_refused_with_the_reason() {
     let reach = |columns: &[&str]| {
         let cells = columns.iter().map(|column| format!("{column:b<6}")).join("");
-        grid::reach(grid::discs(cells.split_inclusive(|_| true), grid::Order::Uci).unwrap())
+        grid::reach(
+            Shape::CLASSIC,
+            grid::discs(Shape::CLASSIC, cells.split_inclusive(|_| true), grid::Order::Uci).unwrap(),
+        )
     };
     let cases = [
         (&["x", "bo"][..], Unreachable::Floating(Column::from_index(1))),
@@ -289,4 +300,36 @@ proptest! {
             prop_assert!(last.is_err() || last.is_ok_and(|entry| entry.moves == "1234567"));
         }
     }
+}
+
+#[test]
+fn a_wide_board_s_columns_are_letters_or_numbers_set_apart() {
+    let shape = Shape::new(12, 2, 4).unwrap();
+    let read = |text, from_zero| read_on(text, None, Spelling { shape, from_zero });
+    for text in [
+        "k4j",
+        "11 4 10",
+        "[11, 4, 10]",
+        "11,4,10",
+        "id,moves\n7,11-4-10",
+        "m1,m2,m3,url\n11,4,10,",
+    ] {
+        assert_eq!(read(text, false), "k4j", "{text}");
+    }
+    assert_eq!(read("10 3 9", true), "k4j");
+    assert_eq!(read("11", false), "11");
+    let board = format!("{}1,2", "0,".repeat(22));
+    assert_eq!(read(&board, false), "kl");
+    for (text, fault) in
+        [("44a", "a could be column 1 or column 10"), ("410", "1 to 9, or a to l"), ("m", "a to l")]
+    {
+        assert!(read(text, false).contains(fault), "{text}: {}", read(text, false));
+    }
+}
+
+#[test]
+fn a_narrow_board_s_whole_game_is_not_guessed_to_be_its_cells() {
+    let spelling = Spelling::from_one(Shape::new(2, 2, 3).unwrap());
+    assert!(read_on("1221", None, spelling).contains("could be a game's moves or a board's cells"));
+    assert_eq!(read_on("0010 0\n12 0 0 0", None, spelling), "1 12");
 }

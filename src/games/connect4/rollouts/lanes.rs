@@ -6,8 +6,8 @@
 use std::array::from_fn;
 
 use crate::dice::Dice;
-use crate::games::connect4::bits::{self, ALL_CELLS, BOTTOM_ROW, STRIDE, WIDTH};
-use crate::games::connect4::board::Board;
+use crate::games::connect4::bits::Bits;
+use crate::games::connect4::geometry::Geometry;
 
 /// One AVX2 vector keeps the processor busy, and more would idle longer at the end of a batch.
 const LANES: usize = 4;
@@ -16,10 +16,10 @@ const LANES: usize = 4;
 /// play further beyond the end.
 const DROPS_PER_STEP: usize = 4;
 
-struct Lanes {
+struct Lanes<B> {
     random: [u64; LANES],
-    mover: [u64; LANES],
-    occupied: [u64; LANES],
+    mover: [B; LANES],
+    occupied: [B; LANES],
     /// 1 while the seat that began is to move, and otherwise −1.
     sign: [i64; LANES],
     /// Each lane has its own quota, since a shared one would favour short games.
@@ -29,44 +29,50 @@ struct Lanes {
 
 /// As [`rollouts::lead`](super::lead), with the games shared among the lanes.
 #[inline(always)]
-pub(super) fn lead(start: &Board, games: u32, dice: &mut Dice) -> i64 {
+pub(super) fn lead<G: Geometry>(
+    geometry: G,
+    start: [G::Bits; 2],
+    games: u32,
+    dice: &mut Dice,
+) -> i64 {
     let mut lanes = Lanes {
         random: from_fn(|_| seed(dice)),
-        mover: [start.mover(); LANES],
-        occupied: [start.occupied(); LANES],
+        mover: [start[0]; LANES],
+        occupied: [start[1]; LANES],
         sign: [1; LANES],
         games_left: from_fn(|lane| (u64::from(games) + lane as u64) / LANES as u64),
         lead: [0; LANES],
     };
-    while lanes.step(start) {}
+    while lanes.step(geometry, start) {}
     lanes.lead.iter().sum()
 }
 
-impl Lanes {
+impl<B: Bits> Lanes<B> {
     /// Plays a little in each lane, starts again in those whose game has ended, and says whether
     /// any has games left.
     #[inline(always)]
-    fn step(&mut self, start: &Board) -> bool {
+    fn step(&mut self, geometry: impl Geometry<Bits = B>, start: [B; 2]) -> bool {
         let mut games_left = 0;
         for lane in 0..LANES {
             let (mut mover, mut occupied) = (self.mover[lane], self.occupied[lane]);
             let (mut sign, mut result, mut undecided) = (self.sign[lane], 0, u64::MAX);
             for _ in 0..DROPS_PER_STEP {
                 // A full column costs a drop but not the turn, so the others stay equally likely.
-                let cell = (occupied + BOTTOM_ROW) & random_column(&mut self.random[lane]);
-                let (moved, won) = (mask(cell != 0), mask(bits::has_four(mover | cell)));
+                let cell = (occupied + geometry.bottom_row())
+                    & random_column(geometry, &mut self.random[lane]);
+                let (moved, won) = (mask(cell.any()), mask(geometry.has_line(mover | cell)));
                 result |= sign & (won & undecided) as i64;
                 undecided &= !won;
-                mover ^= occupied & moved;
+                mover = mover ^ (occupied & B::all_if(cell.any()));
                 occupied |= cell;
                 sign = (sign ^ moved as i64) | 1;
             }
-            let over = !undecided | mask(occupied == ALL_CELLS);
+            let over = !undecided | mask(occupied == geometry.all_cells());
             let counts = mask(self.games_left[lane] != 0);
             self.lead[lane] += result & counts as i64;
             self.games_left[lane] -= over & counts & 1;
-            self.mover[lane] = blend(over, start.mover(), mover);
-            self.occupied[lane] = blend(over, start.occupied(), occupied);
+            self.mover[lane] = blend(over, start[0], mover);
+            self.occupied[lane] = blend(over, start[1], occupied);
             self.sign[lane] = blend(over, 1, sign as u64) as i64;
             games_left |= self.games_left[lane];
         }
@@ -83,12 +89,12 @@ fn seed(dice: &mut Dice) -> u64 {
 /// The cells of a random column. The generator is Marsaglia's multiply-with-carry, which needs
 /// only the 32-bit multiplication that vectors have.
 #[inline(always)]
-fn random_column(state: &mut u64) -> u64 {
+fn random_column<G: Geometry>(geometry: G, state: &mut u64) -> G::Bits {
     const MULTIPLIER: u64 = 4_294_883_355;
     const LOW_HALF: u64 = u32::MAX as u64;
     *state = (*state & LOW_HALF) * MULTIPLIER + (*state >> 32);
-    let column = ((*state & LOW_HALF) * WIDTH as u64) >> 32;
-    bits::column_cells(0) << (column * STRIDE as u64)
+    let column = ((*state & LOW_HALF) * geometry.columns() as u64) >> 32;
+    geometry.cells_of_index(0).up(column as usize * geometry.stride())
 }
 
 /// All ones, or all zeros.
@@ -98,6 +104,7 @@ fn mask(condition: bool) -> u64 {
 }
 
 #[inline(always)]
-fn blend(mask: u64, if_set: u64, if_clear: u64) -> u64 {
+fn blend<B: Bits>(mask: u64, if_set: B, if_clear: B) -> B {
+    let mask = B::truncated(i128::from(mask as i64) as u128);
     if_set & mask | if_clear & !mask
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Neg;
 
-use crate::games::connect4::score::win_at;
-
 /// The range, with both ends, in which a score is known to lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Bounds {
@@ -12,7 +10,8 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    pub const UNKNOWN: Bounds = Bounds { lower: -win_at(0), upper: win_at(0) };
+    /// No board has room for a greater score.
+    pub const UNKNOWN: Bounds = Bounds { lower: -64, upper: 64 };
 
     /// Takes in the result of asking whether the score reaches `target`.
     #[inline]

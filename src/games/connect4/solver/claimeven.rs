@@ -4,61 +4,77 @@
 //! other cell of each column. A column in which the next cell is of the kind that the follower
 //! claims has one cell too many. There is an even number of such columns, so when the leader takes
 //! one spare cell the follower takes another. If the cells that are left to the leader hold no
-//! four, the follower cannot lose.
+//! line, the follower cannot lose.
 //!
-//! The second seat claims the even rows. The first seat would run out of answers, unless it has a
+//! The top row counts as even here, whatever the height. The seat that drops the last disc, in
+//! Connect 4 the second, claims the even rows. The other would run out of answers, unless it has a
 //! threat on an odd row: it then claims the odd rows of that column, which never fills, and the
 //! even rows of the rest. Without such a threat it claims nothing, and is safe only if the leader
-//! has no four left to make.
+//! has no line left to make.
 
 use super::bounds::Bounds;
-use crate::games::connect4::bits::{self, ALL_CELLS, BOTTOM_ROW, DIRECTIONS, HEIGHT, ODD_ROWS};
+use crate::games::connect4::{Bits, Geometry};
 
 /// A lower bound on the score of `follower`, who has just moved and has `threats`, against a
-/// leader who cannot win at once. `FIRST` says whether the follower is the first seat.
+/// leader who cannot win at once. `ODD` says whether the odd rows fall to the follower.
 #[inline(always)]
-pub(super) fn floor<const FIRST: bool>(follower: u64, occupied: u64, threats: u64) -> i64 {
-    let buried = ALL_CELLS & !occupied & !bits::playable(occupied);
-    let claimed = buried & if FIRST { rows_for_first_seat(threats & buried) } else { !ODD_ROWS };
-    let left = left_to_leader(follower, claimed, threats);
-    // An upright four is stopped from above, unless two of its discs are there already.
-    let upright = bits::four_starts(left, 1) & (occupied >> 1);
-    let may_lose = (upright | slanted_or_level_fours(left)) != 0;
+pub(super) fn floor<G: Geometry, const ODD: bool>(
+    geometry: G,
+    follower: G::Bits,
+    occupied: G::Bits,
+    threats: G::Bits,
+) -> i64 {
+    let buried = geometry.all_cells() & !occupied & !geometry.playable(occupied);
+    let rows =
+        if ODD { rows_for_odd_seat(geometry, threats & buried) } else { !geometry.odd_rows() };
+    let claimed = buried & rows;
+    let left = left_to_leader(geometry, follower, claimed, threats);
+    // An upright line is stopped from above, unless all but two of its discs are there already.
+    let is_begun = match geometry.inarow().checked_sub(3) {
+        Some(above_first) => occupied.down(above_first),
+        None => geometry.all_cells(),
+    };
+    let upright = geometry.line_starts(left, 1) & is_begun;
+    let may_lose = (upright | slanted_or_level_lines(geometry, left)).any();
 
-    let wins = !FIRST && slanted_or_level_fours(follower | claimed) != 0;
-    let discs_spared = never_filled(claimed, threats).count_ones().div_ceil(2);
-    if may_lose { Bounds::UNKNOWN.lower.into() } else { discs_spared.max(wins.into()).into() }
+    let wins = !ODD && slanted_or_level_lines(geometry, follower | claimed).any();
+    let discs_spared = never_filled(geometry, claimed, threats).count().div_ceil(2);
+    if may_lose { Bounds::UNKNOWN.lower.into() } else { discs_spared.max(wins.into()) as i64 }
 }
 
 /// The leader's discs, and the cells that the leader may still get.
 #[inline(always)]
-pub(super) fn left_to_leader(follower: u64, claimed: u64, threats: u64) -> u64 {
-    ALL_CELLS & !(follower | claimed | never_filled(claimed, threats))
+pub(super) fn left_to_leader<G: Geometry>(
+    geometry: G,
+    follower: G::Bits,
+    claimed: G::Bits,
+    threats: G::Bits,
+) -> G::Bits {
+    geometry.all_cells() & !(follower | claimed | never_filled(geometry, claimed, threats))
 }
 
 /// Each claimed threat and the cells above it, which stay free until the follower wins.
 #[inline(always)]
-fn never_filled(claimed: u64, threats: u64) -> u64 {
+fn never_filled<G: Geometry>(geometry: G, claimed: G::Bits, threats: G::Bits) -> G::Bits {
     let wins = claimed & threats;
-    (((BOTTOM_ROW << HEIGHT) - wins) | wins) & ALL_CELLS
+    ((geometry.top_row().up(1) - wins) | wins) & geometry.all_cells()
 }
 
 #[inline(always)]
-fn rows_for_first_seat(buried_threats: u64) -> u64 {
-    let odd_threats = buried_threats & ODD_ROWS;
-    let leftmost = odd_threats & odd_threats.wrapping_neg();
-    // It is on the third row or the fifth.
-    let foot = (leftmost >> 2 | leftmost >> 4) & BOTTOM_ROW;
-    let column = (foot << HEIGHT) - foot;
-    if odd_threats == 0 { 0 } else { !ODD_ROWS ^ column }
+fn rows_for_odd_seat<G: Geometry>(geometry: G, buried_threats: G::Bits) -> G::Bits {
+    let odd_threats = buried_threats & geometry.odd_rows();
+    // Adding a cell carries into the spare bit over its column.
+    let over = (geometry.all_cells() + odd_threats.lowest()) & !geometry.all_cells();
+    let column = over - over.down(geometry.rows());
+    if odd_threats.any() { !geometry.odd_rows() ^ column } else { G::Bits::NONE }
 }
 
 #[inline(always)]
-fn slanted_or_level_fours(cells: u64) -> u64 {
-    let [_, across, falling, rising] = DIRECTIONS;
-    bits::four_starts(cells, across)
-        | bits::four_starts(cells, falling)
-        | bits::four_starts(cells, rising)
+fn slanted_or_level_lines<G: Geometry>(geometry: G, cells: G::Bits) -> G::Bits {
+    let [_, across, falling, rising] = geometry.directions();
+    geometry.line_starts(cells, across)
+        | geometry.line_starts(cells, falling)
+        | geometry.line_starts(cells, rising)
 }
 
 #[cfg(test)]
@@ -66,29 +82,41 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::games::connect4::Board;
-    use crate::games::connect4::solver::testing::{Minimax, quiet_boards};
+    use crate::games::connect4::solver::testing::{Minimax, quiet_boards, quiet_endings, shapes};
+    use crate::games::connect4::{Board, Variant};
 
-    fn floor_of_last_mover(board: &Board) -> i32 {
-        let (follower, occupied) = (board.opponent(), board.occupied());
-        let floor = if board.plies() % 2 == 1 { floor::<true> } else { floor::<false> };
-        floor(follower, occupied, bits::winning_cells(follower, occupied)) as i32
+    /// The floor of the seat that has just moved, unless there is none.
+    fn floor_of<G: Variant>(board: &Board<G>) -> Option<i32> {
+        let (geometry, follower, occupied) = (board.geometry(), board.opponent(), board.occupied());
+        let is_odd = !geometry.has_odd_rows(board.plies());
+        let floor = if is_odd { floor::<G, true> } else { floor::<G, false> };
+        let floor = floor(geometry, follower, occupied, geometry.winning_cells(follower, occupied));
+        Some(floor as i32).filter(|&it| it != Bounds::UNKNOWN.lower)
+    }
+
+    /// The seats and the floors that come up as the exact score.
+    fn check(boards: impl Iterator<Item = Board<impl Variant>>) -> HashSet<(usize, i32)> {
+        let floors = boards.filter_map(|board| Some((board, floor_of(&board)?)));
+        let tight = floors.filter_map(|(board, floor)| {
+            let score = -Minimax::default().score(&board);
+            assert!(floor <= score, "{board:?} scores {score}, not {floor}");
+            (floor == score).then_some((board.plies() % 2, floor))
+        });
+        tight.collect()
     }
 
     #[test]
     fn the_floor_is_never_above_the_score() {
-        let mut tight = HashSet::new();
-        for board in quiet_boards(28..42, 500) {
-            let floor = floor_of_last_mover(&board);
-            if floor != Bounds::UNKNOWN.lower {
-                let score = -Minimax::default().score(&board);
-                assert!(floor <= score, "{board:?} scores {score}, not {floor}");
-                tight.extend((floor == score).then_some((board.plies() % 2, floor)));
-            }
-        }
+        let tight = check(quiet_boards(28..42, 500));
         // Each seat is proven a draw, a win with its last disc, and a win before that.
         for case in [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2)] {
             assert!(tight.contains(&case), "{case:?} never came up");
         }
+    }
+
+    #[test]
+    fn nor_is_it_on_any_other_shape() {
+        let tight = check(shapes().flat_map(|shape| quiet_endings(shape, 11, 40)));
+        assert!(tight.len() >= 6, "{tight:?}");
     }
 }

@@ -5,41 +5,51 @@
 
 use super::node::Node;
 use super::search::{Cancelled, Search};
+use super::table::Place;
+use crate::games::connect4::Geometry;
 
-type Visit = unsafe fn(&mut Search, &Node, i32) -> Result<i32, Cancelled>;
+type Visit<'a, G, P> =
+    unsafe fn(&mut Search<'a, G, P>, &Node<<G as Geometry>::Bits>, i32) -> Result<i32, Cancelled>;
 
-/// `Search::visit` for each seat, in instructions that this processor has.
+/// A family of instructions, from the fastest.
 #[derive(Clone, Copy)]
-pub(super) struct Kernel([Visit; 2]);
-
-/// Compiles a kernel with these x86 features, and gives it only if the processor has them all.
-#[cfg(target_arch = "x86_64")]
-macro_rules! kernel_with {
-    ($($feature:tt),+) => {{
-        $(#[target_feature(enable = $feature)])+
-        fn visit<const FIRST: bool>(search: &mut Search, node: &Node, target: i32) -> Result<i32, Cancelled> {
-            search.visit::<FIRST>(node, target)
-        }
-        let is_supported = $(is_x86_feature_detected!($feature))&&+;
-        is_supported.then_some(Kernel([visit::<true>, visit::<false>]))
-    }};
+#[cfg_attr(not(test), allow(dead_code, reason = "only a test holds the search back"))]
+pub(super) enum Instructions {
+    Avx512,
+    Avx2,
+    Portable,
 }
 
-impl Kernel {
-    const PORTABLE: Kernel = Kernel([
-        |search, node, target| search.visit::<true>(node, target),
-        |search, node, target| search.visit::<false>(node, target),
-    ]);
+/// `Search::visit` for the seats of the odd and the even rows, in instructions that this processor has.
+#[derive(Clone, Copy)]
+pub(super) struct Kernel<'a, G: Geometry, P>([Visit<'a, G, P>; 2]);
 
-    pub fn fastest() -> Kernel {
-        Kernel::vectorised().next().unwrap_or(Kernel::PORTABLE)
-    }
+/// Compiles a kernel with these x86 features, and returns it if it is `$allowed` and the processor
+/// has them all.
+macro_rules! return_kernel_if {
+    ($allowed:expr, $($feature:tt),+) => {
+        #[cfg(target_arch = "x86_64")]
+        if $allowed $(&& is_x86_feature_detected!($feature))+ {
+            $(#[target_feature(enable = $feature)])+
+            fn visit<'a, G: Geometry, P: Place<'a>, const ODD: bool>(
+                search: &mut Search<'a, G, P>,
+                node: &Node<G::Bits>,
+                target: i32,
+            ) -> Result<i32, Cancelled> {
+                search.visit::<ODD>(node, target)
+            }
+            return Kernel([visit::<G, P, true>, visit::<G, P, false>]);
+        }
+    };
+}
 
-    /// The vector kernels that this processor can run, the fastest first.
-    fn vectorised() -> impl Iterator<Item = Kernel> {
-        let kernels: [Option<Kernel>; _] = [
-            #[cfg(target_arch = "x86_64")]
-            kernel_with!(
+impl<'a, G: Geometry, P: Place<'a>> Kernel<'a, G, P> {
+    /// The fastest kernel that needs no more than the `best` instructions.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn new(best: Instructions) -> Self {
+        if G::IS_VECTORISED {
+            return_kernel_if!(
+                matches!(best, Instructions::Avx512),
                 "avx512dq",
                 "avx512vl",
                 "avx512vpopcntdq",
@@ -47,22 +57,32 @@ impl Kernel {
                 "bmi2",
                 "lzcnt",
                 "popcnt"
-            ),
-            #[cfg(target_arch = "x86_64")]
-            kernel_with!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
-        ];
-        kernels.into_iter().flatten()
-    }
-
-    #[cfg(test)]
-    pub fn all() -> impl Iterator<Item = Kernel> {
-        Kernel::vectorised().chain([Kernel::PORTABLE])
+            );
+        }
+        return_kernel_if!(
+            !matches!(best, Instructions::Portable),
+            "avx2",
+            "bmi1",
+            "bmi2",
+            "lzcnt",
+            "popcnt"
+        );
+        Kernel([
+            |search, node, target| search.visit::<true>(node, target),
+            |search, node, target| search.visit::<false>(node, target),
+        ])
     }
 
     #[inline(always)]
-    pub fn visit(self, search: &mut Search, node: &Node, target: i32) -> Result<i32, Cancelled> {
-        // SAFETY: a kernel is portable, or comes from `kernel_with`, which detected its features.
-        unsafe { self.0[node.plies % 2](search, node, target) }
+    pub fn visit(
+        self,
+        search: &mut Search<'a, G, P>,
+        node: &Node<G::Bits>,
+        target: i32,
+    ) -> Result<i32, Cancelled> {
+        let seat = usize::from(!search.geometry.has_odd_rows(node.plies));
+        // SAFETY: a kernel is portable, or comes from `return_kernel_if`, which detected its features.
+        unsafe { self.0[seat](search, node, target) }
     }
 }
 

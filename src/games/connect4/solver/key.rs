@@ -1,31 +1,35 @@
 //! The keys of the transposition table. Two positions share one only if they have the same score.
 
-use super::lines;
-use crate::games::connect4::bits::{self, ALL_CELLS, DIRECTIONS};
 use crate::games::connect4::key::exact;
+use crate::games::connect4::{Bits, Geometry};
 
 /// The key that a position shares with its mirror image, and with those that differ only in discs
 /// that no longer count.
 #[inline(always)]
-pub(super) fn merged(mover: u64, occupied: u64) -> u64 {
-    let [up, across, falling, rising] = DIRECTIONS;
-    let counting = in_reach(mover, occupied, up)
-        | in_reach(mover, occupied, across)
-        | in_reach(mover, occupied, falling)
-        | in_reach(mover, occupied, rising);
-    exact(mover & counting, occupied)
+pub(super) fn merged<G: Geometry>(geometry: G, mover: G::Bits, occupied: G::Bits) -> G::Bits {
+    let [up, across, falling, rising] = geometry.directions();
+    let counting = in_reach(geometry, mover, occupied, up)
+        | in_reach(geometry, mover, occupied, across)
+        | in_reach(geometry, mover, occupied, falling)
+        | in_reach(geometry, mover, occupied, rising);
+    exact(geometry, mover & counting, occupied)
 }
 
-/// The discs that may yet make or block a four in one direction: the first two from a free cell,
-/// and the third if those two are alike.
+/// The discs that may yet make or block a line in one direction: those that share one with a free
+/// cell, and have only discs of one colour between.
 #[inline(always)]
-fn in_reach(mover: u64, occupied: u64, step: usize) -> u64 {
-    let free = lines::cells(bits::four_starts(ALL_CELLS, step), step) & !occupied;
-    let pairs = occupied & occupied >> step & !(mover ^ mover >> step);
-    let (before, after) = (free >> step & occupied, free << step & occupied);
-    let leftwards = before | before >> step | (before >> step & pairs) >> step;
-    let rightwards = after | after << step | (after & pairs) << (2 * step);
-    leftwards | rightwards
+fn in_reach<G: Geometry>(geometry: G, mover: G::Bits, occupied: G::Bits, step: usize) -> G::Bits {
+    let in_lines = geometry.line_cells(geometry.line_starts(geometry.all_cells(), step), step);
+    let free = in_lines & !occupied;
+    let pairs = occupied & occupied.down(step) & !(mover ^ mover.down(step));
+    // The ends of the runs of one colour that grow from a free cell, either way.
+    let (mut before, mut after) = (free.down(step) & occupied, free.up(step) & occupied);
+    let mut reached = before | after;
+    for _ in 2..geometry.inarow() {
+        reached |= before.down(step) | after.up(step);
+        (before, after) = (before.down(step) & pairs, (after & pairs).up(step));
+    }
+    reached
 }
 
 #[cfg(test)]
@@ -33,18 +37,20 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::games::connect4::bits::WIDTH;
-    use crate::games::connect4::key::KEY_BITS;
+    use crate::games::connect4::shape::Shape;
     use crate::games::connect4::solver::query::successors;
-    use crate::games::connect4::solver::testing::{Minimax, quiet_boards, quiet_games};
-    use crate::games::connect4::{Board, Column};
+    use crate::games::connect4::solver::testing::{
+        Minimax, quiet_boards, quiet_endings, quiet_games, shapes,
+    };
+    use crate::games::connect4::{Board, Column, Variant};
 
-    fn keys(board: &Board) -> (u64, u64) {
-        (exact(board.mover(), board.occupied()), merged(board.mover(), board.occupied()))
+    fn keys<G: Variant>(board: &Board<G>) -> (G::Bits, G::Bits) {
+        let (geometry, mover, occupied) = (board.geometry(), board.mover(), board.occupied());
+        (exact(geometry, mover, occupied), merged(geometry, mover, occupied))
     }
 
     /// The unfinished positions one ply after any of `boards`, one for each exact key.
-    fn next_ply(boards: &[Board]) -> Vec<Board> {
+    fn next_ply<G: Variant>(boards: &[Board<G>]) -> Vec<Board<G>> {
         let mut next: Vec<_> = boards.iter().flat_map(successors).map(|(_, next)| next).collect();
         next.retain(|board| !board.is_over());
         next.sort_by_cached_key(keys);
@@ -54,13 +60,16 @@ mod tests {
 
     #[test]
     fn mirror_images_share_their_keys() {
-        for (moves, board) in (0..40).flat_map(|plies| quiet_games(plies, 1).take(20)) {
-            let mut mirrored = Board::new();
-            for column in moves {
-                mirrored.play(Column::new(WIDTH + 1 - column.number()).unwrap()).unwrap();
+        for columns in 1..=16 {
+            let shape = Shape::new(columns, 128 / columns - 1, 4).unwrap();
+            for (moves, board) in (0..30).flat_map(|plies| quiet_games(shape, plies, 1).take(4)) {
+                let mut mirrored = Board::empty(shape);
+                for column in moves {
+                    mirrored.play(Column::from_index(columns - column.number())).unwrap();
+                }
+                assert_eq!(keys(&board), keys(&mirrored));
+                assert_eq!(keys(&board).0.down(shape.bits()), 0);
             }
-            assert_eq!(keys(&board), keys(&mirrored));
-            assert_eq!(keys(&board).0 >> KEY_BITS, 0);
         }
     }
 
@@ -75,8 +84,13 @@ mod tests {
 
     #[test]
     fn positions_that_share_a_merged_key_share_a_score() {
+        check_merges(quiet_boards(27..30, 15));
+        check_merges(shapes().flat_map(|shape| quiet_endings(shape, 10, 1)));
+    }
+
+    fn check_merges(roots: impl Iterator<Item = Board<impl Variant>>) {
         let mut merges = 0;
-        for root in quiet_boards(27..30, 15) {
+        for root in roots {
             let (mut minimax, mut scores) = (Minimax::default(), HashMap::new());
             let mut boards = vec![root];
             while !boards.is_empty() {

@@ -1,22 +1,20 @@
-//! Sets of lines of four cells that run in one direction, each line held as its first cell.
+//! Sets of lines that run in one direction, each line held as its first cell.
+
+use crate::games::connect4::{Bits, Geometry};
 
 /// The lines with at least one of `cells`. Some of them may run off the board.
 #[inline(always)]
-pub(super) const fn with_one(cells: u64, step: usize) -> u64 {
-    let either = cells | cells >> step;
-    either | either >> (2 * step)
+pub(super) fn with_one<G: Geometry>(geometry: G, cells: G::Bits, step: usize) -> G::Bits {
+    geometry.along_line(cells, |one, further| one | one.down(further * step))
 }
 
-/// The lines with at least two of `cells`. Some of them may run off the board.
+/// The same with at least two. This serves only to order moves, so it does no harm that a cell in
+/// the middle of some lengths of line counts twice.
 #[inline(always)]
-pub(super) const fn with_two(cells: u64, step: usize) -> u64 {
-    let (both, either) = (cells & cells >> step, cells | cells >> step);
-    both | both >> (2 * step) | (either & either >> (2 * step))
-}
-
-/// Every cell of `lines`.
-#[inline(always)]
-pub(super) const fn cells(lines: u64, step: usize) -> u64 {
-    let first_two = lines | lines << step;
-    first_two | first_two << (2 * step)
+pub(super) fn with_two<G: Geometry>(geometry: G, cells: G::Bits, step: usize) -> G::Bits {
+    let join = |(one, two): (G::Bits, G::Bits), further: usize| {
+        let (next_one, next_two) = (one.down(further * step), two.down(further * step));
+        (one | next_one, two | next_two | one & next_one)
+    };
+    geometry.along_line((cells, G::Bits::NONE), join).1
 }

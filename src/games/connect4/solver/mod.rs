@@ -4,8 +4,10 @@ mod bounds;
 mod children;
 mod claimeven;
 mod cpu;
+mod engine;
 mod key;
 mod lines;
+mod long_place;
 mod memory;
 mod node;
 mod order;
@@ -17,15 +19,17 @@ mod team;
 pub(crate) mod testing;
 
 use std::cell::RefCell;
+use std::marker::PhantomData;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
 use super::book::Book;
-use super::{Board, Column, Score};
+use super::shape::Shape;
+use super::{Board, Classic, Column, Geometry, Score, Variant};
+use engine::Engine;
 pub(crate) use query::{Query, evident_score, successors};
 pub(crate) use search::Cancelled;
-use search::Engine;
 use table::TranspositionTable;
 pub(crate) use team::Team;
 
@@ -45,9 +49,10 @@ const MEGABYTE: usize = 1 << 20;
 /// assert_eq!(score.plies_left(&board), 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Solver {
+pub struct Solver<G: Variant = Classic> {
     engine: Engine,
     book: Option<Book>,
+    geometry: PhantomData<G>,
 }
 
 /// A solver cannot have a table of the size that was asked for.
@@ -75,55 +80,109 @@ impl Solver {
     /// # Errors
     /// If `megabytes` is 0, or more than the system will give.
     pub fn with_megabytes(megabytes: usize) -> Result<Solver, TableSizeError> {
+        Solver::of(Shape::CLASSIC, megabytes)
+    }
+}
+
+impl Solver<Shape> {
+    /// A solver for boards of one `shape`, with a table of this size. Only the classic shape has an
+    /// opening book, and the early positions of a larger board are out of reach.
+    ///
+    /// # Errors
+    /// If `megabytes` is 0, or more than the system will give.
+    pub fn for_shape(shape: Shape, megabytes: usize) -> Result<Solver<Shape>, TableSizeError> {
+        Solver::of(shape, megabytes)
+    }
+
+    /// Whether a position of so many `plies` is sure to take moments, so that it may be solved unasked.
+    pub(crate) fn is_quick(shape: Shape, plies: usize) -> bool {
+        const FREE_CELLS: usize = 30;
+        shape == Shape::CLASSIC || shape.cells() <= plies + FREE_CELLS
+    }
+
+    /// A solver with the table that the whole process shares. Only that of the latest shape is kept.
+    pub(crate) fn shared(shape: Shape) -> Result<Solver<Shape>, TableSizeError> {
+        static LATEST: Mutex<Option<Solver<Shape>>> = Mutex::new(None);
+        Solver::keep(&mut LATEST.lock().unwrap_or_else(PoisonError::into_inner), shape, || {
+            Solver::of(shape, Solver::DEFAULT_MEGABYTES)
+        })
+        .map(|solver| solver.fork())
+    }
+
+    /// Lends this thread's solver, so that memory does not grow with the number of seats. Whoever
+    /// will borrow it calls [`shared`](Solver::shared) first, where a lack of memory can be told.
+    pub(crate) fn lend<T>(shape: Shape, ask: impl FnOnce(&mut Solver<Shape>) -> T) -> T {
+        thread_local! {
+            static OWN: RefCell<Option<Solver<Shape>>> = const { RefCell::new(None) };
+        }
+        OWN.with_borrow_mut(|own| {
+            ask(Solver::keep(own, shape, || Solver::shared(shape))
+                .expect("the table was set aside"))
+        })
+    }
+
+    /// The solver in `slot`, which is made first unless it is for `shape`.
+    fn keep(
+        slot: &mut Option<Solver<Shape>>,
+        shape: Shape,
+        make: impl FnOnce() -> Result<Solver<Shape>, TableSizeError>,
+    ) -> Result<&mut Solver<Shape>, TableSizeError> {
+        slot.take_if(|solver| solver.shape() != shape);
+        match slot {
+            Some(solver) => Ok(solver),
+            None => Ok(slot.insert(make()?)),
+        }
+    }
+}
+
+impl<G: Variant> Solver<G> {
+    fn of(shape: Shape, megabytes: usize) -> Result<Solver<G>, TableSizeError> {
         let table = match megabytes.checked_mul(MEGABYTE) {
             Some(0) => Err(io::Error::other("the least is 1 MB")),
             Some(bytes) => TranspositionTable::new(bytes),
             None => Err(io::ErrorKind::OutOfMemory.into()),
         };
         let table = table.map_err(|cause| TableSizeError { megabytes, cause })?;
-        Ok(Solver { engine: Engine::new(Arc::new(table)), book: Some(Book::embedded()) })
+        let book = (shape == Shape::CLASSIC).then(Book::embedded);
+        Ok(Solver { engine: Engine::new(shape, Arc::new(table)), book, geometry: PhantomData })
     }
 
     /// This solver, made to search even the openings, which takes seconds each.
     #[must_use]
-    pub fn without_book(self) -> Solver {
+    pub fn without_book(self) -> Solver<G> {
         Solver { book: None, ..self }
     }
 
     /// The score of `board` for the seat to move. If the game has been won, that seat is the loser.
-    pub fn solve(&mut self, board: &Board) -> Score {
+    ///
+    /// # Panics
+    /// In Connect X, if the board is not of the solver's shape.
+    pub fn solve(&mut self, board: &Board<G>) -> Score {
         self.uninterrupted(|mut query| query.solve(board))
     }
 
     /// Each legal move from the left, with what the seat to move scores by playing it.
-    pub fn solve_moves(&mut self, board: &Board) -> Vec<(Column, Score)> {
+    ///
+    /// # Panics
+    /// As [`solve`](Solver::solve) does.
+    pub fn solve_moves(&mut self, board: &Board<G>) -> Vec<(Column, Score)> {
         self.uninterrupted(|mut query| query.solve_moves(board))
     }
 
+    pub(crate) fn shape(&self) -> Shape {
+        self.engine.shape
+    }
+
+    /// Only a solver of the classic shape may have one.
     #[must_use]
-    pub(crate) fn with_book(self, book: Book) -> Solver {
+    pub(crate) fn with_book(self, book: Book) -> Solver<G> {
+        assert_eq!(self.shape(), Shape::CLASSIC);
         Solver { book: Some(book), ..self }
     }
 
     /// A solver for another thread, which shares this one's table and book.
-    pub(crate) fn fork(&self) -> Solver {
-        Solver { engine: self.engine.fork(), book: self.book.clone() }
-    }
-
-    /// Sets aside the one table that all the solvers from [`lend`](Solver::lend) share.
-    pub(crate) fn prepare_to_lend() -> Result<&'static Solver, &'static TableSizeError> {
-        static SHARED: LazyLock<Result<Solver, TableSizeError>> =
-            LazyLock::new(|| Solver::with_megabytes(Solver::DEFAULT_MEGABYTES));
-        SHARED.as_ref()
-    }
-
-    /// Lends this thread's solver, so that memory does not grow with the number of seats.
-    pub(crate) fn lend<T>(ask: impl FnOnce(&mut Solver) -> T) -> T {
-        thread_local! {
-            static OWN: RefCell<Solver> =
-                RefCell::new(Solver::prepare_to_lend().expect("the table was set aside").fork());
-        }
-        OWN.with_borrow_mut(ask)
+    pub(crate) fn fork(&self) -> Solver<Shape> {
+        Solver { engine: self.engine.fork(), book: self.book.clone(), geometry: PhantomData }
     }
 
     /// Asks questions that are given up as soon as `cancel` is set.
@@ -153,7 +212,7 @@ impl Default for Solver {
     }
 }
 
-impl fmt::Debug for Solver {
+impl<G: Variant> fmt::Debug for Solver<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver").field("has_book", &self.book.is_some()).finish_non_exhaustive()
     }

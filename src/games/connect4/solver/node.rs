@@ -1,40 +1,44 @@
 //! A position as the search sees it.
 
-use crate::games::connect4::Board;
-use crate::games::connect4::bits;
+use crate::games::connect4::{Bits, Board, Geometry, Variant};
 
 /// A position in which the mover cannot win at once.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub mover: u64,
-    pub occupied: u64,
-    /// The free cells that would complete a four for the opponent.
-    pub dangers: u64,
+pub(super) struct Node<B> {
+    pub mover: B,
+    pub occupied: B,
+    /// The free cells that would complete a line for the opponent.
+    pub dangers: B,
     /// The moves after which the opponent cannot win at once.
-    pub moves: u64,
+    pub moves: B,
     pub plies: usize,
 }
 
-impl Node {
-    pub fn new(board: &Board) -> Node {
-        let occupied = board.occupied();
-        let dangers = bits::winning_cells(board.opponent(), occupied);
-        let moves = safe_moves(occupied, dangers);
+impl<B: Bits> Node<B> {
+    pub fn new(board: &Board<impl Variant<Bits = B>>) -> Node<B> {
+        let (geometry, occupied) = (board.geometry(), board.occupied());
+        let dangers = geometry.winning_cells(board.opponent(), occupied);
+        let moves = safe_moves(geometry, occupied, dangers);
         Node { mover: board.mover(), occupied, dangers, moves, plies: board.plies() }
     }
 
     #[inline(always)]
-    pub fn opponent(&self) -> u64 {
+    pub fn opponent(&self) -> B {
         self.mover ^ self.occupied
+    }
+
+    pub fn cast<C: Bits>(&self) -> Node<C> {
+        let [mover, occupied, dangers, moves] =
+            [self.mover, self.occupied, self.dangers, self.moves].map(B::cast);
+        Node { mover, occupied, dangers, moves, plies: self.plies }
     }
 }
 
 /// The playable cells that leave none of `dangers` playable.
 #[inline(always)]
-pub(super) fn safe_moves(occupied: u64, dangers: u64) -> u64 {
-    let playable = bits::playable(occupied);
+pub(super) fn safe_moves<G: Geometry>(geometry: G, occupied: G::Bits, dangers: G::Bits) -> G::Bits {
+    let playable = geometry.playable(occupied);
     let forced = playable & dangers;
-    let candidates = if forced == 0 { playable } else { forced };
-    let can_block_all = forced & forced.wrapping_sub(1) == 0;
-    if can_block_all { candidates & !(dangers >> 1) } else { 0 }
+    let candidates = if forced.any() { forced } else { playable };
+    if forced.without_lowest().any() { G::Bits::NONE } else { candidates & !dangers.down(1) }
 }

@@ -3,12 +3,13 @@
 use std::sync::atomic::AtomicBool;
 
 use super::bounds::Bounds;
+use super::engine::{Engine, Test};
 use super::node::Node;
-use super::search::{Cancelled, Engine};
+use super::search::Cancelled;
 use super::team::Team;
 use crate::games::connect4::book::Book;
 use crate::games::connect4::score::{Score, win_at};
-use crate::games::connect4::{Board, Column};
+use crate::games::connect4::{Bits, Board, Column, Variant};
 
 /// A solver whose searches can be cancelled. It is as good as ever afterwards.
 pub(crate) struct Query<'a> {
@@ -31,36 +32,43 @@ impl<'a> Query<'a> {
         Query { team: Some(team), ..self }
     }
 
-    pub fn solve(&mut self, board: &Board) -> Result<Score, Cancelled> {
+    pub fn solve(&mut self, board: &Board<impl Variant>) -> Result<Score, Cancelled> {
         if let Some(score) = self.known_score(board) {
             return Ok(score);
         }
-        let node = Node::new(board);
-        let mut bounds = Bounds { lower: -win_at(node.plies + 3), upper: win_at(node.plies + 2) };
+        let (node, win_in) =
+            (Node::new(board).cast(), |plies| win_at(board.geometry(), board.plies() + plies));
+        let mut bounds = Bounds { lower: -win_in(3), upper: win_in(2) };
         while bounds.lower < bounds.upper {
             let target = next_target(bounds);
-            bounds.narrow(target, self.engine.test(&node, target, self.cancel, self.team)?);
+            bounds.narrow(target, self.test(node, target)?);
         }
         Ok(Score::new(bounds.lower))
     }
 
-    pub fn solve_moves(&mut self, board: &Board) -> Result<Vec<(Column, Score)>, Cancelled> {
+    pub fn solve_moves(
+        &mut self,
+        board: &Board<impl Variant>,
+    ) -> Result<Vec<(Column, Score)>, Cancelled> {
         successors(board).map(|(column, next)| Ok((column, -self.solve(&next)?))).collect()
     }
 
     /// Whether the score is at least `target`: 1 asks for a win, and 0 for a draw or better.
-    pub fn reaches(&mut self, board: &Board, target: i32) -> Result<bool, Cancelled> {
-        let target = target.clamp(-Score::MAX, Score::MAX + 1);
+    pub fn reaches(&mut self, board: &Board<impl Variant>, target: i32) -> Result<bool, Cancelled> {
+        let target = target.clamp(Bounds::UNKNOWN.lower + 1, Bounds::UNKNOWN.upper);
         let found = match self.known_score(board) {
             Some(score) => score.value(),
-            None => self.engine.test(&Node::new(board), target, self.cancel, self.team)?,
+            None => self.test(Node::new(board).cast(), target)?,
         };
         Ok(found >= target)
     }
 
     /// The score and, from the left, every move that keeps it. This costs much less than
     /// `solve_moves`, since it does not ask how bad the other moves are.
-    pub fn best_moves(&mut self, board: &Board) -> Result<(Score, Vec<Column>), Cancelled> {
+    pub fn best_moves(
+        &mut self,
+        board: &Board<impl Variant>,
+    ) -> Result<(Score, Vec<Column>), Cancelled> {
         let score = self.solve(board)?;
         let mut best = Vec::new();
         for (column, next) in successors(board) {
@@ -72,9 +80,9 @@ impl<'a> Query<'a> {
     }
 
     /// The best move that is nearest the centre, unless the game is over.
-    pub fn best_move(&mut self, board: &Board) -> Result<Option<Column>, Cancelled> {
+    pub fn best_move(&mut self, board: &Board<impl Variant>) -> Result<Option<Column>, Cancelled> {
         let score = self.solve(board)?;
-        for column in Column::centre_first() {
+        for column in board.geometry().centre_first() {
             let mut next = *board;
             if next.play(column).is_ok() && !self.reaches(&next, 1 - score.value())? {
                 return Ok(Some(column));
@@ -84,28 +92,35 @@ impl<'a> Query<'a> {
     }
 
     /// The score, where it takes no search.
-    pub fn known_score(&self, board: &Board) -> Option<Score> {
+    pub fn known_score(&self, board: &Board<impl Variant>) -> Option<Score> {
+        assert!(board.geometry().shape() == self.engine.shape, "the solver is for another shape");
         evident_score(board).or_else(|| self.book?.score(board))
+    }
+
+    fn test(&mut self, node: Node<u128>, target: i32) -> Result<i32, Cancelled> {
+        self.engine.run(Test { node, target, cancel: self.cancel, team: self.team })
     }
 }
 
 /// Each legal move from the left, with the board that it leads to.
-pub(crate) fn successors(board: &Board) -> impl Iterator<Item = (Column, Board)> + use<> {
+pub(crate) fn successors<G: Variant>(
+    board: &Board<G>,
+) -> impl Iterator<Item = (Column, Board<G>)> + use<G> {
     let board = *board;
-    Column::all().filter_map(move |column| {
+    board.legal_moves().iter().filter_map(move |&column| {
         let mut next = board;
         next.play(column).ok().map(|()| (column, next))
     })
 }
 
 /// The score of a game that is over, or that is won within two plies.
-pub(crate) fn evident_score(board: &Board) -> Option<Score> {
-    let plies = board.plies();
+pub(crate) fn evident_score(board: &Board<impl Variant>) -> Option<Score> {
+    let (geometry, plies) = (board.geometry(), board.plies());
     let value = match board.winner() {
-        Some(_) => -win_at(plies - 1),
+        Some(_) => -win_at(geometry, plies - 1),
         None if board.is_over() => 0,
-        None if board.winning_moves() != 0 => win_at(plies),
-        None if Node::new(board).moves == 0 => -win_at(plies + 1),
+        None if board.winning_moves().any() => win_at(geometry, plies),
+        None if !Node::new(board).moves.any() => -win_at(geometry, plies + 1),
         None => return None,
     };
     Some(Score::new(value))

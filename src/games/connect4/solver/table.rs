@@ -1,7 +1,8 @@
 //! The transposition table: bounds on the scores of positions that have been searched.
 //!
-//! An entry is one atomic word that names its position exactly, and what it says is true for ever.
-//! So threads share a table without locks: a race may lose an entry, but cannot make a false one.
+//! An entry names its position exactly, and what it says is true for ever. Where a key is short, an
+//! entry is one atomic word, so threads need no locks: a race may lose an entry, but cannot make a
+//! false one.
 
 use std::hint::select_unpredictable;
 use std::io;
@@ -11,64 +12,80 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::bounds::Bounds;
 use super::cpu;
 use super::memory::Words;
-use crate::games::connect4::key::KEY_BITS;
+use crate::games::connect4::bits::GOLDEN;
+use crate::games::connect4::{Bits, Geometry};
 
-/// The first slot keeps the entry that took the most work, and the second the latest of the rest.
-type Bucket = [AtomicU64; 2];
-
-/// The top bits of a hash, which an entry leaves out because its bucket implies them.
-const IMPLIED_BITS: usize = 7;
-const TAG_SHIFT: usize = u64::BITS as usize - KEY_BITS + IMPLIED_BITS;
-
-/// An odd number in the top `KEY_BITS` of a word, so that no two keys have the same hash.
-const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_8000;
+/// The bits of an entry that are not part of its tag.
+const TAG_SHIFT: usize = 22;
+const TAG_BITS: usize = u64::BITS as usize - TAG_SHIFT;
 
 pub(super) struct TranspositionTable(Words);
 
 impl TranspositionTable {
-    pub const MIN_BYTES: usize = size_of::<Bucket>() << IMPLIED_BITS;
-
     pub fn new(bytes: usize) -> io::Result<TranspositionTable> {
-        assert!(bytes >= TranspositionTable::MIN_BYTES, "two keys could share a bucket and a tag");
         Words::zeroed(bytes).map(TranspositionTable)
     }
 
+    /// The bucket of so many `WORDS` that the high bits of `hash` lead to.
     #[inline(always)]
-    pub fn place(&self, key: u64) -> Place<'_> {
+    pub fn bucket<const WORDS: usize>(&self, hash: u64) -> &[AtomicU64; WORDS] {
         let (buckets, _) = self.0.as_slice().as_chunks();
-        let hash = key.wrapping_mul(MULTIPLIER);
-        let index = (u128::from(hash) * buckets.len() as u128) >> u64::BITS;
-        Place { bucket: &buckets[index as usize], tag: hash << IMPLIED_BITS }
+        &buckets[((u128::from(hash) * buckets.len() as u128) >> u64::BITS) as usize]
+    }
+
+    /// Whether it has enough buckets to imply the bits of a key that a [`ShortPlace`] leaves out.
+    pub fn suits_short_keys(&self, geometry: impl Geometry) -> bool {
+        self.0.as_slice().len().ilog2() as usize > geometry.bits().saturating_sub(TAG_BITS)
     }
 }
 
-/// Where one position belongs in a table.
+/// Where one position belongs in a table. Of the two entries of a bucket, the first keeps the one
+/// that took the most work, and the second the latest of the rest.
+pub(super) trait Place<'a>: Copy {
+    fn of<G: Geometry>(table: &'a TranspositionTable, geometry: G, key: G::Bits) -> Self;
+
+    fn prefetch(self);
+
+    fn get(self) -> Bounds;
+
+    /// Records `bounds`, which took a search of this many `nodes`.
+    fn put(self, bounds: Bounds, nodes: u64);
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    bucket: &'a Bucket,
+pub(super) struct ShortPlace<'a> {
+    bucket: &'a [AtomicU64; 2],
     tag: u64,
 }
 
-impl Place<'_> {
+impl<'a> Place<'a> for ShortPlace<'a> {
     #[inline(always)]
-    pub fn prefetch(self) {
+    fn of<G: Geometry>(table: &'a TranspositionTable, geometry: G, key: G::Bits) -> Self {
+        // The multiplier is an odd number in the top bits of a word, so no two keys have one hash.
+        let implied = geometry.bits().saturating_sub(TAG_BITS);
+        let spare = TAG_SHIFT - implied;
+        let hash = key.cast::<u64>().wrapping_mul((GOLDEN >> spare | 1) << spare);
+        ShortPlace { bucket: table.bucket(hash), tag: hash << implied }
+    }
+
+    #[inline(always)]
+    fn prefetch(self) {
         cpu::prefetch(self.bucket);
     }
 
     #[inline(always)]
-    pub fn get(self) -> Bounds {
+    fn get(self) -> Bounds {
         let [costliest, latest] = self.bucket;
         let (costliest, latest) = (Entry(costliest.load(Relaxed)), Entry(latest.load(Relaxed)));
         let otherwise = select_unpredictable(latest.has(self.tag), latest, Entry::EMPTY);
         select_unpredictable(costliest.has(self.tag), costliest, otherwise).bounds()
     }
 
-    /// Records `bounds`, which took a search of this many `nodes`.
     #[inline(always)]
-    pub fn put(self, bounds: Bounds, nodes: u64) {
+    fn put(self, bounds: Bounds, nodes: u64) {
         let [costliest, latest] = self.bucket;
         let rival = Entry(costliest.load(Relaxed));
-        let work = (nodes | 1).ilog2() as u8;
+        let work = Entry::work_of(nodes);
         let entry = Entry::new(self.tag, bounds, work);
         if rival.has(self.tag) {
             costliest.store(Entry::new(self.tag, bounds, work.max(rival.work())).0, Relaxed);
@@ -84,13 +101,18 @@ impl Place<'_> {
 /// From the low end: a byte for each bound, six bits for the logarithm of the work, and the tag.
 /// Each bound is held as its distance from the widest, so a word of zeros claims nothing.
 #[derive(Clone, Copy)]
-struct Entry(u64);
+pub(super) struct Entry(pub u64);
 
 impl Entry {
     const EMPTY: Entry = Entry(0);
 
     #[inline(always)]
-    fn new(tag: u64, bounds: Bounds, work: u8) -> Entry {
+    pub fn work_of(nodes: u64) -> u8 {
+        (nodes | 1).ilog2() as u8
+    }
+
+    #[inline(always)]
+    pub fn new(tag: u64, bounds: Bounds, work: u8) -> Entry {
         let raised = (bounds.lower - Bounds::UNKNOWN.lower) as u8;
         let lowered = (Bounds::UNKNOWN.upper - bounds.upper) as u8;
         Entry(tag | u64::from_le_bytes([raised, lowered, work, 0, 0, 0, 0, 0]))
@@ -102,7 +124,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn bounds(self) -> Bounds {
+    pub fn bounds(self) -> Bounds {
         let [raised, lowered, ..] = self.0.to_le_bytes();
         Bounds {
             lower: Bounds::UNKNOWN.lower + i32::from(raised),
@@ -111,45 +133,63 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn work(self) -> u8 {
+    pub fn work(self) -> u8 {
         ((self.0 % (1 << TAG_SHIFT)) >> 16) as u8
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::long_place::LongPlace;
     use super::*;
+    use crate::games::connect4::Classic;
+    use crate::games::connect4::shape::Shape;
 
     const DRAW: Bounds = Bounds { lower: 0, upper: 0 };
 
-    fn smallest() -> TranspositionTable {
-        TranspositionTable::new(TranspositionTable::MIN_BYTES).unwrap()
+    /// Which of four entries are kept, after searches of these sizes.
+    fn kept<'a>(places: impl Iterator<Item = impl Place<'a>>) -> Vec<bool> {
+        let places = Vec::from_iter(places.take(4));
+        places.iter().zip([10, 1000, 100, 1]).for_each(|(place, nodes)| place.put(DRAW, nodes));
+        places.iter().map(|place| place.get() == DRAW).collect()
     }
 
     #[test]
     fn a_bucket_keeps_its_costliest_entry_and_its_latest() {
-        let table = smallest();
-        let shares_bucket = |place: &Place| std::ptr::eq(place.bucket, table.place(1).bucket);
-        let places: Vec<_> =
-            (1..).map(|key| table.place(key)).filter(shares_bucket).take(4).collect();
-        for (place, nodes) in places.iter().zip([10, 1000, 100, 1]) {
-            place.put(DRAW, nodes);
+        let [short, long] = [16, 64].map(|one_bucket| TranspositionTable::new(one_bucket).unwrap());
+        let small = Shape::new(4, 4, 4).unwrap();
+        assert_eq!(
+            kept((1..).map(|it| ShortPlace::of(&short, small, it))),
+            [false, true, false, true]
+        );
+        assert_eq!(
+            kept((1..).map(|it| LongPlace::of(&long, small, it))),
+            [false, true, false, true]
+        );
+    }
+
+    fn check_keys<'a, P: Place<'a>>(table: &'a TranspositionTable, shape: Shape) {
+        let (key, bounds) = (0x1234_5678_9abc, Bounds { lower: -60, upper: 59 });
+        P::of(table, shape, key).put(bounds, u64::MAX);
+        assert_eq!(P::of(table, shape, key).get(), bounds);
+        // Keys that differ only in their top bits have the same tag.
+        let at_top = (1..1 << 15).map(|top| top << (shape.bits() - 15));
+        for difference in at_top.chain(1..10_000) {
+            assert_eq!(P::of(table, shape, key ^ difference).get(), Bounds::UNKNOWN);
         }
-        let kept: Vec<_> = places.iter().map(|place| place.get() == DRAW).collect();
-        assert_eq!(kept, [false, true, false, true]);
     }
 
     #[test]
     fn an_entry_answers_for_no_other_key() {
-        let table = smallest();
-        let key = 0x1234_5678_9abc;
-        let bounds = Bounds { lower: -18, upper: 17 };
-        table.place(key).put(bounds, u64::MAX);
-        assert_eq!(table.place(key).get(), bounds);
-        // Keys that differ only in their top bits have the same tag.
-        let same_tag = (1..1 << IMPLIED_BITS).map(|top| top << (KEY_BITS - IMPLIED_BITS));
-        for difference in same_tag.chain(1..10_000) {
-            assert_eq!(table.place(key ^ difference).get(), Bounds::UNKNOWN);
+        for (columns, rows, least_bytes) in [(7, 6, 2 << 10), (3, 18, 512 << 10)] {
+            let shape = Shape::new(columns, rows, 4).unwrap();
+            let [table, smaller] =
+                [0, 16].map(|it| TranspositionTable::new(least_bytes - it).unwrap());
+            assert!(table.suits_short_keys(shape) && !smaller.suits_short_keys(shape));
+            check_keys::<ShortPlace>(&table, shape);
         }
+        let tiny = TranspositionTable::new(64).unwrap();
+        assert!(!tiny.suits_short_keys(Classic));
+        check_keys::<LongPlace>(&tiny, Shape::new(16, 7, 4).unwrap());
     }
 }

@@ -12,12 +12,14 @@ use super::children::{Children, Queue};
 use super::key;
 use super::node::Node;
 use super::search::{Cancelled, Search};
+use super::table::Place;
+use crate::games::connect4::{Bits, Geometry};
 
 const SLOTS: usize = 1021;
 
 /// What the threads that work on one question share.
 pub(crate) struct Team {
-    /// The keys of positions that are being searched. A clash loses only time.
+    /// The hashes of positions that are being searched. A clash loses only time.
     claims: Box<[AtomicU64; SLOTS]>,
     pub(super) is_done: AtomicBool,
 }
@@ -34,36 +36,43 @@ impl Team {
     }
 
     /// Marks a position as being searched, and says whether nobody else had.
-    fn claim(&self, key: u64) -> bool {
-        self.claims[key as usize % SLOTS].swap(key, Relaxed) != key
+    fn claim(&self, hash: u64) -> bool {
+        self.claims[hash as usize % SLOTS].swap(hash, Relaxed) != hash
     }
 
-    fn release(&self, key: u64) {
-        let _ = self.claims[key as usize % SLOTS].compare_exchange(key, 0, Relaxed, Relaxed);
+    fn release(&self, hash: u64) {
+        let _ = self.claims[hash as usize % SLOTS].compare_exchange(hash, 0, Relaxed, Relaxed);
     }
 }
 
 /// Whether the move to the position with this `key` reaches `target`.
 #[derive(Clone, Copy)]
-pub(super) struct Question {
-    key: u64,
+pub(super) struct Question<B> {
+    key: B,
     target: i32,
 }
 
-impl Search<'_> {
+impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
     /// The root goes in the table too, so that whoever settles it frees the rest.
-    pub(super) fn test_in_team(&mut self, node: &Node, target: i32) -> Result<i32, Cancelled> {
-        let question = Question { key: key::merged(node.mover, node.occupied), target: 1 - target };
+    pub(super) fn test_in_team(
+        &mut self,
+        node: &Node<G::Bits>,
+        target: i32,
+    ) -> Result<i32, Cancelled> {
+        let question = Question {
+            key: key::merged(self.geometry, node.mover, node.occupied),
+            target: 1 - target,
+        };
         self.settle(node, question).map(|found| -found)
     }
 
     /// Tries the moves of `queue` in turn. Every member searches the first, which is often enough.
     #[inline(never)]
-    pub(super) fn share<const FIRST: bool>(
+    pub(super) fn share<const ODD: bool>(
         &mut self,
         team: &Team,
-        (children, keys): (&Children<FIRST>, &[u64]),
-        mut queue: Queue,
+        (children, keys): (&Children<G, ODD>, &[G::Bits]),
+        mut queue: Queue<G>,
         target: i32,
         mut best_failure: i32,
     ) -> Result<i32, Cancelled> {
@@ -71,12 +80,12 @@ impl Search<'_> {
         let mut pending = VecDeque::from_iter(columns.map(|(nth, column)| (column, nth > 0)));
         while let Some((column, may_wait)) = pending.pop_front() {
             let key = keys[column];
-            if !team.claim(key) && may_wait {
+            if !team.claim(key.hashed()) && may_wait {
                 pending.push_back((column, false));
                 continue;
             }
             let found = self.settle(&children.get(column), Question { key, target });
-            team.release(key);
+            team.release(key.hashed());
             match found? {
                 found if found >= target => return Ok(found),
                 found => best_failure = best_failure.max(found),
@@ -87,7 +96,11 @@ impl Search<'_> {
 
     /// Answers `question` about `child`, unless one that it lies within is settled first. The search
     /// then unwinds to there, as if it were cancelled.
-    fn settle(&mut self, child: &Node, question: Question) -> Result<i32, Cancelled> {
+    fn settle(
+        &mut self,
+        child: &Node<G::Bits>,
+        question: Question<G::Bits>,
+    ) -> Result<i32, Cancelled> {
         loop {
             if let Some(found) = self.look_up(question) {
                 return Ok(found);
@@ -96,7 +109,11 @@ impl Search<'_> {
                 return Err(Cancelled);
             }
             self.path.push(question);
-            let found = self.try_move(child, self.deep.place(question.key), question.target);
+            let found = self.try_move(
+                child,
+                P::of(self.deep, self.geometry, question.key),
+                question.target,
+            );
             self.path.pop();
             if found.is_ok() {
                 return found;
@@ -104,8 +121,8 @@ impl Search<'_> {
         }
     }
 
-    fn look_up(&self, Question { key, target }: Question) -> Option<i32> {
-        let known = -self.deep.place(key).get();
+    fn look_up(&self, Question { key, target }: Question<G::Bits>) -> Option<i32> {
+        let known = -P::of(self.deep, self.geometry, key).get();
         let proof = Some(known.lower).filter(|&lower| lower >= target);
         proof.or(Some(known.upper).filter(|&upper| upper < target))
     }

@@ -21,7 +21,7 @@ impl State {
 }
 
 impl Conforms for Racko {
-    fn all_actions() -> Vec<Action> {
+    fn all_actions(&self) -> Vec<Action> {
         use Action::*;
         Slot::all().map(Place).chain([DrawStock, TakeDiscard, Discard, GoOut, PlayOn]).collect()
     }

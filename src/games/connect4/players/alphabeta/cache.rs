@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::games::connect4::Column;
+use crate::games::connect4::{Bits, Column};
 use crate::player::Stop;
 use crate::players::memory;
 
@@ -21,7 +21,7 @@ pub(super) struct Finding {
 /// A transposition table that lasts for one move.
 #[derive(Default)]
 pub(super) struct SearchCache {
-    slots: Vec<Option<(u64, Finding)>>,
+    slots: Vec<Option<(u128, Finding)>>,
     /// The slots in use, which spare a short search from clearing them all.
     used: Vec<u32>,
 }
@@ -50,20 +50,19 @@ impl SearchCache {
     }
 
     #[inline]
-    pub(super) fn get(&self, key: u64) -> Option<Finding> {
-        self.slots[index(key)].filter(|&(found, _)| found == key).map(|(_, finding)| finding)
+    pub(super) fn get(&self, key: impl Bits) -> Option<Finding> {
+        self.slots[index(key)].filter(|&(found, _)| found == key.into()).map(|(_, finding)| finding)
     }
 
     #[inline]
-    pub(super) fn put(&mut self, key: u64, finding: Finding) {
-        if self.slots[index(key)].replace((key, finding)).is_none() {
+    pub(super) fn put(&mut self, key: impl Bits, finding: Finding) {
+        if self.slots[index(key)].replace((key.into(), finding)).is_none() {
             self.used.push(index(key) as u32);
         }
     }
 }
 
-/// Fibonacci hashing.
 #[inline]
-fn index(key: u64) -> usize {
-    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - INDEX_BITS)) as usize
+fn index(key: impl Bits) -> usize {
+    (key.hashed() >> (u64::BITS - INDEX_BITS)) as usize
 }

@@ -1,19 +1,7 @@
 //! A guess at who stands better.
 
-use crate::games::connect4::bits::{self, ALL_CELLS, DIRECTIONS, ODD_ROWS, STRIDE, WIDTH};
+use crate::games::connect4::{Bits, Geometry};
 use crate::spec::{Param, Settings};
-
-/// The number of possible fours that hold each cell: 3 in a corner, and 13 in the middle.
-static FOURS_THROUGH: [i32; STRIDE * WIDTH] = {
-    let mut counts = [0; STRIDE * WIDTH];
-    let mut entry = 0;
-    while entry < counts.len() * 4 * DIRECTIONS.len() {
-        let (bit, place, step) = (entry / 16, entry % 4, DIRECTIONS[entry / 4 % 4]);
-        counts[bit] += (bits::four_starts(ALL_CELLS, step) << (place * step) >> bit & 1) as i32;
-        entry += 1;
-    }
-    counts
-};
 
 /// The options in hundredths. Whole numbers add up alike in any order.
 #[derive(Clone, Debug)]
@@ -21,62 +9,81 @@ pub(super) struct Weights {
     centre: i32,
     threat: i32,
     parity: i32,
+    /// The number of possible lines that hold each cell: in Connect 4, from 3 to 13.
+    lines_through: [u8; u128::BITS as usize],
 }
 
 impl Weights {
     pub(super) fn params() -> [Param; 3] {
         let weight = |name, most, about| Param::number(name, 0.0..=most, about);
         [
-            weight("centre", 10.0, "Worth of a disc, for each possible four that holds it")
+            weight("centre", 10.0, "Worth of a disc, for each possible line that holds it")
                 .default(1),
-            weight("threat", 100.0, "Worth of a free cell that would complete a four").default(10),
+            weight("threat", 100.0, "Worth of a free cell that would complete a line").default(10),
             weight("parity", 100.0, "Extra for such a cell on a row that favours it").default(30),
         ]
     }
 
-    pub(super) fn new(settings: &Settings) -> Weights {
+    pub(super) fn new(geometry: impl Geometry, settings: &Settings) -> Weights {
         let weight = |name| libm::round(100.0 * settings.number(name)) as i32;
-        Weights { centre: weight("centre"), threat: weight("threat"), parity: weight("parity") }
+        let [centre, threat, parity] = ["centre", "threat", "parity"].map(weight);
+        Weights { centre, threat, parity, lines_through: count_lines(geometry) }
+    }
+
+    #[inline]
+    pub(super) fn lines_through(&self, cell: impl Bits) -> u8 {
+        self.lines_through[cell.lowest_index() % self.lines_through.len()]
     }
 
     /// What a disc is worth for standing in `cell`.
     #[inline]
-    pub(super) fn placement(&self, cell: u64) -> i32 {
-        self.centre * fours_through(cell)
+    pub(super) fn placement(&self, cell: impl Bits) -> i32 {
+        self.centre * i32::from(self.lines_through(cell))
     }
 
     /// How much more the mover's winning cells are worth than the opponent's.
-    ///
-    /// As the board fills up, the first seat gets the odd rows and the second the even ones.
     #[inline]
-    pub(super) fn threats(&self, own: u64, theirs: u64, plies: usize) -> i32 {
-        let own_rows = if plies.is_multiple_of(2) { ODD_ROWS } else { !ODD_ROWS };
+    pub(super) fn threats<G: Geometry>(
+        &self,
+        geometry: G,
+        own: G::Bits,
+        theirs: G::Bits,
+        plies: usize,
+    ) -> i32 {
+        let odd_rows = geometry.odd_rows();
+        let own_rows = if geometry.has_odd_rows(plies) { odd_rows } else { !odd_rows };
         self.threats_of(own, theirs, own_rows) - self.threats_of(theirs, own, !own_rows)
     }
 
     #[inline]
-    fn threats_of(&self, own: u64, theirs: u64, good_rows: u64) -> i32 {
+    fn threats_of<B: Bits>(&self, own: B, theirs: B, good_rows: B) -> i32 {
         // The game ends before it reaches a cell just above one of the opponent's.
-        let live = own & !(theirs << 1);
-        self.threat * live.count_ones() as i32
-            + self.parity * (live & good_rows).count_ones() as i32
+        let live = own & !theirs.up(1);
+        self.threat * live.count() as i32 + self.parity * (live & good_rows).count() as i32
     }
 }
 
-#[inline]
-pub(super) fn fours_through(cell: u64) -> i32 {
-    FOURS_THROUGH[cell.trailing_zeros() as usize]
+fn count_lines(geometry: impl Geometry) -> [u8; u128::BITS as usize] {
+    let mut counts = [0; _];
+    for step in geometry.directions() {
+        for start in geometry.line_starts(geometry.all_cells(), step).each() {
+            geometry.line_cells(start, step).each().for_each(|it| counts[it.lowest_index()] += 1);
+        }
+    }
+    counts
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::connect4::Classic;
 
     #[test]
     fn the_cells_share_the_sixty_nine_possible_fours() {
-        let row = |row| (0..WIDTH).map(move |column| fours_through(bits::cell(column, row)));
+        let counts = count_lines(Classic);
+        let row = |row| (0..7).map(move |column| counts[Classic.cell(column, row).lowest_index()]);
         assert!(row(0).eq([3, 4, 5, 7, 5, 4, 3]));
         assert!(row(3).eq([5, 8, 11, 13, 11, 8, 5]));
-        assert_eq!(FOURS_THROUGH.iter().sum::<i32>(), 4 * 69);
+        assert_eq!(counts.map(u32::from).iter().sum::<u32>(), 4 * 69);
     }
 }

@@ -8,8 +8,7 @@ use self::cache::SearchCache;
 use self::evaluation::Weights;
 use self::search::{Cutoff, Search};
 use crate::dice::Dice;
-use crate::games::connect4::bits::CELLS;
-use crate::games::connect4::{Board, Column, Connect4, View};
+use crate::games::connect4::{Board, Column, Connect4, Variant, View};
 use crate::player::{Player, Start, Stop};
 use crate::players::Timer;
 use crate::spec::{Param, Settings};
@@ -26,36 +25,40 @@ pub(crate) struct AlphaBeta {
 impl AlphaBeta {
     pub(crate) const REVISION: u32 = 1;
 
-    pub(crate) fn params() -> Vec<Param> {
+    /// No game is longer than `most_plies`.
+    pub(crate) fn params(most_plies: usize) -> Vec<Param> {
         let about_nodes = "Positions per move, in place of the default effort";
         let effort = [
-            Param::integer("depth", 1..=CELLS as i64, "Plies to look ahead").default(8).budget(),
+            Param::integer("depth", 1..=most_plies as i64, "Plies to look ahead")
+                .default(8)
+                .budget(),
             Param::integer("nodes", 1..=1_000_000_000_000, about_nodes).budget(),
             Timer::param(),
         ];
         effort.into_iter().chain(Weights::params()).collect()
     }
 
-    pub(crate) fn new(settings: &Settings) -> AlphaBeta {
+    pub(crate) fn new(game: &Connect4<impl Variant>, settings: &Settings) -> AlphaBeta {
         let is_given = |name| settings.is_given(name);
         let has_depth = is_given("depth") || !(is_given("nodes") || is_given("millis"));
         AlphaBeta {
-            depth: if has_depth { settings.integer("depth") } else { CELLS },
+            depth: if has_depth { settings.integer("depth") } else { usize::MAX },
             nodes: if is_given("nodes") { settings.integer("nodes") } else { u64::MAX },
             timer: Timer::new(settings),
-            weights: Weights::new(settings),
+            weights: Weights::new(game.geometry(), settings),
         }
     }
 
     fn search(
         &self,
-        board: &Board,
+        board: &Board<impl Variant>,
         cache: &mut SearchCache,
         dice: &mut Dice,
     ) -> Result<Column, Stop> {
-        let mut search = Search::new(&self.weights, cache, &self.timer, self.nodes);
+        let mut search =
+            Search::new(board.geometry(), &self.weights, cache, &self.timer, self.nodes);
         let mut root = search.root(board, dice);
-        for depth in 1..=self.depth.min(CELLS - board.plies()) {
+        for depth in 1..=self.depth.min(board.geometry().cells() - board.plies()) {
             match search.deepen(&mut root, depth) {
                 Ok(()) if root.is_decided() => break,
                 Ok(()) => {}
@@ -63,21 +66,21 @@ impl AlphaBeta {
                 Err(Cutoff::Stopped(stop)) => return Err(stop),
             }
         }
-        Ok(root.best())
+        Ok(board.geometry().column_of(root.best()))
     }
 }
 
-impl Player<Connect4> for AlphaBeta {
-    fn begin(&mut self, start: &Start<'_, Connect4>) -> Result<(), Stop> {
+impl<G: Variant> Player<Connect4<G>> for AlphaBeta {
+    fn begin(&mut self, start: &Start<'_, Connect4<G>>) -> Result<(), Stop> {
         self.timer.watch(start.cancel());
         Ok(())
     }
 
-    fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Column, Stop> {
+    fn choose(&mut self, view: &View<'_, G>, dice: &mut Dice) -> Result<Column, Stop> {
         let board = view.board();
         // With a win to take or to block there is nothing to weigh.
         if let Some(urgent) = board.urgent_moves() {
-            return Ok(Column::pick(urgent, dice));
+            return Ok(board.geometry().pick(urgent, dice));
         }
         self.timer.start();
         SearchCache::lend(|cache| self.search(board, cache, dice))

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::cache::{Finding, SearchCache};
-use super::evaluation::{Weights, fours_through};
+use super::evaluation::Weights;
 use crate::dice::Dice;
-use crate::games::connect4::bits::{self, CELLS, WIDTH};
-use crate::games::connect4::{Board, Column};
+use crate::games::connect4::geometry::{Array, Geometry};
+use crate::games::connect4::{Bits, Board, Variant};
 use crate::player::Stop;
 use crate::players::Timer;
 
@@ -24,57 +24,57 @@ pub(super) enum Cutoff {
 
 /// A position in which the mover cannot win at once.
 #[derive(Clone, Copy)]
-struct Position {
-    mover: u64,
-    occupied: u64,
+struct Position<B> {
+    mover: B,
+    occupied: B,
     plies: usize,
-    /// The free cells that would complete a four for the opponent.
-    dangers: u64,
+    /// The free cells that would complete a line for the opponent.
+    dangers: B,
     /// How much better the mover's discs are placed. Those on the board at the root count for none.
     placement: i32,
 }
 
-impl Position {
-    fn key(&self) -> u64 {
+impl<B: Bits> Position<B> {
+    fn key(&self) -> B {
         self.mover + self.occupied
     }
 
     #[inline]
-    fn after(&self, cell: u64, weights: &Weights) -> Position {
+    fn after(&self, geometry: impl Geometry<Bits = B>, cell: B, weights: &Weights) -> Position<B> {
         let occupied = self.occupied | cell;
         Position {
             mover: self.mover ^ self.occupied,
             occupied,
             plies: self.plies + 1,
-            dangers: bits::winning_cells(self.mover | cell, occupied),
+            dangers: geometry.winning_cells(self.mover | cell, occupied),
             placement: -(self.placement + weights.placement(cell)),
         }
     }
 
     /// The moves after which the opponent cannot win at once.
     #[inline]
-    fn safe_moves(&self) -> u64 {
-        let playable = bits::playable(self.occupied);
+    fn safe_moves(&self, geometry: impl Geometry<Bits = B>) -> B {
+        let playable = geometry.playable(self.occupied);
         let candidates = match playable & self.dangers {
-            0 => playable,
-            block if block.is_power_of_two() => block,
-            _ => 0,
+            blocks if !blocks.any() => playable,
+            block if !block.without_lowest().any() => block,
+            _ => B::NONE,
         };
-        candidates & !(self.dangers >> 1)
+        candidates & !self.dangers.down(1)
     }
 }
 
-/// Up to seven cells, in the order in which to try them.
-struct Moves {
-    cells: [u64; WIDTH],
+/// Up to a cell for each column, in the order in which to try them.
+struct Moves<G: Geometry> {
+    cells: G::Lanes<G::Bits>,
     count: usize,
 }
 
-impl Moves {
+impl<G: Geometry> Moves<G> {
     #[inline]
-    fn new(cells: u64) -> Moves {
-        let mut moves = Moves { cells: [0; WIDTH], count: 0 };
-        for cell in bits::each(cells) {
+    fn new(cells: G::Bits) -> Moves<G> {
+        let mut moves = Moves::<G> { cells: Array::filled(G::Bits::NONE), count: 0 };
+        for cell in cells.each() {
             moves.cells[moves.count] = cell;
             moves.count += 1;
         }
@@ -82,21 +82,21 @@ impl Moves {
     }
 
     #[inline]
-    fn list(&mut self) -> &mut [u64] {
-        &mut self.cells[..self.count]
+    fn list(&mut self) -> &mut [G::Bits] {
+        &mut self.cells.as_mut()[..self.count]
     }
 }
 
 /// The position to move in, with the best move so far first.
-pub(super) struct Root {
-    position: Position,
-    moves: Moves,
+pub(super) struct Root<G: Geometry> {
+    position: Position<G::Bits>,
+    moves: Moves<G>,
     is_decided: bool,
 }
 
-impl Root {
-    pub(super) fn best(&self) -> Column {
-        Column::of_cell(self.moves.cells[0])
+impl<G: Geometry> Root<G> {
+    pub(super) fn best(&self) -> G::Bits {
+        self.moves.cells[0]
     }
 
     /// Whether a deeper search could not change the move.
@@ -105,44 +105,47 @@ impl Root {
     }
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct Search<'a, G> {
+    geometry: G,
     weights: &'a Weights,
     cache: &'a mut SearchCache,
     timer: &'a Timer,
     nodes_left: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a, G: Variant> Search<'a, G> {
     pub(super) fn new(
+        geometry: G,
         weights: &'a Weights,
         cache: &'a mut SearchCache,
         timer: &'a Timer,
         nodes: u64,
-    ) -> Search<'a> {
-        Search { weights, cache, timer, nodes_left: nodes }
+    ) -> Search<'a, G> {
+        Search { geometry, weights, cache, timer, nodes_left: nodes }
     }
 
     /// The start of a search on `board`, where the mover cannot win at once.
-    pub(super) fn root(&self, board: &Board, dice: &mut Dice) -> Root {
+    pub(super) fn root(&self, board: &Board<G>, dice: &mut Dice) -> Root<G> {
         let (mover, occupied, plies) = (board.mover(), board.occupied(), board.plies());
-        let dangers = bits::winning_cells(board.opponent(), occupied);
+        let dangers = self.geometry.winning_cells(board.opponent(), occupied);
         let position = Position { mover, occupied, plies, dangers, placement: 0 };
-        let safe = position.safe_moves();
-        let mut moves = Moves::new(if safe == 0 { bits::playable(occupied) } else { safe });
+        let safe = position.safe_moves(self.geometry);
+        let mut moves =
+            Moves::new(if safe.any() { safe } else { self.geometry.playable(occupied) });
         // Of equal moves the earlier is kept, so this breaks ties at random.
         dice.shuffle(moves.list());
-        Root { position, moves, is_decided: safe.count_ones() <= 1 }
+        Root { position, moves, is_decided: safe.count() <= 1 }
     }
 
     /// Searches `root` to `depth`. If cut off, it still keeps a move that it has found better.
-    pub(super) fn deepen(&mut self, root: &mut Root, depth: usize) -> Result<(), Cutoff> {
+    pub(super) fn deepen(&mut self, root: &mut Root<G>, depth: usize) -> Result<(), Cutoff> {
         if root.is_decided {
             return Ok(());
         }
         let moves = root.moves.list();
         let mut best = -INFINITY;
         for index in 0..moves.len() {
-            let next = root.position.after(moves[index], self.weights);
+            let next = root.position.after(self.geometry, moves[index], self.weights);
             let value = -self.value(&next, depth as u8 - 1, -INFINITY, -best)?;
             if value > best {
                 best = value;
@@ -154,18 +157,25 @@ impl<'a> Search<'a> {
     }
 
     /// The value for the mover if it lies between `alpha` and `beta`, and otherwise a bound on it.
-    fn value(&mut self, at: &Position, depth: u8, alpha: i32, beta: i32) -> Result<i32, Cutoff> {
+    fn value(
+        &mut self,
+        at: &Position<G::Bits>,
+        depth: u8,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Cutoff> {
         self.spend_a_node()?;
-        let safe = at.safe_moves();
-        if safe == 0 && at.plies < CELLS - 1 {
-            return Ok(-(WIN + (CELLS - at.plies - 2) as i32));
+        let geometry = self.geometry;
+        let (safe, free) = (at.safe_moves(geometry), geometry.cells() - at.plies);
+        if !safe.any() && free >= 2 {
+            return Ok(-(WIN + (free - 2) as i32));
         }
-        if at.plies >= CELLS - 2 {
+        if free <= 2 {
             return Ok(0);
         }
         if depth == 0 {
-            let threats = bits::winning_cells(at.mover, at.occupied);
-            return Ok(at.placement + self.weights.threats(threats, at.dangers, at.plies));
+            let threats = geometry.winning_cells(at.mover, at.occupied);
+            return Ok(at.placement + self.weights.threats(geometry, threats, at.dangers, at.plies));
         }
 
         let known = self.cache.get(at.key());
@@ -176,13 +186,13 @@ impl<'a> Search<'a> {
             Some(Finding { upper, .. }) if upper <= alpha => return Ok(upper),
             _ => {}
         }
-        let favourite = known.map_or(0, |known| known.best.cells());
-        let mut moves = Moves::new(safe);
-        moves.list().sort_by_key(|&cell| Reverse((cell & favourite, fours_through(cell))));
+        let favourite = known.map_or(G::Bits::NONE, |known| geometry.cells_of(known.best));
+        let mut moves = Moves::<G>::new(safe);
+        moves.list().sort_by_key(|&it| Reverse((it & favourite, self.weights.lines_through(it))));
 
-        let (mut value, mut best) = (-INFINITY, 0);
+        let (mut value, mut best) = (-INFINITY, G::Bits::NONE);
         for &mut cell in moves.list() {
-            let next = at.after(cell, self.weights);
+            let next = at.after(geometry, cell, self.weights);
             let found = -self.value(&next, depth - 1, -beta, -alpha.max(value))?;
             if found > value {
                 (value, best) = (found, cell);
@@ -193,7 +203,7 @@ impl<'a> Search<'a> {
         }
         let lower = if value > alpha { value } else { -INFINITY };
         let upper = if value < beta { value } else { INFINITY };
-        self.cache.put(at.key(), Finding { depth, lower, upper, best: Column::of_cell(best) });
+        self.cache.put(at.key(), Finding { depth, lower, upper, best: geometry.column_of(best) });
         Ok(value)
     }
 

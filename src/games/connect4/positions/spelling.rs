@@ -1,0 +1,42 @@
+//! How a list writes its moves, and for which board.
+
+use crate::games::connect4::Column;
+use crate::games::connect4::notation::DIGITS;
+use crate::games::connect4::shape::Shape;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spelling {
+    pub(crate) shape: Shape,
+    /// Whether moves in digits count the columns from 0.
+    pub(crate) from_zero: bool,
+}
+
+impl Spelling {
+    pub(crate) fn from_one(shape: Shape) -> Spelling {
+        Spelling { shape, from_zero: false }
+    }
+
+    /// The one character for a `word` that is one move. A column from 10 on becomes its letter.
+    pub(super) fn symbol(self, word: &str) -> Option<char> {
+        word.parse().ok().filter(char::is_ascii).or_else(|| {
+            let number = word.parse::<usize>().ok().filter(|&it| it > DIGITS && word.len() == 2)?;
+            self.shape.column(number + usize::from(self.from_zero)).map(Column::letter)
+        })
+    }
+
+    /// The moves of `words`, if each is one.
+    pub(super) fn symbols(self, words: &[&str]) -> Option<String> {
+        words.iter().map(|word| self.symbol(word)).collect()
+    }
+
+    /// A move as Parlour's own notation has it. What is no column stays none.
+    pub(super) fn counted_from_one(self, character: char) -> char {
+        match character
+            .to_digit(10)
+            .filter(|&it| self.from_zero && it as usize <= self.shape.columns())
+        {
+            Some(digit) => Column::from_index(digit as usize).symbol(),
+            None => character,
+        }
+    }
+}
