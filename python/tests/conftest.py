@@ -12,6 +12,7 @@ PARLOUR = Path(sysconfig.get_path("scripts"), "parlour")
 TABLES = [
     ("connect4", 2),
     ("connect4:opening=4", 2),
+    ("connectx:columns=11,rows=5,inarow=5,opening=2", 2),
     ("racko:rules=official,partners=true,max_turns=20,max_rounds=3", 4),
 ]
 TABLES += [

@@ -65,7 +65,7 @@ impl Analysis {
     ) -> Result<Analysis> {
         let spelling =
             Spelling { shape: Solvable::board("analyse", game, context.registry)?, from_zero };
-        Analysis::of(Entry::from_game(moves, spelling).map_err(Error::usage)?.state, context)
+        Analysis::of(*Entry::from_game(moves, spelling).map_err(Error::usage)?.state, context)
     }
 
     fn of(game: State, context: &Context<'_>) -> Result<Analysis> {

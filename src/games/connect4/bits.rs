@@ -91,7 +91,7 @@ pub trait Bits:
 pub(super) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 macro_rules! impl_bits {
-    ($word:ty, $up:ident, $down:ident) => {
+    ($word:ty, $up:expr, $down:expr) => {
         impl Bits for $word {
             const NONE: $word = 0;
             const ONE: $word = 1;
@@ -103,12 +103,12 @@ macro_rules! impl_bits {
 
             #[inline(always)]
             fn up(self, bits: usize) -> $word {
-                self.$up(bits as u32)
+                $up(self, bits as u32)
             }
 
             #[inline(always)]
             fn down(self, bits: usize) -> $word {
-                self.$down(bits as u32)
+                $down(self, bits as u32)
             }
 
             #[inline(always)]
@@ -129,5 +129,16 @@ macro_rules! impl_bits {
     };
 }
 
-impl_bits!(u64, shl, shr);
-impl_bits!(u128, unbounded_shl, unbounded_shr);
+impl_bits!(u64, Shl::shl, Shr::shr);
+impl_bits!(u128, u128::unbounded_shl, wide_down);
+
+/// A shift along a line is nearly always by less than half the word, which takes half the work.
+#[inline(always)]
+fn wide_down(cells: u128, bits: u32) -> u128 {
+    if bits >= u64::BITS {
+        std::hint::cold_path();
+        return cells.unbounded_shr(bits);
+    }
+    let (low, high) = (cells as u64, (cells >> u64::BITS) as u64);
+    u128::from(high >> bits) << u64::BITS | u128::from(low >> bits | (high << 1) << (63 - bits))
+}

@@ -151,7 +151,8 @@ pub trait Geometry: Copy + Debug + Send + Sync + 'static {
     /// itself, so many cells further on. The last two parts overlap, unless the line is a power of two.
     #[inline(always)]
     fn along_line<T>(self, single: T, join: impl Fn(T, usize) -> T) -> T {
-        if self.inarow() == 4 {
+        if Self::IS_VECTORISED && self.inarow() == 4 {
+            // Only straight code is turned into vector instructions.
             return join(join(single, 1), 2);
         }
         let (mut known, mut length) = (single, 1);
@@ -177,11 +178,11 @@ pub trait Geometry: Copy + Debug + Send + Sync + 'static {
     #[inline(always)]
     fn has_line(self, discs: Self::Bits) -> bool {
         let [up, across, falling, rising] = self.directions();
-        (self.line_starts(discs, up)
-            | self.line_starts(discs, across)
-            | self.line_starts(discs, falling)
-            | self.line_starts(discs, rising))
-        .any()
+        let starts = self.along_line([discs; 4], |[a, b, c, d], cells| {
+            let longer = |runs: Self::Bits, step: usize| runs & runs.down(cells * step);
+            [longer(a, up), longer(b, across), longer(c, falling), longer(d, rising)]
+        });
+        (starts[0] | starts[1] | starts[2] | starts[3]).any()
     }
 
     /// The free cells, playable or not, that would complete a line for `discs`.

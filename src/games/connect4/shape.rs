@@ -40,10 +40,9 @@ impl Classic {
 
     /// The cells of each column, and none for those beyond the board.
     pub(super) const CELLS_OF: [u64; Column::MOST] = {
-        let mut cells = [0; Column::MOST];
-        let mut column = 0;
+        let (mut cells, mut column) = ([0; Column::MOST], 0);
         while column < Classic::COLUMNS {
-            cells[column] = ((1 << Classic::ROWS) - 1) << (column * Classic::STRIDE);
+            cells[column] = COLUMN_CELLS[Classic::ROWS][column] as u64;
             column += 1;
         }
         cells
@@ -241,6 +240,17 @@ impl Shape {
     }
 }
 
+/// For each number of rows, the cells of each column.
+static COLUMN_CELLS: [[u128; Column::MOST]; Shape::MOST_BITS] = {
+    let (mut cells, mut entry) = ([[0; Column::MOST]; Shape::MOST_BITS], 0);
+    while entry < Shape::MOST_BITS * Column::MOST {
+        let (rows, column) = (entry / Column::MOST, entry % Column::MOST);
+        cells[rows][column] = ((1_u128 << rows) - 1).unbounded_shl((column * (rows + 1)) as u32);
+        entry += 1;
+    }
+    cells
+};
+
 impl Default for Shape {
     fn default() -> Shape {
         Shape::CLASSIC
@@ -277,6 +287,12 @@ impl Geometry for Shape {
     #[inline(always)]
     fn all_cells(self) -> u128 {
         self.geometry.all_cells
+    }
+
+    #[inline(always)]
+    fn cells_of(self, column: Column) -> u128 {
+        // A load is quicker than a shift of two words.
+        COLUMN_CELLS[self.rows() % Shape::MOST_BITS][column.index()] & self.all_cells()
     }
 
     #[inline(always)]

@@ -209,7 +209,7 @@ impl Rows {
     /// The mark in the columns that every format has.
     fn mark(&self, fault: &str) -> Result<Mark> {
         let moves = self.read::<String>("moves")?;
-        let position = Entry::new(self.shape, moves.trim_start_matches('\''))
+        let position = *Entry::new(self.shape, moves.trim_start_matches('\''))
             .map_err(|it| self.input.fault(it))?
             .state;
         let score = |name| {

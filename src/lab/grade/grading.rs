@@ -192,7 +192,7 @@ impl Grading {
         let entries =
             problems.read_all(&options, Grading::MAX_POSITIONS as usize, &context.cancel)?;
         if !entries.is_empty() {
-            let grades = grade(&entries.iter().map(|(_, entry)| entry.state).collect_vec())?;
+            let grades = grade(&entries.iter().map(|(_, entry)| *entry.state).collect_vec())?;
             for ((place, entry), mark) in entries.iter().zip(&grades.players[0].marks) {
                 let best = Some(mark.best.clone());
                 let solution = Solution { score: mark.score, columns: None, best };

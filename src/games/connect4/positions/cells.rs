@@ -32,12 +32,14 @@ impl Line {
 
     fn split(text: &str, known: Option<u8>) -> Line {
         let outside_quotes = || text.split('"').step_by(2);
-        let parts_cells =
-            |&separator: &u8| outside_quotes().any(|it| it.contains(char::from(separator)));
+        let parts_cells = |separator: &u8| {
+            text.as_bytes().contains(separator)
+                && outside_quotes().any(|it| it.as_bytes().contains(separator))
+        };
         // In `4,45E+17` the comma is a decimal point.
-        let is_rounded = text.split_whitespace().next().is_some_and(notation::has_exponent);
+        let is_rounded = || text.split_whitespace().next().is_some_and(notation::has_exponent);
         let separator = known.into_iter().chain(SEPARATORS).find(parts_cells);
-        let separator = separator.filter(|&it| it != b',' || !is_rounded);
+        let separator = separator.filter(|&it| it != b',' || !is_rounded());
         let cells = match separator {
             Some(separator) if text.contains('"') => quoted_cells(text, separator),
             Some(separator) => text.split(char::from(separator)).map(bare).collect(),
@@ -88,6 +90,9 @@ fn is_comment(text: &str) -> bool {
 
 /// Spreadsheets also keep a number as text by writing `'4453` or `="4453"`.
 fn bare(cell: &str) -> String {
-    let is_wrapping = |it: char| it.is_whitespace() || "\"'“”‘’\u{feff}\u{200b}".contains(it);
+    let is_wrapping = |it: char| {
+        it.is_whitespace()
+            || matches!(it, '"' | '\'' | '“' | '”' | '‘' | '’' | '\u{feff}' | '\u{200b}')
+    };
     cell.trim_start_matches(|it| it == '=' || is_wrapping(it)).trim_end_matches(is_wrapping).into()
 }

@@ -8,7 +8,7 @@ use super::expected::Expected;
 use super::grid::{self, Order, Unreachable};
 use super::spelling::Spelling;
 use crate::games::connect4::shape::Shape;
-use crate::games::connect4::{Column, Geometry, NotationError, State, notation};
+use crate::games::connect4::{Classic, Column, Geometry, NotationError, State, notation};
 use crate::text::quoted;
 
 /// How a list writes the board before the first move, since a blank line means nothing.
@@ -37,7 +37,8 @@ pub(crate) enum Place {
 pub(crate) struct Entry {
     /// The moves as they were written if that is Parlour's notation, and otherwise in digits.
     pub(crate) moves: String,
-    pub(crate) state: State<Shape>,
+    /// It is large, and a long list moves each entry several times.
+    pub(crate) state: Box<State<Shape>>,
     pub(crate) expected: Expected,
 }
 
@@ -94,7 +95,13 @@ impl Entry {
     /// The position that `moves` leads to, in Parlour's own notation.
     pub(crate) fn new(shape: Shape, moves: &str) -> Result<Entry, Fault> {
         let moves = spelt(moves.to_owned());
-        match notation::parse(shape, if moves == EMPTY_BOARD { "" } else { &moves }) {
+        let played = if moves == EMPTY_BOARD { "" } else { &moves };
+        let state = match shape {
+            // This is twice as quick, which counts where the book has the answers.
+            Shape::CLASSIC => notation::parse(Classic, played).map(|state| state.cast()),
+            _ => notation::parse(shape, played),
+        };
+        match state.map(Box::new) {
             Ok(state) => Ok(Entry { moves, state, expected: Expected::default() }),
             Err(cause) => Err(Fault::Moves { moves, cause }),
         }
@@ -190,7 +197,7 @@ impl From<State<Shape>> for Entry {
     fn from(state: State<Shape>) -> Entry {
         Entry {
             moves: spelt(notation::digits(state.moves())),
-            state,
+            state: Box::new(state),
             expected: Expected::default(),
         }
     }
@@ -217,7 +224,8 @@ pub(super) fn words(cell: &str) -> Vec<&str> {
 }
 
 fn is_gap(character: char) -> bool {
-    character.is_whitespace() || ",;|-[]()\"'".contains(character)
+    character.is_whitespace()
+        || matches!(character, ',' | ';' | '|' | '-' | '[' | ']' | '(' | ')' | '"' | '\'')
 }
 
 /// Seven columns of six have as many cells as a board, and would be misread.

@@ -147,7 +147,7 @@ fn episode(steps: &[Value], shape: Shape) -> Result<Vec<Record>, Fault> {
         };
         let cells =
             step.pointer("/0/observation/board").ok_or_else(|| fault(&"it has no board"))?;
-        let state = Entry::from_cell(&text(cells), Spelling::from_one(shape))
+        let state = *Entry::from_cell(&text(cells), Spelling::from_one(shape))
             .map_err(|cause| fault(&cause))?
             .state;
         let Some(&last) = states.last() else {

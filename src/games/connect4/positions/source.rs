@@ -19,7 +19,7 @@ const CHUNK_BYTES: usize = 1 << 20;
 /// The lines that are read at a time, and so the most that a layout is recognised from.
 const LINES_AT_A_TIME: usize = 2048;
 /// The positions that are held before they are handed on.
-const MAX_HELD: usize = 1 << 17;
+const MAX_HELD: usize = 1 << 13;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Source {

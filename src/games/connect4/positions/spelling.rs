@@ -19,7 +19,8 @@ impl Spelling {
     /// The one character for a `word` that is one move. A column from 10 on becomes its letter.
     pub(super) fn symbol(self, word: &str) -> Option<char> {
         word.parse().ok().filter(char::is_ascii).or_else(|| {
-            let number = word.parse::<usize>().ok().filter(|&it| it > DIGITS && word.len() == 2)?;
+            let number =
+                (word.len() == 2).then(|| word.parse().ok())?.filter(|&it: &usize| it > DIGITS)?;
             self.shape.column(number + usize::from(self.from_zero)).map(Column::letter)
         })
     }

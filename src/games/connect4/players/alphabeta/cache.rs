@@ -1,5 +1,6 @@
 //! What the search for one move has found so far.
 
+use std::any::Any;
 use std::cell::RefCell;
 
 use crate::games::connect4::{Bits, Column};
@@ -19,22 +20,27 @@ pub(super) struct Finding {
 }
 
 /// A transposition table that lasts for one move.
-#[derive(Default)]
-pub(super) struct SearchCache {
-    slots: Vec<Option<(u128, Finding)>>,
+pub(super) struct SearchCache<B> {
+    slots: Vec<Option<(B, Finding)>>,
     /// The slots in use, which spare a short search from clearing them all.
     used: Vec<u32>,
 }
 
-impl SearchCache {
+impl<B: Bits> SearchCache<B> {
     /// Lends this thread's table, empty, so that memory does not grow with the games in play.
     pub(super) fn lend<T>(
-        search: impl FnOnce(&mut SearchCache) -> Result<T, Stop>,
+        search: impl FnOnce(&mut SearchCache<B>) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         thread_local! {
-            static OWN: RefCell<SearchCache> = RefCell::default();
+            static OWN: RefCell<Box<dyn Any>> = RefCell::new(Box::new(()));
         }
-        OWN.with_borrow_mut(|cache| cache.forget().and_then(|()| search(cache)))
+        OWN.with_borrow_mut(|own| {
+            if !own.is::<Self>() {
+                *own = Box::new(Self { slots: Vec::new(), used: Vec::new() });
+            }
+            let cache: &mut Self = own.downcast_mut().expect("it is of this type now");
+            cache.forget().and_then(|()| search(cache))
+        })
     }
 
     /// Empties the table, so that no earlier search can change a move.
@@ -50,13 +56,13 @@ impl SearchCache {
     }
 
     #[inline]
-    pub(super) fn get(&self, key: impl Bits) -> Option<Finding> {
-        self.slots[index(key)].filter(|&(found, _)| found == key.into()).map(|(_, finding)| finding)
+    pub(super) fn get(&self, key: B) -> Option<Finding> {
+        self.slots[index(key)].filter(|&(found, _)| found == key).map(|(_, finding)| finding)
     }
 
     #[inline]
-    pub(super) fn put(&mut self, key: impl Bits, finding: Finding) {
-        if self.slots[index(key)].replace((key.into(), finding)).is_none() {
+    pub(super) fn put(&mut self, key: B, finding: Finding) {
+        if self.slots[index(key)].replace((key, finding)).is_none() {
             self.used.push(index(key) as u32);
         }
     }

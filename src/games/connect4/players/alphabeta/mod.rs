@@ -49,10 +49,10 @@ impl AlphaBeta {
         }
     }
 
-    fn search(
+    fn search<G: Variant>(
         &self,
-        board: &Board<impl Variant>,
-        cache: &mut SearchCache,
+        board: &Board<G>,
+        cache: &mut SearchCache<G::Bits>,
         dice: &mut Dice,
     ) -> Result<Column, Stop> {
         let mut search =

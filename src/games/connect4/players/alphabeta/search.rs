@@ -105,10 +105,10 @@ impl<G: Geometry> Root<G> {
     }
 }
 
-pub(super) struct Search<'a, G> {
+pub(super) struct Search<'a, G: Variant> {
     geometry: G,
     weights: &'a Weights,
-    cache: &'a mut SearchCache,
+    cache: &'a mut SearchCache<G::Bits>,
     timer: &'a Timer,
     nodes_left: u64,
 }
@@ -117,7 +117,7 @@ impl<'a, G: Variant> Search<'a, G> {
     pub(super) fn new(
         geometry: G,
         weights: &'a Weights,
-        cache: &'a mut SearchCache,
+        cache: &'a mut SearchCache<G::Bits>,
         timer: &'a Timer,
         nodes: u64,
     ) -> Search<'a, G> {
