@@ -17,7 +17,7 @@ pub(super) enum Record {
     Named(Vec<(String, String)>),
     Unnamed(Row),
     /// A position of a Kaggle episode.
-    Step(State<Shape>),
+    Step(Box<State<Shape>>),
 }
 
 /// Whether a line starts a JSON value, and not a title in brackets.
@@ -163,5 +163,5 @@ fn episode(steps: &[Value], shape: Shape) -> Result<Vec<Record>, Fault> {
             states.push(next.ok_or_else(|| fault(&"no move leads to its board"))?);
         }
     }
-    Ok(states.into_iter().map(Record::Step).collect())
+    Ok(states.into_iter().map(Box::new).map(Record::Step).collect())
 }

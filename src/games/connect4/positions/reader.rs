@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
                     self.read_rows()?;
                     self.note("taking each board of a Kaggle episode for a position".to_owned());
                     // An episode's last board is no mistake, even where a move is needed.
-                    if let entry @ Ok(_) = self.options.purpose.admit(state.into()) {
+                    if let entry @ Ok(_) = self.options.purpose.admit(Entry::from(*state)) {
                         self.batch.items.push(Item { place, entry });
                     }
                 }
