@@ -161,6 +161,8 @@ fn solve_and_analyse_give_scores_by_the_cells_of_the_board() {
     let analysis = sandbox.json(&format!("analyse {WIDE} 10 10 11"));
     assert_eq!([&analysis["position"], &analysis["value"]], [&json!("jjk"), &json!(-10)]);
     sandbox.refuses(&format!("solve --game {SMALL},opening=2 -"), 2, "from the empty board");
+    sandbox.refuses(&format!("analyse {WIDE} 4 13"), 2, "'13' is not one move");
+    sandbox.refuses(&format!("analyse {WIDE} 10 12 --from-zero"), 2, "'12' is not one move");
     sandbox.refuses("solve --game racko -", 2, "needs perfect play");
 }
 

@@ -224,7 +224,9 @@ fn read_columns<'a>(
 
 fn read_moves(text: &str, spelling: Spelling) -> Result<Vec<Column>, Fault> {
     let (words, columns) = (words(text.trim_end_matches(".0")), spelling.shape.columns());
-    let moves = spelling.symbols(&words).unwrap_or_else(|| words.concat());
+    let fault = || Fault::BestMoves { text: text.to_owned(), columns };
+    let moves =
+        spelling.symbols(&words).or_else(|| spelling.joined(&words).ok()).ok_or_else(fault)?;
     let moves = moves.chars().map(|it| Column::from_char(spelling.counted_from_one(it), columns));
-    moves.collect::<Option<_>>().ok_or_else(|| Fault::BestMoves { text: text.to_owned(), columns })
+    moves.collect::<Option<_>>().ok_or_else(fault)
 }

@@ -62,8 +62,10 @@ pub(crate) enum Fault {
          nothing between them"
     )]
     MovesApart,
-    #[error("{} is not one move, though this list has a move in each cell", quoted(.0))]
+    #[error("{} is not one move, though the moves here are set apart", quoted(.0))]
     NotOneMove(String),
+    #[error("{} could be one move, as on the other lines, or two; write it in letters", quoted(.0))]
+    OneMoveOrTwo(String),
     #[error("{} is not a cell of a board, which is 0, 1 or 2, or b, x or o", quoted(.0))]
     Cell(String),
     #[error("a board has {} rows of {} cells, but this has {}", .0.rows(), .0.columns(), .1)]
@@ -109,11 +111,13 @@ impl Entry {
 
     /// A game as people type it: its moves, together or apart, or a solver's link.
     pub(crate) fn from_game(text: &str, spelling: Spelling) -> Result<Entry, Fault> {
-        let words = words(text);
-        let apart = spelling.symbols(&words).filter(|_| words.len() > 1);
-        match (moves_of_link(text), apart.unwrap_or_else(|| words.concat())) {
-            (Some(moves), _) => Entry::new(spelling.shape, moves),
-            (_, moves) => Entry::from_moves(&moves, spelling),
+        match moves_of_link(text) {
+            Some(moves) => Entry::new(spelling.shape, moves),
+            None => {
+                let moves =
+                    spelling.joined(&words(text)).map_err(|it| Fault::NotOneMove(it.into()))?;
+                Entry::from_moves(&moves, spelling)
+            }
         }
     }
 

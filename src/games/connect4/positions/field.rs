@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::answers::parse_score;
 use super::cells::{Row, cell};
 use super::entry::{Entry, Fault};
 use super::grid::Order;
@@ -24,19 +25,30 @@ pub(super) enum Field {
 impl Field {
     pub(super) fn read(&self, row: &Row, spelling: Spelling) -> Result<Entry, Fault> {
         match self {
-            Field::FirstCell if is_spaced(row, spelling.shape) => Err(Fault::MovesApart),
+            Field::FirstCell
+                if is_spaced(row, spelling.shape) && !may_be_scores(row, spelling.shape) =>
+            {
+                Err(Fault::MovesApart)
+            }
             Field::FirstCell | Field::Cell(_) => {
                 Entry::from_cell(cell(row, self.columns()[0]).ok_or(Fault::NoMoves)?, spelling)
             }
             Field::MovePerCell(columns) => {
                 let moves = columns.iter().filter_map(|&column| cell(row, column));
                 let moves = moves.map(|it| it.trim_end_matches(".0")).collect_vec();
-                match moves.iter().find(|it| spelling.symbol(it).is_none()) {
-                    Some(other) if moves.len() > 1 => Err(Fault::NotOneMove((*other).to_owned())),
-                    _ => Entry::from_moves(
-                        &spelling.symbols(&moves).unwrap_or(moves.concat()),
-                        spelling,
-                    ),
+                // A line with no gap in it has its moves written together.
+                let is_together = moves.len() == 1 && (row.len() == 1 || !spelling.is_wide());
+                match (spelling.symbols(&moves), moves.iter().find(|it| it.len() > 1)) {
+                    (Some(_), Some(&number)) if is_together => {
+                        Err(Fault::OneMoveOrTwo(number.into()))
+                    }
+                    (Some(moves), _) => Entry::from_moves(&moves, spelling),
+                    (None, _) if is_together => Entry::from_moves(moves[0], spelling),
+                    (None, _) => {
+                        let mut others =
+                            moves.into_iter().filter(|it| spelling.symbol(it).is_none());
+                        Err(Fault::NotOneMove(others.next().unwrap_or_default().into()))
+                    }
                 }
             }
             Field::Grid(columns, order) => {
@@ -65,4 +77,12 @@ pub(super) fn is_spaced(cells: &[String], shape: Shape) -> bool {
     let is_move = |cell| cell == "0" || column(cell).is_some();
     let moves = cells.iter().take_while(|cell| is_move(cell)).count();
     moves >= FEWEST_SPACED_MOVES && cells[moves..].iter().all(String::is_empty)
+}
+
+/// Whether `row` could be a first move and the score of each reply. In Connect 4 some reply to every
+/// first move loses, so those scores never look like moves.
+pub(super) fn may_be_scores(row: &Row, shape: Shape) -> bool {
+    shape != Shape::CLASSIC
+        && row.len() == shape.columns() + 1
+        && row[1..].iter().all(|cell| parse_score(cell, shape).is_some())
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::answers::Answers;
 use super::cells::{Row, cell};
 use super::entry::{Entry, Fault};
-use super::field::{Field, is_spaced};
+use super::field::{Field, is_spaced, may_be_scores};
 use super::grid::{self, Order};
 use super::header::{Header, SINGLE_MOVE_NAME, is_position, is_position_key};
 use super::options::{Options, Purpose};
@@ -100,23 +100,37 @@ impl Sample<'_> {
     }
 
     fn unnamed(&self) -> Result<Field> {
+        let shape = self.shape();
         let ends_otherwise = |row: &&Row| {
             row.split_last().is_some_and(|(last, moves)| {
-                is_spaced(moves, self.shape())
-                    && self.spelling.symbol(last).is_none()
-                    && !last.is_empty()
-            })
+                is_spaced(moves, shape) && self.spelling.symbol(last).is_none() && !last.is_empty()
+            }) && !may_be_scores(row, shape)
         };
-        if let Some(grid) = self.unnamed_grid()? {
-            Ok(grid)
+        let moves = self.move_per_cell(0);
+        let are_moves = moves.as_ref().is_some_and(|it| self.boards(it).all(|it| it.is_some()));
+        let could_be = |other| {
+            let reason = format!("each row could be the moves of a position, or {other}");
+            Err(Error::failed(reason)
+                .suggest("give the columns names, or write moves with no gaps"))
+        };
+        // The cells of a tiny board are as few as a position and its answers.
+        let grid = if shape.cells() > shape.columns() + 2 { self.unnamed_grid()? } else { None };
+        if let Some(grid) = grid {
+            if are_moves { could_be("the cells of a board") } else { Ok(grid) }
         } else if self.rows.iter().any(ends_otherwise) {
             Err(Error::failed(
                 "the rows seem to be moves set apart, with something else after them, so it is \
                  unclear where the moves end",
             )
             .suggest("write them with nothing between them, or say with --column which one cell holds them"))
+        } else if self.rows.iter().all(|row| may_be_scores(row, shape)) {
+            if are_moves {
+                could_be("a move and the scores of its replies")
+            } else {
+                Ok(Field::FirstCell)
+            }
         } else {
-            Ok(self.move_per_cell(0).unwrap_or(Field::FirstCell))
+            Ok(moves.unwrap_or(Field::FirstCell))
         }
     }
 
@@ -250,7 +264,6 @@ impl Sample<'_> {
         Field::Grid(columns, order)
     }
 
-    /// Seven such cells after the first are not its scores: no first move loses to every reply.
     fn move_per_cell(&self, start: usize) -> Option<Field> {
         let rests = || self.rows.iter().map(|row| row.get(start..).unwrap_or_default());
         let fits = |rest: &[String]| {

@@ -30,6 +30,22 @@ impl Spelling {
         words.iter().map(|word| self.symbol(word)).collect()
     }
 
+    /// `words` as one string of moves, or the word that spoils it. Where columns have numbers of two
+    /// digits, a number that is set apart from others must be one move.
+    pub(super) fn joined<'w>(self, words: &[&'w str]) -> Result<String, &'w str> {
+        let is_number = |word: &str| word.bytes().all(|it| it.is_ascii_digit());
+        let moves = |&word: &&'w str| match self.is_wide() && words.len() > 1 && is_number(word) {
+            true => self.symbol(word).map(String::from).ok_or(word),
+            false => Ok(word.to_owned()),
+        };
+        words.iter().map(moves).collect()
+    }
+
+    /// Whether some columns have no digit.
+    pub(super) fn is_wide(self) -> bool {
+        self.shape.columns() > DIGITS
+    }
+
     /// A move as Parlour's own notation has it. What is no column stays none.
     pub(super) fn counted_from_one(self, character: char) -> char {
         match character

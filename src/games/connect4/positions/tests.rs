@@ -333,3 +333,36 @@ fn a_narrow_board_s_whole_game_is_not_guessed_to_be_its_cells() {
     assert!(read_on("1221", None, spelling).contains("could be a game's moves or a board's cells"));
     assert_eq!(read_on("0010 0\n12 0 0 0", None, spelling), "1 12");
 }
+
+#[test]
+fn what_another_board_leaves_in_doubt_is_refused_and_the_rest_is_read() {
+    for (columns, rows, from_zero, text, expected) in [
+        (12, 2, false, "4 5 6\n12", "456 '12' could be one move, as on the other lines, or two"),
+        (12, 2, false, "move_1,move_2\n12,\n13,", "l '13' is not one move"),
+        (12, 2, false, "moves,best_move\n4,4 13", "'4 13' is not a list of best moves"),
+        (6, 4, false, "1 0 0 1 1 0 0\n2 0 1 0 1 0 0\n3 0 0 0 0 0 -1", "1 2 3"),
+        (6, 4, false, "1 0 0 1 1 0 0", "1"),
+        (
+            6,
+            4,
+            true,
+            "1 0 0 1 1 0 0",
+            "refused: each row could be the moves of a position, or a move and",
+        ),
+        (
+            3,
+            2,
+            true,
+            "0 1 0 2 1 2",
+            "refused: each row could be the moves of a position, or the cells",
+        ),
+        (2, 1, false, "b 0", "b"),
+    ] {
+        let spelling = Spelling { shape: Shape::new(columns, rows, 4).unwrap(), from_zero };
+        let read = read_on(text, None, spelling);
+        assert!(
+            read == expected || expected.len() > 9 && read.starts_with(expected),
+            "{text}: {read}"
+        );
+    }
+}
