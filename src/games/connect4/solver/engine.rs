@@ -107,8 +107,10 @@ mod tests {
     use std::thread;
 
     use super::*;
-    use crate::games::connect4::solver::testing::{Minimax, quiet_boards, quiet_endings, shapes};
-    use crate::games::connect4::solver::{Query, successors};
+    use crate::games::connect4::solver::Query;
+    use crate::games::connect4::solver::testing::{
+        Minimax, quiet_boards, quiet_endings, quiet_games, shapes,
+    };
     use crate::games::connect4::{Board, Variant};
 
     static NEVER: AtomicBool = AtomicBool::new(false);
@@ -170,7 +172,7 @@ mod tests {
         let (mut engine, empty) = (engine_for(shape, 1 << 20), Board::empty(shape));
         let score = Query::new(&mut engine, None, &NEVER).within(&team).solve(&empty);
         assert_eq!(score.unwrap().value(), -1);
-        let boards = Vec::from_iter(successors(&empty).map(|(_, next)| next));
+        let boards = Vec::from_iter(quiet_games(shape, 6, 1).take(40).map(|(_, board)| board));
         assert_eq!(scores(&mut engine, &boards), scores(&mut engine_for(shape, 1 << 20), &boards));
     }
 
