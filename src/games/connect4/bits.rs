@@ -132,7 +132,7 @@ macro_rules! impl_bits {
 impl_bits!(u64, Shl::shl, Shr::shr);
 impl_bits!(u128, u128::unbounded_shl, wide_down);
 
-/// A shift along a line is nearly always by less than half the word, which takes half the work.
+/// A shift along a line is nearly always by less than half the word, which takes fewer instructions.
 #[inline(always)]
 fn wide_down(cells: u128, bits: u32) -> u128 {
     if bits >= u64::BITS {

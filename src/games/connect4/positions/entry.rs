@@ -99,7 +99,7 @@ impl Entry {
         let moves = spelt(moves.to_owned());
         let played = if moves == EMPTY_BOARD { "" } else { &moves };
         let state = match shape {
-            // This is twice as quick, which counts where the book has the answers.
+            // The fixed geometry is quicker, which counts where the book has the answers.
             Shape::CLASSIC => notation::parse(Classic, played).map(|state| state.cast()),
             _ => notation::parse(shape, played),
         };
