@@ -1,7 +1,7 @@
 """Measure the Python figures of docs/performance.md, and print them as its table.
 
 Run it from the project's root, with nothing else running, after
-`pip install . pgx open_spiel pettingzoo pygame`. Each environment replays random legal actions that
+`pip install . pgx mctx open_spiel pettingzoo pygame`. Each environment replays random legal actions that
 were recorded beforehand, so that only its steps are timed.
 """
 
@@ -18,6 +18,7 @@ from measure import Figure, Speed
 import parlour
 
 GAMES = 1024
+SEARCHES, SIMULATIONS = 256, 200
 CORES = sorted(os.sched_getaffinity(0))
 
 
@@ -143,6 +144,50 @@ def games(player: parlour.Player, count: int) -> Speed:
     return timed(count, lambda: parlour.simulate("connect4", [player, "random"], count, 1, 1))
 
 
+def search() -> Speed:
+    """Only simulations that reach the evaluator are counted, and one position only once in a batch."""
+    logits, values, rows = np.zeros((SEARCHES, 7), np.float32), np.zeros(SEARCHES, np.float32), []
+
+    def free(observations: Any) -> tuple[Any, Any]:
+        rows.append(len(observations))
+        return logits[: rows[-1]], values[: rows[-1]]
+
+    def play() -> None:
+        parlour.selfplay("connect4:opening=4", free, 1024, SIMULATIONS, 1, batch=SEARCHES)
+
+    play()
+    return timed(sum(rows), play)
+
+
+def mctx_search() -> Speed:
+    """One move of its PUCT in each game, from four random discs."""
+    import jax
+    import mctx
+    import pgx
+
+    env, key, jnp = pgx.make("connect_four"), jax.random.key(0), jax.numpy
+    step, states = jax.vmap(env.step), jax.vmap(env.init)(jax.random.split(key, SEARCHES))
+    for actions in jax.random.randint(key, (4, SEARCHES), 0, 7):
+        states = step(states, actions)
+
+    def evaluation(states: Any) -> dict[str, Any]:
+        logits = jnp.where(states.legal_action_mask, 0.0, -1e9)
+        return {"prior_logits": logits, "value": jnp.zeros(SEARCHES)}
+
+    def expand(_params: Any, _key: Any, actions: Any, before: Any) -> Any:
+        after = step(before, actions)
+        reward = after.rewards[jnp.arange(SEARCHES), before.current_player]
+        discount = jnp.where(after.terminated, 0.0, -1.0)
+        return mctx.RecurrentFnOutput(reward=reward, discount=discount, **evaluation(after)), after
+
+    def choose(states: Any) -> Any:
+        root = mctx.RootFnOutput(embedding=states, **evaluation(states))
+        return mctx.muzero_policy(None, key, root, expand, SIMULATIONS).action
+
+    compiled = jax.jit(choose).lower(states).compile()
+    return timed(SEARCHES * SIMULATIONS, lambda: compiled(states).block_until_ready())
+
+
 def figures() -> Iterator[Figure]:
     name = f"Steps of {GAMES:,} games of"
     yield Figure(f"{name} Connect 4", vector("connect4", 5000), "Pgx", pgx_vector(1000))
@@ -160,6 +205,7 @@ def figures() -> Iterator[Figure]:
     dice = np.random.default_rng(1)
     policy = games(parlour.Policy(lambda _, masks: dice.random(masks.shape)), 300_000)
     yield Figure("Games of a random `Policy` against `random`", policy, "the pipe", pipe)
+    yield Figure("Simulations of `selfplay`", search(), "`mctx` on Pgx", mctx_search())
 
 
 def print_memory() -> None:

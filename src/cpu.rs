@@ -1,4 +1,4 @@
-//! Runs a loop with the newer instructions of the CPU that it finds itself on.
+//! Instructions that only some CPUs have: a loop compiled for the newer ones, and prefetch.
 
 #![allow(unsafe_code, reason = "a function compiled for newer instructions is unsafe to call")]
 
@@ -31,4 +31,17 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
 pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
     return_with!(work, "avx512dq", "avx512vl", "avx512vpopcntdq", "bmi1", "bmi2", "popcnt");
     with_best_instructions(work)
+}
+
+/// Starts to bring `value` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect but on timing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
 }

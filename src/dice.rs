@@ -115,6 +115,11 @@ impl Seeds {
     pub(crate) fn seat_dice(&self, game: u64, seat: Seat) -> Dice {
         self.seats.dice(game.wrapping_mul(MAX_SEATS as u64) | seat.index() as u64)
     }
+
+    #[inline]
+    pub(crate) fn all_dice(&self, game: u64) -> [Dice; MAX_SEATS] {
+        std::array::from_fn(|index| self.seat_dice(game, Seat::from_index(index)))
+    }
 }
 
 /// A seed for a run that was given none. It has at most 15 digits, as many as a spreadsheet keeps.

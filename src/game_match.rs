@@ -58,8 +58,7 @@ impl<G: Game> Match<G> {
 
     /// A game that goes on from `state`, with the dice of game `number`.
     pub fn from_state(game: G, state: G::State, seed: u64, number: u64) -> Match<G> {
-        let seeds = Seeds::new(seed);
-        let dice = std::array::from_fn(|index| seeds.seat_dice(number, Seat::from_index(index)));
+        let dice = Seeds::new(seed).all_dice(number);
         Match { game, state, dice, cancel: Cancel::default(), forfeit: None }
     }
 
@@ -174,15 +173,15 @@ impl<G: Game> Match<G> {
         &mut self,
         player: &mut P,
     ) -> Result<Option<G::Action>, Stop> {
-        let choice = self.decision().map(|(_, view, dice)| player.choose(&view, dice));
+        let choice = self.decision().map(|(_, view, dice, _)| player.choose(&view, dice));
         choice.map_or(Ok(None), |choice| self.answer(choice))
     }
 
-    /// The seat that is to move, its view and its dice.
+    /// The seat that is to move, its view, its dice, and the flag that stops its thinking.
     #[inline]
-    pub(crate) fn decision(&mut self) -> Option<(Seat, G::View<'_>, &mut Dice)> {
+    pub(crate) fn decision(&mut self) -> Option<(Seat, G::View<'_>, &mut Dice, &Cancel)> {
         let seat = self.to_move()?;
-        Some((seat, self.game.view(&self.state, seat), &mut self.dice[seat.index()]))
+        Some((seat, self.game.view(&self.state, seat), &mut self.dice[seat.index()], &self.cancel))
     }
 
     /// The second half of [`ask`](Match::ask), for a choice that has been made.

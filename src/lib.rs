@@ -73,10 +73,12 @@ pub use game_match::Match;
 pub use games::{connect4, connectx, racko};
 pub use lab::grade::{Grades, Grading, Phase, PlayerGrades};
 pub use lab::{
-    Analysis, Comparison, Context, Exploit, Exploitation, Exploits, IfTaken, Observer, Rated,
-    RatedPlayer, Rating, Run, RunBuilder, Simulation, Tournament, Trial, Tuned, Tuning,
+    Analysis, Comparison, Context, Dataset, DatasetBuilder, Exploit, Exploitation, Exploits,
+    IfTaken, Observer, Rated, RatedPlayer, Rating, Run, RunBuilder, SelfPlay, Simulation,
+    Tournament, Trial, Tuned, Tuning,
 };
 pub use player::{BatchPlayer, Player, Start, Stop, Turn};
+pub use players::puct::{Evaluator, Search};
 pub use registry::{GameKind, PlayerKind, PositionsFile, Registry};
 pub use runner::Seats;
 pub use spec::{Param, Settings};

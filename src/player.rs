@@ -66,6 +66,7 @@ pub struct Turn<'a, 'view, G: Game> {
     pub view: &'a G::View<'view>,
     /// Its dice in this game.
     pub dice: &'a mut Dice,
+    pub(crate) cancel: &'a Cancel,
 }
 
 /// What a player is told when a game starts.
@@ -171,6 +172,10 @@ impl Stop {
             StopKind::Forfeit(reason, detail) => Ok((reason, detail)),
             _ => Err(self),
         }
+    }
+
+    pub(crate) fn is_forfeit(&self) -> bool {
+        matches!(*self.0, StopKind::Forfeit(..))
     }
 
     pub(crate) fn into_kind(self) -> StopKind {

@@ -14,10 +14,12 @@ from parlour._native import VERSION as __version__
 
 if TYPE_CHECKING:
     from parlour._benchmark import analyse, exploit, grade, rate
+    from parlour._datasets import dataset, selfplay
     from parlour._experiments import compare, load, simulate, tournament
     from parlour._making import aec, make, make_vec
     from parlour._players import Kaggle, Player, Policy
     from parlour._result import Result
+    from parlour._search import Search
     from parlour._solver import solve
     from parlour._turn import Turn
 
@@ -26,17 +28,20 @@ __all__ = [
     "Player",
     "Policy",
     "Result",
+    "Search",
     "Turn",
     "__version__",
     "aec",
     "analyse",
     "compare",
+    "dataset",
     "exploit",
     "grade",
     "load",
     "make",
     "make_vec",
     "rate",
+    "selfplay",
     "simulate",
     "solve",
     "tournament",
@@ -46,6 +51,8 @@ __all__ = [
 _MODULES = {
     "_turn": ["Turn"],
     "_players": ["Kaggle", "Player", "Policy"],
+    "_search": ["Search"],
+    "_datasets": ["dataset", "selfplay"],
     "_result": ["Result"],
     "_experiments": ["compare", "load", "simulate", "tournament"],
     "_benchmark": ["analyse", "exploit", "grade", "rate"],

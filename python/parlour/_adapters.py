@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from parlour import _checks, _connectx
 from parlour._players import Kaggle, Policy
+from parlour._search import Search, evaluation_of
 from parlour._turn import Action, Forfeit, SeatState, Turn, action_of, describe
 
 # Takes a view and the events as JSON, and the legal actions as indices, and gives one of those.
@@ -26,6 +27,7 @@ class Adapter:
     call: Callable[..., Any]
     batch: int | None = None
     is_stateful: bool = False
+    search: Search | None = None
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,21 @@ class _GlobalDice:
 
     def __exit__(self, *_: object) -> None:
         self.__enter__()
+
+
+def of_search(name: str, search: Search, referee: Referee) -> Adapter:
+    def evaluate(observations: NDArray[np.int8], actions: int) -> list[NDArray[np.float32]]:
+        rows = len(observations)
+        try:
+            returned = search.evaluate(observations)
+        except Exception as error:
+            referee.raised(error)
+        try:
+            return evaluation_of(returned, rows, actions)
+        except ValueError as error:
+            referee.answered(Forfeit("protocol", f"gave a wrong answer: {error}"))
+
+    return Adapter(name, evaluate, search=search)
 
 
 def of_policy(name: str, policy: Policy, referee: Referee) -> Adapter:

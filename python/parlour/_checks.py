@@ -1,5 +1,6 @@
 """Checks of arguments, each of which raises a `ValueError` that names the argument."""
 
+import inspect
 import os
 import reprlib
 from collections.abc import Collection
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 
 LARGEST = 2**64 - 1
+MOST_IN_A_BATCH = 65_536
 
 
 def wrong(name: str, wanted: str, value: object) -> ValueError:
@@ -38,6 +40,12 @@ def threads(value: object) -> int | None:
 def number(name: str, value: Any) -> float:
     if not _is_number(value) or abs(value) > LARGEST:
         raise wrong(name, "a finite number", value)
+    return float(value)
+
+
+def within(name: str, value: Any, least: float, most: float) -> float:
+    if not least <= number(name, value) <= most:
+        raise wrong(name, f"{least:,} to {most:,}", value)
     return float(value)
 
 
@@ -80,6 +88,33 @@ def array(name: str, value: Any) -> NDArray[Any]:
         numbers = np.asarray(value)
     except ValueError as cause:
         raise wrong(name, "an array, with rows of one length", value) from cause
-    if numbers.dtype.kind not in "biuf":
-        raise wrong(name, "an array of numbers", value)
-    return numbers
+    if numbers.dtype.kind in "biuf":
+        return numbers
+    # JAX adds this type to NumPy.
+    if numbers.dtype.name == "bfloat16":
+        return numbers.astype(np.float32)
+    raise wrong(name, "an array of numbers", value)
+
+
+def arguments(function: Any, counts: list[int], name: str, wanted: str) -> int:
+    """The first of `counts` that `function` can be called with."""
+    if not callable(function):
+        raise wrong(name, f"a function of {wanted}", function)
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        # A compiled function need not say what it takes.
+        return counts[0]
+    for count in counts:
+        try:
+            signature.bind(*range(count))
+        except TypeError:
+            continue
+        return count
+    raise ValueError(f"{name} must take {wanted}, but {label_of(function)} takes {signature}")
+
+
+def label_of(function: Any) -> str:
+    """What results call a player that was given no label."""
+    function = getattr(function, "func", function)
+    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Set
 
 from parlour import _adapters, _checks, _native
 from parlour._adapters import Adapter, Referee
-from parlour._players import Kaggle, Policy, label_of, require_arguments
+from parlour._players import Kaggle, Policy
+from parlour._search import Search
 
 HINT = "; wrap a function of two arguments in parlour.Policy or parlour.Kaggle"
 
@@ -44,22 +45,27 @@ class Field:
         number = len(self.adapters) + 1
         if isinstance(player, Policy):
             adapter = _adapters.of_policy(f"python_policy_{number}", player, referee)
+        elif isinstance(player, Search):
+            self._require_board("a search needs a game that hides nothing, so it")
+            adapter = _adapters.of_search(f"python_search_{number}", player, referee)
         elif isinstance(player, Kaggle):
-            if self.game_name not in ("connect4", "connectx"):
-                raise ValueError(
-                    f"a Kaggle agent plays Connect 4 or Connect X, and not {self.game_name}"
-                )
+            self._require_board("a Kaggle agent")
             adapter = _adapters.of_kaggle(f"python_kaggle_{number}", player, referee)
         elif callable(player):
             try:
-                require_arguments(player, [1], "a player's function", "(turn)")
+                _checks.arguments(player, [1], "a player's function", "(turn)")
             except ValueError as error:
                 raise ValueError(f"{error}{HINT}") from None
             adapter = _adapters.of_function(f"python_function_{number}", player, referee)
         else:
-            raise _checks.wrong("a player", "a spec, a function, a Policy or a Kaggle", player)
+            wanted = "a spec, a function, a Policy, a Search or a Kaggle"
+            raise _checks.wrong("a player", wanted, player)
         self.adapters.append(adapter)
         return adapter.name
+
+    def _require_board(self, player: str) -> None:
+        if self.game_name not in ("connect4", "connectx"):
+            raise ValueError(f"{player} plays Connect 4 or Connect X, and not {self.game_name}")
 
     def threads(self, threads: object) -> int | None:
         """Python's players run one at a time, and are quickest with no other thread to wait for."""
@@ -73,4 +79,6 @@ class Field:
 
 
 def _label_of(player: object) -> str:
-    return label_of(player.function if isinstance(player, (Policy, Kaggle)) else player)
+    if isinstance(player, Search):
+        return _checks.label_of(player.evaluate)
+    return _checks.label_of(player.function if isinstance(player, (Policy, Kaggle)) else player)

@@ -3,6 +3,8 @@ from typing import Any, TypedDict, final, type_check_only
 import numpy as np
 from numpy.typing import NDArray
 
+from parlour._adapters import Adapter
+from parlour._datasets import Request
 from parlour._games import Setup
 from parlour._session import Session
 from parlour._settings import Settings
@@ -14,15 +16,18 @@ __all__ = [
     "Games",
     "Solver",
     "analyse",
+    "dataset",
     "game_name",
     "load",
     "main",
+    "selfplay",
 ]
 
 VERSION: str
 
 _Array = NDArray[Any]
 _Info = dict[str, Any]
+_Data = tuple[dict[str, _Array], list[str]]
 _Forms = tuple[str, str, str | None]
 
 @type_check_only
@@ -96,6 +101,10 @@ class Experiment:
     def run(self, session: Session, settings: Settings) -> _Forms: ...
 
 def analyse(session: Session, game: str, moves: str) -> _Forms: ...
+def dataset(session: Session, request: Request) -> _Data: ...
 def game_name(spec: str) -> str: ...
 def load(session: Session, folder: str) -> _Forms: ...
 def main(program: str, arguments: list[str]) -> int: ...
+def selfplay(
+    session: Session, spec: str, evaluator: Adapter, games: int, seed: int | None
+) -> _Data: ...

@@ -1,6 +1,5 @@
 """The kinds of player that Python adds to the specs."""
 
-import inspect
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,9 +8,8 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 
 from parlour import _checks
+from parlour._search import Search
 from parlour._turn import Turn
-
-MOST_IN_A_BATCH = 65_536
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,9 @@ class Policy:
     batch: int = 256
 
     def __post_init__(self) -> None:
-        require_arguments(self.function, [2], "a Policy's function", "(observations, masks)")
-        object.__setattr__(self, "batch", _checks.whole("batch", self.batch, 1, MOST_IN_A_BATCH))
+        _checks.arguments(self.function, [2], "a Policy's function", "(observations, masks)")
+        batch = _checks.whole("batch", self.batch, 1, _checks.MOST_IN_A_BATCH)
+        object.__setattr__(self, "batch", batch)
 
 
 @dataclass(frozen=True)
@@ -55,32 +54,8 @@ class Kaggle:
     def count_arguments(self) -> int:
         """How many of its two arguments the function takes."""
         wanted = "(observation, configuration)"
-        return require_arguments(self.function, [2, 1, 0], "a Kaggle agent", wanted)
+        return _checks.arguments(self.function, [2, 1, 0], "a Kaggle agent", wanted)
 
 
-Player: TypeAlias = str | os.PathLike[str] | Callable[[Turn], Any] | Policy | Kaggle
-"""A spec, the path of a strategy file, a function `choose(turn)`, a `Policy` or a `Kaggle`."""
-
-
-def require_arguments(function: Any, counts: list[int], name: str, wanted: str) -> int:
-    """The first of `counts` that `function` can be called with."""
-    if not callable(function):
-        raise _checks.wrong(name, f"a function of {wanted}", function)
-    try:
-        signature = inspect.signature(function)
-    except ValueError:
-        # A compiled function need not say what it takes.
-        return counts[0]
-    for count in counts:
-        try:
-            signature.bind(*range(count))
-        except TypeError:
-            continue
-        return count
-    raise ValueError(f"{name} must take {wanted}, but {label_of(function)} takes {signature}")
-
-
-def label_of(function: Any) -> str:
-    """What results call a player that was given no label."""
-    function = getattr(function, "func", function)
-    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+Player: TypeAlias = str | os.PathLike[str] | Callable[[Turn], Any] | Policy | Kaggle | Search
+"""A spec, a strategy file's path, a function `choose(turn)`, or one of the classes above."""

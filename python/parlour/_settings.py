@@ -55,7 +55,7 @@ class Settings:
             seed=_checks.whole_or_none("seed", seed),
             out=out,
             force=_checks.flag("force", options.get("force", False)),
-            move_time=_move_time(options.get("move_time")),
+            move_time=move_time_of(options.get("move_time")),
             positions=_positions(file, options),
             has_fixed_seats=seats == "fixed",
             record=_checks.one_of(
@@ -69,7 +69,7 @@ def refuse_unknown(function: str, options: PlayOptions, known: type[PlayOptions]
         raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
 
 
-def _move_time(seconds: object) -> timedelta | None:
+def move_time_of(seconds: object) -> timedelta | None:
     if seconds is None:
         return None
     if not 0.001 <= (checked := _checks.number("move_time", seconds)) <= DAY:

@@ -1,6 +1,6 @@
 //! One of the games that a learner steps.
 
-use crate::game::{Encode, ForfeitReason, Game, Outcome, Seat, SeatResult};
+use crate::game::{Encode, ForfeitReason, Game, Outcome, Seat};
 use crate::game_match::Match;
 
 /// The low bits of a deal's number count an environment's games, and the rest tell which it is.
@@ -61,11 +61,7 @@ impl<G: Encode> Environment<G> {
     /// It is 1 if `seat` has won, −1 if it has lost, and otherwise 0.
     #[inline]
     pub fn reward(&self, seat: Seat) -> f32 {
-        match self.game.outcome().map(|outcome| outcome.result(seat)) {
-            Some(SeatResult::Win) => 1.0,
-            Some(SeatResult::Loss) => -1.0,
-            _ => 0.0,
-        }
+        self.game.outcome().map_or(0, |outcome| outcome.result(seat).reward()).into()
     }
 
     /// Whether the game has ended, in whatever way.

@@ -50,4 +50,10 @@ pub trait Encode: Game {
         mask.fill(false);
         view.legal_actions().iter().for_each(|&action| mask[self.index_of(action)] = true);
     }
+
+    /// If the game is the same in a mirror: where each number of an observation goes in the mirror
+    /// image, and where each action goes.
+    fn mirror(&self) -> Option<(Vec<usize>, Vec<usize>)> {
+        None
+    }
 }

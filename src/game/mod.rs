@@ -1,6 +1,7 @@
 //! The vocabulary that every game shares.
 
 mod diagram;
+mod distinct;
 mod encode;
 mod outcome;
 
@@ -10,6 +11,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 pub(crate) use diagram::{Diagram, Draw, Piece};
+pub(crate) use distinct::Distinct;
 pub use encode::Encode;
 pub(crate) use outcome::{Ending, StoredOutcome};
 pub use outcome::{ForfeitReason, Outcome, SeatResult};

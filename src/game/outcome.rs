@@ -182,6 +182,12 @@ impl SeatResult {
             SeatResult::Loss => 0,
         }
     }
+
+    /// A win is 1, a loss is -1, and anything else is 0.
+    #[inline]
+    pub(crate) fn reward(self) -> i8 {
+        self.half_points() as i8 - 1
+    }
 }
 
 impl ForfeitReason {

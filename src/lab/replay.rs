@@ -7,7 +7,6 @@ use super::observer::Observer;
 use super::resume::{load_context, reassemble};
 use super::run::conclude;
 use crate::cancel::Cancel;
-use crate::dice::Dealer;
 use crate::error::{Error, Result};
 use crate::game::{Diagram, Seat, Status};
 use crate::parallel::map_in_order;
@@ -46,6 +45,16 @@ impl<'a> Archive<'a> {
 
     pub(crate) fn label(&self, fixture: Fixture<'_>, seat: Seat) -> &str {
         &self.manifest.plan.players[fixture.lineup.player(seat)].label
+    }
+
+    /// Fails unless every game's moves were recorded, or follow from the seed.
+    pub(super) fn check_has_moves(&self) -> Result<()> {
+        let plan = &self.manifest.plan;
+        let doubt = plan.players.iter().find(|it| !it.repeatable && plan.record != Record::Moves);
+        let Some(label) = doubt.map(|player| &player.label) else { return Ok(()) };
+        Err(Error::failed(format!("the moves were not recorded, and {label} may not repeat them"))
+            .suggest("play the run again with --record moves")
+            .within(self.folder.display()))
     }
 
     /// Game number `game`, from its moves or else from its seed.
@@ -235,9 +244,8 @@ impl<'a> Archive<'a> {
             .map_err(|fault| Error::failed(fault).within(self.folder.join("games.csv").display()))
     }
 
-    fn transcript<'t>(&'t self, deal: u64, moves: &'t str) -> Transcript<'t> {
-        let dealer = Dealer::new(self.manifest.plan.seed, deal);
-        Transcript { dealer, opening: self.schedule.opening_moves(deal), moves }
+    pub(super) fn transcript<'t>(&'t self, deal: u64, moves: &'t str) -> Transcript<'t> {
+        Transcript::new(&self.schedule, self.manifest.plan.seed, deal, moves)
     }
 
     /// Follows the moves of `record`. If it was played again, `row` is what it must agree with.

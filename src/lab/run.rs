@@ -14,7 +14,7 @@ use crate::store::{
 /// A run that has been [started](crate::RunBuilder::start) or [resumed](Run::resume). It holds the
 /// lock on its folder until it is dropped.
 pub struct Run {
-    arena: Box<dyn Arena>,
+    pub(super) arena: Box<dyn Arena>,
     pub(crate) manifest: Manifest,
     pub(crate) folder: Option<RunFolder>,
     /// Whether play has ended early, which sets the rows of a half-played deal aside.

@@ -4,6 +4,7 @@ pub(crate) mod adapter;
 pub(crate) mod external;
 mod mcts;
 pub(crate) mod memory;
+pub(crate) mod puct;
 mod random;
 mod timer;
 

@@ -92,7 +92,7 @@ impl<G: Game> PlayerKind<G> {
         })
     }
 
-    fn from_factory(
+    pub(super) fn from_factory(
         name: &str,
         about: &str,
         prepare: impl Fn(&G, &Settings) -> Result<Factory<G>> + Send + Sync + 'static,

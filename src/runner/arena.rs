@@ -13,6 +13,9 @@ pub(crate) trait Arena: Send + Sync {
     /// A worker for the calling thread, with player instances of its own.
     fn worker<'a>(&'a self, workload: Workload<'a>, cancel: &'a Cancel) -> Box<dyn Worker + 'a>;
 
+    /// How many games a worker plays side by side, unless it plays them one after another.
+    fn games_in_flight(&self) -> Option<usize>;
+
     /// Takes a player out, so that those after it move up one place.
     fn remove_player(&mut self, player: usize);
 }
@@ -46,9 +49,4 @@ pub(crate) trait PlayedBefore: Sync {
 pub(crate) trait Worker {
     /// Plays a range of the shard's games, up to any halt, and replaces `records` with theirs.
     fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt>;
-
-    /// How many games it plays side by side, unless it plays them one after another.
-    fn games_in_flight(&self) -> Option<usize> {
-        None
-    }
 }

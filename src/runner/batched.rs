@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use crate::cancel::Cancel;
 use crate::dice::Dice;
 use crate::game::{Game, Seat};
 use crate::game_match::Match;
@@ -14,8 +15,9 @@ pub(crate) struct Batched<G> {
     pub(crate) size: usize,
     make: Arc<dyn Fn() -> Box<dyn BatchPlayer<G>> + Send + Sync>,
     player: Option<Box<dyn BatchPlayer<G>>>,
-    /// Its seat, while it stands in for a [`Player`].
+    /// What it was told at the start of a game, while it stands in for a [`Player`].
     seat: Seat,
+    cancel: Cancel,
 }
 
 impl<G: Game> Batched<G> {
@@ -24,7 +26,7 @@ impl<G: Game> Batched<G> {
         make: Arc<impl Fn() -> P + Send + Sync + 'static>,
     ) -> Batched<G> {
         let make = Arc::new(move || Box::new(make()) as Box<dyn BatchPlayer<G>>);
-        Batched { size, make, player: None, seat: Seat::FIRST }
+        Batched { size, make, player: None, seat: Seat::FIRST, cancel: Cancel::default() }
     }
 
     /// Its choice in each of `games`, none of which may be over.
@@ -33,7 +35,12 @@ impl<G: Game> Batched<G> {
         games: impl Iterator<Item = &'g mut Match<G>>,
     ) -> Vec<Result<G::Action, Stop>> {
         let mut decisions = Vec::from_iter(games.filter_map(Match::decision));
-        let turns = decisions.iter_mut().map(|(seat, view, dice)| Turn { seat: *seat, view, dice });
+        let turns = decisions.iter_mut().map(|(seat, view, dice, cancel)| Turn {
+            seat: *seat,
+            view,
+            dice,
+            cancel,
+        });
         self.guard(&mut Vec::from_iter(turns))
     }
 
@@ -54,11 +61,12 @@ impl<G: Game> Batched<G> {
 /// Where games cannot wait for each other, each batch has one turn.
 impl<G: Game> Player<G> for Batched<G> {
     fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
-        self.seat = start.seat();
+        (self.seat, self.cancel) = (start.seat(), start.cancel().clone());
         Ok(())
     }
 
     fn choose(&mut self, view: &G::View<'_>, dice: &mut Dice) -> Result<G::Action, Stop> {
-        self.guard(&mut [Turn { seat: self.seat, view, dice }]).swap_remove(0)
+        let cancel = &self.cancel.clone();
+        self.guard(&mut [Turn { seat: self.seat, view, dice, cancel }]).swap_remove(0)
     }
 }

@@ -103,7 +103,7 @@ impl<'a, S: Sink> Fold<'a, S> {
         if let Some(earlier) = earlier {
             worker = Box::new(ReusingWorker { worker, earlier, schedule, cancel });
         }
-        let in_flight = worker.games_in_flight().map(|games| games as u64);
+        let in_flight = self.workload.arena.games_in_flight().map(|games| games as u64);
         let least = in_flight.unwrap_or(1);
         let (mut records, mut rows, mut size) = (Vec::new(), Rows::default(), least);
         while let Some(games) = self.queue.claim(least, size) {

@@ -45,7 +45,8 @@ struct InFlight<'a, G: Game> {
 
 impl<G: Game> Worker for InterleavedWorker<'_, G> {
     fn play(&mut self, games: Range<u64>, records: &mut Vec<GameRecord>) -> Result<(), Halt> {
-        let (count, room) = ((games.end - games.start) as usize, self.games_in_flight());
+        let (count, room) =
+            ((games.end - games.start) as usize, self.workload.arena.games_in_flight());
         let mut fixtures = self.workload.schedule.fixtures(games.start).take(count).enumerate();
         let mut waiting = Vec::new();
         self.played.resize(count, None);
@@ -71,10 +72,6 @@ impl<G: Game> Worker for InterleavedWorker<'_, G> {
             records.truncate(place);
             Err(halt)
         })
-    }
-
-    fn games_in_flight(&self) -> Option<usize> {
-        self.batched.iter().flatten().map(|player| player.size).max()
     }
 }
 

@@ -37,8 +37,4 @@ impl Worker for ReusingWorker<'_> {
         }
         Ok(())
     }
-
-    fn games_in_flight(&self) -> Option<usize> {
-        self.worker.games_in_flight()
-    }
 }

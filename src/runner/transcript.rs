@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 
 use super::notation;
+use super::schedule::Schedule;
 use crate::dice::Dealer;
 use crate::game::{Diagram, Draw, Game, GameView, MAX_SEATS, Scoreboard, Seat, Status};
 
@@ -53,6 +54,28 @@ pub(crate) struct Transcript<'a> {
     pub(crate) moves: &'a str,
 }
 
+impl<'a> Transcript<'a> {
+    pub(crate) fn new(schedule: &'a Schedule, seed: u64, deal: u64, moves: &'a str) -> Self {
+        Transcript { dealer: Dealer::new(seed, deal), opening: schedule.opening_moves(deal), moves }
+    }
+
+    /// The position in which the players took over, the number of actions before it, and those after.
+    pub(crate) fn read<G: Game>(
+        self,
+        game: &G,
+    ) -> Result<(G::State, usize, Vec<G::Action>), String> {
+        let mut state = game.deal(self.dealer);
+        let mut given = game.opening(&state).to_vec();
+        given.extend(notation::play(game, &mut state, self.opening)?);
+        let mut actions: Vec<_> = notation::read(game, self.moves).collect::<Result<_, _>>()?;
+        if !actions.starts_with(&given) {
+            return Err("its moves do not begin with the opening of its deal".to_owned());
+        }
+        actions.drain(..given.len());
+        Ok((state, given.len(), actions))
+    }
+}
+
 /// Where the moves of a game lead.
 pub(crate) struct FinalPosition {
     pub(crate) status: Status,
@@ -86,17 +109,12 @@ pub(crate) struct Rulebook<G: Game> {
 impl<G: Game> Rules for Rulebook<G> {
     fn follow(
         &self,
-        Transcript { dealer, opening, moves }: Transcript<'_>,
+        transcript: Transcript<'_>,
         detail: Detail,
         tell: &mut dyn FnMut(Step) -> ControlFlow<()>,
     ) -> Result<FinalPosition, String> {
-        let (game, mut state) = (&self.game, self.game.deal(dealer));
-        let mut given = game.opening(&state).to_vec();
-        given.extend(notation::play(game, &mut state, opening)?);
-        let actions: Vec<G::Action> = notation::read(game, moves).collect::<Result<_, _>>()?;
-        let Some(chosen) = actions.strip_prefix(&given[..]) else {
-            return Err("its moves do not begin with the opening of its deal".to_owned());
-        };
+        let game = &self.game;
+        let (mut state, given, chosen) = transcript.read(game)?;
 
         let mut flow = ControlFlow::Continue(());
         let drawn = |mover, turn, state: &_| Step::Diagram {
@@ -110,7 +128,7 @@ impl<G: Game> Rules for Rulebook<G> {
             _ => {}
         }
         let mut events_told = [0; MAX_SEATS];
-        for (&action, number) in chosen.iter().zip(given.len() + 1..) {
+        for (&action, number) in chosen.iter().zip(given + 1..) {
             if flow.is_break() {
                 break;
             }
@@ -132,7 +150,7 @@ impl<G: Game> Rules for Rulebook<G> {
             let ends_turn = game.turns(&state) >= turn;
             if detail == Detail::Pictures && ends_turn {
                 flow = tell(Step::Turn { seat, turn, picture: game.show(&state) });
-            } else if detail == Detail::Diagrams && (ends_turn || number == actions.len()) {
+            } else if detail == Detail::Diagrams && (ends_turn || number == given + chosen.len()) {
                 flow = tell(drawn(Some(seat), turn, &state));
             }
         }

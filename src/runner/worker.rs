@@ -38,7 +38,7 @@ where
     P: Player<G> + for<'a> From<&'a Factory<G>> + 'static,
 {
     fn worker<'a>(&'a self, workload: Workload<'a>, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
-        if self.factories.iter().any(|factory| factory.batched().is_some()) {
+        if self.games_in_flight().is_some() {
             return Box::new(InterleavedWorker::new(&self.game, &self.factories, workload, cancel));
         }
         // Partners share no memory, so the whole list of players is built once for each.
@@ -59,6 +59,10 @@ where
             has_programs,
             spare: Vec::new(),
         })
+    }
+
+    fn games_in_flight(&self) -> Option<usize> {
+        self.factories.iter().filter_map(Factory::batched).map(|player| player.size).max()
     }
 
     fn remove_player(&mut self, player: usize) {

@@ -64,7 +64,8 @@ pub(crate) fn is_file(spec: &str) -> bool {
 
 /// Whether a spec is one that the Python package makes for a function, which lasts for one call.
 pub(crate) fn is_python_object(spec: &str) -> bool {
-    ["python_function_", "python_policy_", "python_kaggle_"].iter().any(|it| spec.starts_with(it))
+    let kinds = ["python_function_", "python_policy_", "python_kaggle_", "python_search_"];
+    kinds.iter().any(|it| spec.starts_with(it))
 }
 
 /// Whether a player's spec has a file where its name should be.

@@ -119,6 +119,7 @@ fn the_generic_modules_name_no_game() {
         "book",
         "exploit",
         "grade",
+        "labels",
         "mark",
         "mistakes",
         "solvable",

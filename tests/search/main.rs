@@ -1,5 +1,6 @@
 //! The search players, and the commands that use the solver.
 
+mod again;
 mod alphabeta;
 mod analyse;
 mod book;
@@ -12,6 +13,7 @@ mod interrupt;
 mod mcts;
 mod perfect;
 mod position_files;
+mod puct;
 mod rate;
 mod rollouts;
 #[allow(dead_code, reason = "it serves other test binaries too")]

@@ -1,5 +1,6 @@
 //! Games as NumPy sees them.
 
+use bytemuck::NoUninit;
 use numpy::ndarray::ArrayD;
 use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods};
 use parlour::Encode;
@@ -7,14 +8,14 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 /// A game whose observations NumPy can hold.
-pub(crate) trait Observable: Encode<Number: Element> {
+pub(crate) trait Observable: Encode<Number: Element + NoUninit> {
     /// The count of numbers in one observation.
     fn size(&self) -> usize {
         self.shape().iter().product()
     }
 }
 
-impl<G: Encode<Number: Element>> Observable for G {}
+impl<G: Encode<Number: Element + NoUninit>> Observable for G {}
 
 /// Hands `numbers` over, without a copy, as an array with so many `rows` of this `shape`.
 pub(crate) fn stacked<'py, T: Element>(

@@ -13,8 +13,8 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::errors::blame_arguments;
-use crate::json;
 use crate::session::Session;
+use crate::{json, set};
 
 /// A result as JSON, as text, and as a page if it has one.
 type Forms = (String, String, Option<String>);
@@ -82,14 +82,6 @@ impl Settings {
         search = set(search, self.seed, Exploitation::seed);
         search = set(search, self.move_time, Exploitation::move_time);
         session.run(py, |context, _| search.run_in(context).map(plain))
-    }
-}
-
-/// The builder with a setting, if there is a `value` for it.
-fn set<B, T>(builder: B, value: Option<T>, setter: impl FnOnce(B, T) -> B) -> B {
-    match value {
-        Some(value) => setter(builder, value),
-        None => builder,
     }
 }
 

@@ -4,11 +4,13 @@
 
 mod arrays;
 mod caller;
+mod datasets;
 mod environments;
 mod errors;
 mod experiments;
 mod observer;
 mod players;
+mod search;
 mod session;
 mod solver;
 
@@ -23,6 +25,7 @@ use serde::Serialize;
 mod _native {
     #[pymodule_export]
     use super::{
+        datasets::{dataset, selfplay},
         environments::Games,
         experiments::{Experiment, analyse, load},
         game_name, main,
@@ -44,6 +47,14 @@ fn main(py: Python<'_>, program: PathBuf, arguments: Vec<OsString>) -> u8 {
 #[pyfunction]
 fn game_name(spec: &str) -> PyResult<String> {
     Registry::builtin().game_name(spec).map(str::to_owned).map_err(errors::exception)
+}
+
+/// The builder with a setting, if there is a `value` for it.
+fn set<B, T>(builder: B, value: Option<T>, setter: impl FnOnce(B, T) -> B) -> B {
+    match value {
+        Some(value) => setter(builder, value),
+        None => builder,
+    }
 }
 
 fn json(value: &(impl Serialize + ?Sized)) -> String {

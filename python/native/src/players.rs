@@ -8,32 +8,38 @@ use parlour::connect4::Connect4;
 use parlour::connectx::ConnectX;
 use parlour::racko::Racko;
 use parlour::{
-    BatchPlayer, Dice, ForfeitReason, GameView, Outcome, Player, PlayerKind, Registry, Start, Stop,
-    Turn,
+    BatchPlayer, Dice, ForfeitReason, GameView, Outcome, PerfectInformation, Player, PlayerKind,
+    Registry, Search, Start, Stop, Turn,
 };
 use pyo3::prelude::*;
 
 use crate::arrays::{Observable, stacked};
 use crate::caller::Caller;
 use crate::json;
+use crate::search::{Network, SearchSettings};
 
 /// A player that is written in Python.
 #[derive(FromPyObject)]
 pub(crate) struct Adapter {
     /// What specs call it.
     name: String,
-    /// A policy's `choose`, or a function's `begin`.
-    call: Py<PyAny>,
+    /// A policy's `choose`, a function's `begin`, or a search's `evaluate`.
+    pub(crate) call: Py<PyAny>,
     /// A policy's batch size.
     batch: Option<usize>,
     is_stateful: bool,
+    pub(crate) search: Option<SearchSettings>,
 }
 
-/// The built-in games and players, with each of `adapters` as a player of every game.
+/// The built-in games and players, with each of `adapters` as a player of every game that it can play.
 pub(crate) fn registry(adapters: Vec<Adapter>, caller: &Arc<Caller>) -> Registry {
     let mut registry = Registry::builtin();
-    for adapter in adapters.into_iter().map(Arc::new) {
-        let link = Link { adapter, caller: caller.clone() };
+    for link in adapters.into_iter().map(|adapter| Link::new(adapter, caller)) {
+        if let Some(search) = link.adapter.search.map(Search::from) {
+            registry.add_player(link.searching::<Connect4>(search));
+            registry.add_player(link.searching::<ConnectX>(search));
+            continue;
+        }
         registry.add_player(link.kind::<Connect4>()).add_player(link.kind::<ConnectX>());
         registry.add_player(link.kind::<Racko>());
     }
@@ -42,12 +48,25 @@ pub(crate) fn registry(adapters: Vec<Adapter>, caller: &Arc<Caller>) -> Registry
 
 /// A Python player, and the way to it.
 #[derive(Clone)]
-struct Link {
-    adapter: Arc<Adapter>,
-    caller: Arc<Caller>,
+pub(crate) struct Link {
+    pub(crate) adapter: Arc<Adapter>,
+    pub(crate) caller: Arc<Caller>,
 }
 
 impl Link {
+    pub(crate) fn new(adapter: Adapter, caller: &Arc<Caller>) -> Link {
+        Link { adapter: Arc::new(adapter), caller: caller.clone() }
+    }
+
+    fn searching<G: Observable + PerfectInformation>(&self, search: Search) -> PlayerKind<G> {
+        let link = self.clone();
+        let kind = PlayerKind::search(&self.adapter.name, "A search", move |game: &G, _| {
+            let network = Network { link: link.clone(), game: game.clone() };
+            Ok((search, move || network.clone()))
+        });
+        kind.repeatable(false)
+    }
+
     fn kind<G: Observable>(&self) -> PlayerKind<G> {
         let (Adapter { name, batch, is_stateful, .. }, link) = (&*self.adapter, self.clone());
         let kind = match *batch {

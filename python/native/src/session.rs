@@ -1,5 +1,7 @@
 //! What one call from Python runs in. `_session.py` makes it.
 
+use std::sync::Arc;
+
 use parlour::{Context, Error};
 use pyo3::prelude::*;
 
@@ -37,7 +39,7 @@ impl Session {
     pub(crate) fn run<T: Send>(
         self,
         py: Python<'_>,
-        work: impl FnOnce(&Context<'_>, &Caller) -> Result<T, Error> + Send,
+        work: impl FnOnce(&Context<'_>, &Arc<Caller>) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let Session { adapters, threads, console, cancel } = self;
         // As the only worker, the calling thread reaches its players with no switch of threads.

@@ -74,6 +74,13 @@ impl<G: Variant> Encode for Connect4<G> {
             mask[..WIDTH].copy_from_slice(&MASKS[open % MASKS.len()]);
         }
     }
+
+    fn mirror(&self) -> Option<(Vec<usize>, Vec<usize>)> {
+        let [rows, columns, planes] = self.dimensions;
+        let numbers = itertools::iproduct!(0..rows, (0..columns).rev(), 0..planes)
+            .map(|(row, column, plane)| (row * columns + column) * planes + plane);
+        Some((numbers.collect(), (0..columns).rev().collect()))
+    }
 }
 
 /// With a byte for each column of each plane, a whole row is one shift and one mask.

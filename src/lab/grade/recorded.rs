@@ -14,7 +14,7 @@ use crate::lab::solvable::Solvable;
 use crate::lab::solver_pool::SolverPool;
 use crate::registry::PlayerInfo;
 use crate::spec::names;
-use crate::store::{Record, RunPlan, Summary};
+use crate::store::{RunPlan, Summary};
 use crate::text::{counted, grouped};
 
 /// The most games that are checked at a time, and so that are played again to no purpose.
@@ -47,6 +47,7 @@ impl Recorded {
         let (plan, summary) = (&archive.manifest.plan, Summary::new(&archive.manifest));
         let (within, spec) = (|error: Error| error.within(folder.display()), &plan.game.spec);
         let shape = Solvable::find("grade", spec, context.registry).map_err(within)?.shape(spec)?;
+        archive.check_has_moves()?;
         let chosen = choose(plan, labels).map_err(within)?;
         let (mut turns, mut games, mut is_full) = (Vec::new(), 0, false);
         let take = |_: &Replayed<'_>, more: Vec<Turn>| {
@@ -110,13 +111,6 @@ impl Recorded {
 
 /// The places in `plan` of the players that `labels` name.
 fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
-    if let Some(player) =
-        plan.players.iter().find(|it| !it.repeatable && plan.record != Record::Moves)
-    {
-        let reason =
-            format!("the moves were not recorded, and {} may not repeat them", player.label);
-        return Err(Error::failed(reason).suggest("play the run again with --record moves"));
-    }
     let known = || plan.players.iter().map(|player| player.label.as_str());
     let find = |label: &String| {
         let by_spec = || plan.players.iter().positions(|it| it.spec == *label).exactly_one().ok();

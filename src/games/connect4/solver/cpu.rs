@@ -1,7 +1,7 @@
 //! The search, compiled once for each family of processors and chosen at run time.
 //!
 //! Every kernel is the same source, so all of them visit the same nodes in the same order.
-#![allow(unsafe_code, reason = "vector instructions and prefetch")]
+#![allow(unsafe_code, reason = "vector instructions")]
 
 use super::node::Node;
 use super::search::{Cancelled, Search};
@@ -84,17 +84,4 @@ impl<'a, G: Geometry, P: Place<'a>> Kernel<'a, G, P> {
         // SAFETY: a kernel is portable, or comes from `return_kernel_if`, which detected its features.
         unsafe { self.0[seat](search, node, target) }
     }
-}
-
-/// Starts to bring `value` into the cache.
-#[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect but on timing.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
 }

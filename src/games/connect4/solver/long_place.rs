@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::bounds::Bounds;
-use super::cpu;
 use super::table::{Entry, Place, TranspositionTable};
+use crate::cpu;
 use crate::games::connect4::{Bits, Geometry};
 
 /// The two halves of a key, and then its [`Entry`].

@@ -10,8 +10,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bounds::Bounds;
-use super::cpu;
 use super::memory::Words;
+use crate::cpu;
 use crate::games::connect4::bits::GOLDEN;
 use crate::games::connect4::{Bits, Geometry};
 
