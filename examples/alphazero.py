@@ -34,12 +34,11 @@ Array = NDArray[Any]
 Data = dict[str, Array]
 Weights = list[tuple[Any, Any]]
 
-WIDTH, DEPTH = 256, 3
-SIMULATIONS = 16  # For each move of self-play. Gumbel selection makes so few enough.
+WIDTH, DEPTH = 192, 3
+SIMULATIONS = 20  # For each move of self-play. Gumbel selection makes so few enough.
 WINDOW = 10  # The generations whose positions are kept.
 REUSE = 4  # How often a position is trained on, on average.
-BATCH = 2048
-LEARNING_RATE = 4e-3
+LEARNING_RATE = 3e-3
 VALUE_WEIGHT = 12
 TD_LAMBDA = 0.9  # At 1, a position's target is its game's result; at 0, it is the search's value.
 OPTIMISER = optax.contrib.muon(1.0, consistent_rms=0.2, weight_decay=0.04)
@@ -123,11 +122,7 @@ def with_targets(data: Data) -> Data:
     targets, rows = np.where(is_last, data["outcomes"], data["values"]), np.flatnonzero(is_last)
     while len(rows := rows[(rows > 0) & ~is_last[rows - 1]] - 1):
         targets[rows] += trust[rows] * (-targets[rows + 1] - targets[rows])
-    # The search can work out an ending for itself, so the network gets few of those.
-    is_early = data["observations"].mean(axis=(1, 2, 3)) < 0.25
-    is_kept = ~is_last & (is_early | (data["games"] % 3 == 0))
-    kept = {key: data[key] for key in ("observations", "masks", "policies")} | {"values": targets}
-    return {key: array[is_kept] for key, array in kept.items()}
+    return {key: data[key] for key in ("observations", "masks", "policies")} | {"values": targets}
 
 
 class Learner:
@@ -157,10 +152,10 @@ class Learner:
             parlour.selfplay(spec, self.evaluate, games, SIMULATIONS, seed, gumbel=True, quiet=True)
         )
 
-    def trained(self, rate: float) -> tuple[Weights, Any]:
+    def trained(self, size: int, rate: float) -> tuple[Weights, Any]:
         data, weights, moments = joined(self.recent), self.weights, self.moments
-        for _ in range(1 + REUSE * len(self.recent[-1]["values"]) // BATCH):
-            rows = self.dice.integers(len(data["values"]), size=BATCH)
+        for _ in range(1 + REUSE * len(self.recent[-1]["values"]) // size):
+            rows = self.dice.integers(len(data["values"]), size=size)
             batch = {key: array[rows] for key, array in data.items()}
             for key, axis in [("observations", 2), ("masks", 1), ("policies", 1)]:
                 batch[key][::2] = np.flip(batch[key][::2], axis)
@@ -175,7 +170,7 @@ class Learner:
         seeds = self.dice.integers(2**63, size=4)
         with ThreadPoolExecutor(2) as pool:
             playing = pool.map(self.play, [games // 4] * 4, openings, seeds)
-            learnt = self.trained(rate) if self.recent else (self.weights, self.moments)
+            learnt = self.trained(games // 2, rate) if self.recent else (self.weights, self.moments)
             self.recent = [*self.recent[1 - WINDOW :], joined(list(playing))]
         (self.weights, self.moments), self.games = learnt, self.games + games
 
@@ -183,7 +178,7 @@ class Learner:
         """Grades the bare network, and the network with a search, on the same random positions."""
         players: list[parlour.Player] = [
             parlour.Policy(lambda observations, _: self.evaluate(observations)[0]),
-            parlour.Search(self.evaluate, simulations=100),
+            parlour.Search(self.evaluate, simulations=100, exploration=0.7),
         ]
         bare, searching = (
             100 * parlour.grade(it, 600, game=self.board.spec, seed=1, quiet=True).blunder_rate
@@ -235,7 +230,7 @@ def main() -> None:
         learner.measure()
         learner.save(options.folder)
 
-    search = parlour.Search(learner.evaluate_both_ways, simulations=600)
+    search = parlour.Search(learner.evaluate_both_ways, simulations=600, exploration=0.7)
     for file in options.grade:
         print(f"{file.name}: {parlour.grade(search, file, game=board.spec, seed=1)}")
 

@@ -1,8 +1,8 @@
 """Measure the Python figures of docs/performance.md, and print them as its table.
 
 Run it from the project's root, with nothing else running, after
-`pip install . pgx mctx open_spiel pettingzoo pygame`. Each environment replays random legal actions that
-were recorded beforehand, so that only its steps are timed.
+`pip install . pgx mctx open_spiel pettingzoo pygame`. Each environment replays random legal
+actions that were recorded beforehand, so that only its steps are timed.
 """
 
 import argparse
@@ -145,7 +145,7 @@ def games(player: parlour.Player, count: int) -> Speed:
 
 
 def search() -> Speed:
-    """Only simulations that reach the evaluator are counted, and one position only once in a batch."""
+    """Counts the evaluator's rows, and so no simulation that ends in a proof or a repeat."""
     logits, values, rows = np.zeros((SEARCHES, 7), np.float32), np.zeros(SEARCHES, np.float32), []
 
     def free(observations: Any) -> tuple[Any, Any]:

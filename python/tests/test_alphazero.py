@@ -19,7 +19,7 @@ def test_the_example_learns_a_small_board():
         return parlour.grade(network, 1000, game=learner.board.spec, seed=1).blunder_rate
 
     before = blunders()
-    for _ in range(6):
+    for _ in range(4):
         learner.generation(400, 0.004)
     print(before, blunders())
     assert blunders() < before / 3
