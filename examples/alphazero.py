@@ -1,7 +1,7 @@
 """Learns Connect 4 from self-play alone, as AlphaZero does, in an hour on two cores.
 
     pip install . jax optax matplotlib
-    python examples/alphazero.py runs/alphazero
+    python examples/alphazero.py results/alphazero
 
 The folder gets `blunders.png`, and a checkpoint from which the same command resumes. With
 `--grade FILE...` it ends by grading the network on those positions, at 600 simulations.
@@ -49,7 +49,7 @@ class Board:
     """Turns observations into the network's inputs, which follow from the rules alone."""
 
     def __init__(self, columns: int, rows: int, inarow: int) -> None:
-        self.rows, self.columns, self.inarow = rows, columns, inarow
+        self.cells, self.columns, self.inarow = rows * columns, columns, inarow
         self.spec = f"connectx:columns={columns},rows={rows},inarow={inarow}"
         if (rows, columns, inarow) == (6, 7, 4):
             self.spec = "connect4"
@@ -79,11 +79,7 @@ class Board:
 
 
 def new_weights(board: Board, dice: np.random.Generator) -> Weights:
-    sizes = [
-        4 * board.rows * board.columns + 2 * len(board.lines),
-        *[WIDTH] * DEPTH,
-        board.columns + 1,
-    ]
+    sizes = [4 * board.cells + 2 * len(board.lines), *[WIDTH] * DEPTH, board.columns + 1]
     scales = [1.5, *[0.5] * (DEPTH - 1), 0.1]
     return [
         (scale * dice.standard_normal((a, b), np.float32) / a**0.5, np.zeros(b, np.float32))
@@ -92,7 +88,10 @@ def new_weights(board: Board, dice: np.random.Generator) -> Weights:
 
 
 def network(weights: Weights, features: Any, xp: Any) -> tuple[Any, Any]:
-    """A residual MLP. It plays in NumPy, which takes a batch of any size, and learns in JAX."""
+    """A residual MLP, which gives logits and the log-odds of a win.
+
+    It plays in NumPy, which takes a batch of any size, and learns in JAX.
+    """
     (first, first_bias), *middle, (last, last_bias) = weights
     hidden = features @ first + first_bias
     for matrix, bias in middle:
@@ -157,6 +156,7 @@ class Learner:
         for _ in range(1 + REUSE * len(self.recent[-1]["values"]) // size):
             rows = self.dice.integers(len(data["values"]), size=size)
             batch = {key: array[rows] for key, array in data.items()}
+            # Half of the batch is mirrored.
             for key, axis in [("observations", 2), ("masks", 1), ("policies", 1)]:
                 batch[key][::2] = np.flip(batch[key][::2], axis)
             batch["features"] = self.board.features(batch.pop("observations"))
@@ -166,7 +166,7 @@ class Learner:
     def generation(self, games: int, rate: float) -> None:
         """Plays new games, and meanwhile trains on the earlier ones."""
         # Games begin with some random discs, so that the network sees all kinds of position.
-        openings = self.dice.integers(self.board.rows * self.board.columns * 2 // 7 + 1, size=4)
+        openings = self.dice.integers(min(12, self.board.cells * 2 // 7) + 1, size=4)
         seeds = self.dice.integers(2**63, size=4)
         with ThreadPoolExecutor(2) as pool:
             playing = pool.map(self.play, [games // 4] * 4, openings, seeds)

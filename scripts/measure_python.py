@@ -208,6 +208,13 @@ def figures() -> Iterator[Figure]:
     yield Figure("Simulations of `selfplay`", search(), "`mctx` on Pgx", mctx_search())
 
 
+def print_labelling() -> None:
+    for game, unique in ("connect4", False), ("connect4:opening=4", True):
+        start = time.perf_counter()
+        parlour.dataset(game, 100_000, ["medium"] * 2, "solver", 1, unique=unique, quiet=True)
+        print(f"100,000 labelled positions of {game}: {time.perf_counter() - start:.1f} s")
+
+
 def print_memory() -> None:
     envs = parlour.make_vec("connect4", GAMES, "random", threads=1)
     dice = np.random.default_rng(1)
@@ -224,6 +231,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
     print_memory()
+    print_labelling()
     os.sched_setaffinity(0, CORES[:1])
     print("| Work | A second | Which is |\n| --- | ---: | --- |")
     for figure in figures():

@@ -2,7 +2,9 @@ import pytest
 from conftest import ROOT
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/datasets.md", "docs/selfplay.md", "docs/walkthrough.md"]
+)
 def test_the_code_on_a_page_runs(page):
     cells = [rest.split("```")[0] for rest in (ROOT / page).read_text().split("```python\n")[1:]]
     assert cells

@@ -31,7 +31,7 @@ pub struct Dataset<Number> {
     pub players: Vec<u32>,
     /// The solver's score for each action, or -99 for one that is not legal.
     pub scores: Vec<i8>,
-    /// From self-play: each action's share of the search.
+    /// From self-play: each action's share of the visits, or under Gumbel selection the improved policy.
     pub policies: Vec<f32>,
     /// From self-play: the search's value for the seat to move.
     pub values: Vec<f32>,

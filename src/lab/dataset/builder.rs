@@ -55,7 +55,8 @@ impl DatasetBuilder {
     const MAX_GAMES: u64 = 120_000_000_000;
 
     /// The positions of 10,000 games, from the specs of a game and its players. They are the games of
-    /// a [`Simulation`](crate::Simulation), except that copies of one player do not play a deal twice.
+    /// a [`Simulation`](crate::Simulation), except that where every seat has the same spec, each game
+    /// gets a new deal.
     pub fn new(
         game: impl Into<String>,
         players: impl IntoIterator<Item = impl Into<String>>,

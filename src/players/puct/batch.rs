@@ -86,7 +86,7 @@ impl<G: Encode<Number: NoUninit>> Batch<G> {
         }
         match logits.iter().find(|logit| logit.is_nan() || **logit == f32::INFINITY) {
             Some(logit) => Err(wrong_answer(&format!(
-                "the logit {logit}, but a logit must be finite, or -inf to rule an action out"
+                "the logit {logit}, but a logit must be finite, or -inf for a prior of 0"
             ))),
             None => Ok(()),
         }

@@ -1,12 +1,14 @@
 //! One game's tree, which grows until it needs an evaluation and then waits for the batch.
 
+mod choice;
+
 use bytemuck::NoUninit;
 use itertools::Itertools;
 
 use super::batch::{Batch, Leaf, wrong_answer};
 use super::halving::Halving;
 use super::node::{Node, Proof};
-use super::noise::{dirichlet, gumbel, normalise, softmax};
+use super::noise::{dirichlet, softmax};
 use super::search::Search;
 use crate::cpu;
 use crate::dice::Dice;
@@ -71,11 +73,14 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
             tree.take_evaluation(batch.answer(row))?;
             tree.back_up();
         }
+        // This follows the way that the next simulation will take, a level of every tree at a time.
         let mut scouts = Vec::from_iter(trees.iter().map(|tree| (&tree.nodes, &tree.nodes[ROOT])));
         while !scouts.is_empty() {
             scouts.retain_mut(|(nodes, node)| {
-                let next = nodes[node.range()].get(node.next as usize);
-                next.inspect(|next| cpu::prefetch(*next)).map(|next| *node = next).is_some()
+                let Some(next) = nodes[node.range()].get(node.next as usize) else { return false };
+                cpu::prefetch(next);
+                *node = next;
+                true
             });
         }
         Ok(())
@@ -216,61 +221,6 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
 
     fn temperature(&self) -> f32 {
         self.search.temperature_after(self.game.turns(&self.state))
-    }
-
-    /// The action to play, once the search is over.
-    pub(crate) fn choose(&mut self, dice: &mut Dice) -> G::Action {
-        self.share_out();
-        let (root, temperature) = (&self.nodes[ROOT], self.temperature());
-        let children = &self.nodes[root.range()];
-        if self.search.gumbel && root.proof().is_none() {
-            return children[self.halving.best(root, children)].action;
-        }
-        // The greatest of logarithms with Gumbel noise is a sample in proportion to the shares.
-        let scored = children.iter().zip(&self.shares).filter(|(_, share)| **share > 0.0).map(
-            |(child, &share)| {
-                let noise = if temperature > 0.0 { temperature * gumbel(dice) } else { 0.0 };
-                ((libm::logf(share) + noise, child.value, child.prior), child.action)
-            },
-        );
-        let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
-        best.expect("some action has a share").1
-    }
-
-    /// After [`choose`](Tree::choose), each legal action with its share of the search's policy.
-    pub(crate) fn policy(&self) -> impl Iterator<Item = (G::Action, f32)> {
-        self.children(ROOT).iter().map(|child| child.action).zip(self.shares.iter().copied())
-    }
-
-    /// After [`choose`](Tree::choose), the search's value for the seat that is to move.
-    pub(crate) fn value(&self) -> f32 {
-        let root = &self.nodes[ROOT];
-        if !self.search.gumbel || root.proof().is_some() {
-            return root.value_after();
-        }
-        // Halving visits bad moves as often as good ones, so the root's mean would be too low.
-        let tried = self.children(ROOT).iter().zip(&self.shares).filter(|(it, _)| it.visits > 0);
-        let changes = tried.map(|(child, share)| share * (child.value - root.estimate_after()));
-        (root.estimate_after() + changes.sum::<f32>()).clamp(-1.0, 1.0)
-    }
-
-    /// Works out the policy. A proof counts for more than any number of visits.
-    fn share_out(&mut self) {
-        let root = &self.nodes[ROOT];
-        let children = &self.nodes[root.range()];
-        if self.search.gumbel && root.proof().is_none() {
-            return Halving::policy(root, children, &mut self.shares);
-        }
-        let best = root.proof().and(children.iter().filter_map(Node::proof).max());
-        let is_any_tried = children.iter().any(|child| child.visits > 0 && !child.is_lost());
-        self.shares.clear();
-        self.shares.extend(children.iter().map(|child| match best {
-            Some(_) => f32::from(child.proof() == best),
-            None if child.is_lost() => 0.0,
-            None if is_any_tried => child.visits as f32,
-            None => child.prior.max(f32::MIN_POSITIVE),
-        }));
-        normalise(&mut self.shares);
     }
 
     pub(crate) fn state(&self) -> &G::State {
