@@ -3,8 +3,8 @@
     pip install . jax optax matplotlib
     python examples/alphazero.py results/alphazero
 
-The folder gets `blunders.png`, and a checkpoint from which the same command resumes. With
-`--grade FILE...` it ends by grading the network on those positions, at 600 simulations.
+The folder gets `blunders.png`, `weights.npz`, and a checkpoint from which the same command resumes.
+With `--grade FILE...` it ends by grading the network on those positions, at 600 simulations.
 The solver only measures: nothing that it knows reaches the network.
 """
 
@@ -191,6 +191,7 @@ class Learner:
     def save(self, folder: Path) -> None:
         (folder / "checkpoint.new").write_bytes(pickle.dumps(self))
         (folder / "checkpoint.new").replace(folder / "checkpoint.pickle")
+        np.savez(folder / "weights.npz", *itertools.chain(*self.weights))
         figure, points = Figure(layout="constrained"), np.array(self.blunders)
         axes = figure.add_subplot(xlabel="Minutes", ylabel="Blunders (%)", title=self.board.spec)
         axes.plot(points[:, 0], points[:, 1:], ".-", label=["Network alone", "100 simulations"])
@@ -212,6 +213,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--grade", type=Path, nargs="+", default=[], metavar="FILE")
     options = parser.parse_args()
+    if options.games < 4 or not all(file.is_file() for file in options.grade):
+        parser.error("--games must be at least 4, and --grade must name files that exist")
 
     board, checkpoint = Board(*options.board), options.folder / "checkpoint.pickle"
     options.folder.mkdir(parents=True, exist_ok=True)

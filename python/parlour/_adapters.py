@@ -28,6 +28,7 @@ class Adapter:
     batch: int | None = None
     is_stateful: bool = False
     search: Search | None = None
+    reject: Callable[[str], NoReturn] | None = None
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,9 @@ class _GlobalDice:
 
 
 def of_search(name: str, search: Search, referee: Referee) -> Adapter:
+    def reject(fault: str) -> NoReturn:
+        referee.answered(Forfeit("protocol", fault))
+
     def evaluate(observations: NDArray[np.int8], actions: int) -> list[NDArray[np.float32]]:
         rows = len(observations)
         try:
@@ -129,9 +133,9 @@ def of_search(name: str, search: Search, referee: Referee) -> Adapter:
         try:
             return evaluation_of(returned, rows, actions)
         except ValueError as error:
-            referee.answered(Forfeit("protocol", f"gave a wrong answer: {error}"))
+            reject(f"gave a wrong answer: {error}")
 
-    return Adapter(name, evaluate, search=search)
+    return Adapter(name, evaluate, search=search, reject=reject)
 
 
 def of_policy(name: str, policy: Policy, referee: Referee) -> Adapter:

@@ -72,22 +72,23 @@ def dataset(
         mirror: Whether each row is followed by its mirror image. Rack-O has none.
 
     Returns:
-        `observations`, `masks`, `actions`, and `outcomes` for the seat to move. `games`, `plies`,
-        `seats` and `players` say where each row came from.
+        `observations`, `masks`, `actions`, and `outcomes` for the seat to move. `games`, `deals`,
+        `plies`, `seats` and `players` say where each row came from.
     """
     refuse_unknown("dataset", options, PlayOptions)
+    count = _checks.whole_or_none("positions", positions, 1)
     if (players is None) == (run is None):
         raise ValueError("give either players= or run=, the folder of a run")
     specs, adapters = [], []
     if players is not None:
-        field = Field(game, options.get("on_error", "raise"))
+        field = Field(game, options.get("on_error", "raise"), merges_copies=True)
         specs, adapters = field.specs("players", players), field.adapters
         threads = field.threads(threads)
     request = Request(
         game=None if game is None else _checks.text("game", game),
         players=specs,
         run=None if run is None else _checks.path("run", run),
-        positions=_checks.whole_or_none("positions", positions, 1),
+        positions=count,
         games=_checks.whole_or_none("games", games, 1),
         plies=_first_and_last(plies),
         unique=_checks.flag("unique", unique),
@@ -98,9 +99,12 @@ def dataset(
     )
     console = Console(_checks.flag("quiet", options.get("quiet", False)))
     with session(adapters, _checks.threads(threads), console) as running:
-        data, caveats = _native.dataset(running, request)
+        return _warned(*_native.dataset(running, request))
+
+
+def _warned(data: Data, caveats: list[str]) -> Data:
     for caveat in caveats:
-        warnings.warn(in_python_terms(caveat), stacklevel=2)
+        warnings.warn(in_python_terms(caveat), stacklevel=3)
     return data
 
 
@@ -164,4 +168,4 @@ def selfplay(
     games, seed = _checks.whole("games", games, 1), _checks.whole_or_none("seed", seed)
     console = Console(_checks.flag("quiet", quiet))
     with session(field.adapters, field.threads(threads), console) as running:
-        return _native.selfplay(running, field.game, field.adapters[0], games, seed)[0]
+        return _warned(*_native.selfplay(running, field.game, field.adapters[0], games, seed))

@@ -14,7 +14,10 @@ HINT = "; wrap a function of two arguments in parlour.Policy or parlour.Kaggle"
 class Field:
     """The players of one call. Each that is written in Python gets an adapter and a spec."""
 
-    def __init__(self, game: object, on_error: object) -> None:
+    def __init__(self, game: object, on_error: object, merges_copies: bool = False) -> None:
+        """With `merges_copies`, one object gets one spec however often it is named."""
+        self._merges_copies = merges_copies
+        self._adapted: list[object] = []
         self.game = _checks.text("game", game)
         self.game_name = _native.game_name(self.game)
         self.adapters: list[Adapter] = []
@@ -42,6 +45,9 @@ class Field:
         return f"{label}={spec}"
 
     def _adapt(self, player: object, referee: Referee) -> str:
+        for earlier, adapter in zip(self._adapted, self.adapters):
+            if self._merges_copies and earlier is player:
+                return adapter.name
         number = len(self.adapters) + 1
         if isinstance(player, Policy):
             adapter = _adapters.of_policy(f"python_policy_{number}", player, referee)
@@ -60,6 +66,7 @@ class Field:
         else:
             wanted = "a spec, a function, a Policy, a Search or a Kaggle"
             raise _checks.wrong("a player", wanted, player)
+        self._adapted.append(player)
         self.adapters.append(adapter)
         return adapter.name
 

@@ -77,4 +77,4 @@ def evaluation_of(returned: object, rows: int, actions: int) -> list[NDArray[np.
         raise ValueError(f"the shape of logits must be {(rows, actions)}, not {logits.shape}")
     if values.shape not in [(rows,), (rows, 1)] and (rows, values.shape) != (1, ()):
         raise ValueError(f"the shape of values must be {(rows,)}, not {values.shape}")
-    return [it.astype(np.float32, copy=False).ravel() for it in (logits, values)]
+    return [it.astype(np.float32, order="C").ravel() for it in (logits, values)]

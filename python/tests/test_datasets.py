@@ -1,5 +1,6 @@
 import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -107,8 +108,20 @@ def test_players_that_run_out_of_positions_are_an_error_and_not_a_hang():
 
 
 def test_copies_of_a_player_get_a_new_deal_in_every_game():
-    data = parlour.dataset("racko", players=["slots"] * 2, games=10, plies=range(1), seed=1)
-    assert len(np.unique(data["observations"], axis=0)) == 10
+    for players, deals in [(["slots"] * 2, 10), ([leftmost] * 2, 10), (["slots", leftmost], 5)]:
+        data = parlour.dataset("racko:max_turns=9", players=players, games=10, plies=range(1))
+        assert len(np.unique(data["observations"], axis=0)) == len(set(data["deals"])) == deals
+
+
+@pytest.mark.parametrize("part", [{}, {"games": 4}, {"positions": 5}])
+def test_an_edited_folder_is_refused_however_little_is_read(part):
+    parlour.simulate("connect4", PLAYERS, 4, seed=1, out="run", record="moves")
+    text = Path("run/games.csv").read_text()
+    moves = text.splitlines()[1].rsplit(",", 1)[1]
+    mirrored = moves.translate(str.maketrans("abcdefg", "gfedcba"))
+    Path("run/games.csv").write_text(text.replace(moves, mirrored))
+    with pytest.raises(RuntimeError, match="was changed"):
+        parlour.dataset(run="run", **part)
 
 
 def test_whatever_would_mislead_is_a_warning():
@@ -125,6 +138,13 @@ def test_whatever_would_mislead_is_a_warning():
     assert set(data["games"]) == {1, 2, 3, 4, 5}
     with pytest.raises(RuntimeError, match="20 games in a row were forfeited"):
         parlour.dataset("connect4", 100, [lambda turn: 99, "random"], seed=1)
+
+    with pytest.raises(ValueError, match=r"game 3 was forfeited by seat 2 \(illegal\).*99"):
+        parlour.dataset("connect4", players=[lambda turn: 99, "random"], games=4, seed=1)
+
+    command("simulate", "connect4", *PLAYERS, "--games=8", "--seed=1", "--shard=2/2", "--out=half")
+    with pytest.warns(UserWarning, match="only shard 2/2"):
+        parlour.dataset(run="half")
 
     parlour.simulate("connect4", PLAYERS, 4, seed=1, out="run")
     with pytest.warns(UserWarning, match=r"4 games gave only \d+ of the 1,000 positions"):

@@ -153,6 +153,7 @@ def test_self_play_follows_the_rules_and_trusts_only_true_proofs(gumbel):
     assert (scores[lost] < 0).all()
 
 
+@pytest.mark.filterwarnings("ignore:.*repeat an earlier one")
 @pytest.mark.parametrize("temperature", [0.5, 1, 2])
 def test_moves_are_picked_by_a_power_of_their_visits(temperature):
     options = {"noise": 0, "temperature": temperature, "temperature_drop": 1}
@@ -171,7 +172,8 @@ def test_noise_varies_the_search_and_nothing_else_does():
         data = parlour.selfplay("connect4", lumpy, 20, 30, seed=1, noise=noise, temperature=0)
         return len(np.unique(data["policies"][data["plies"] == 0], axis=0))
 
-    assert first_policies(0) == 1
+    with pytest.warns(UserWarning, match="19 of the first 20 games repeat an earlier one"):
+        assert first_policies(0) == 1
     assert first_policies(0.5) > 10
 
 
@@ -223,6 +225,12 @@ def test_a_wrong_answer_is_an_error_that_says_so(evaluate, fault):
         parlour.simulate("connect4", [parlour.Search(evaluate), "random"], 4, seed=1)
     with pytest.raises(ValueError, match=fault):
         parlour.grade(parlour.Search(evaluate), 4, seed=1)
+    players = {"broken": parlour.Search(evaluate), "sound": parlour.Search(blind, 5)}
+    with pytest.raises(ValueError, match=r"^broken gave"):
+        parlour.simulate("connect4", players, 4, seed=1)
+    with pytest.warns(UserWarning, match="forfeit"):
+        result = parlour.simulate("connect4", players, 4, seed=1, on_error="forfeit")
+    assert [it["forfeits"] for it in result.players] == [4, 0]
 
 
 def test_an_exception_is_raised_or_forfeits_only_its_own_games():

@@ -175,7 +175,12 @@ impl<'a> Archive<'a> {
             reader.end()?;
         }
         self.check_totals(&progress.tally)?;
-        check_rows(self.folder, &self.manifest, &executor.interrupt)
+        self.check_rows(&executor.interrupt)
+    }
+
+    /// Fails if `games.csv` is not as it was written.
+    pub(super) fn check_rows(&self, cancel: &Cancel) -> Result<()> {
+        check_rows(self.folder, &self.manifest, cancel)
     }
 
     /// A row that was cut in two looks like a wrong game, so the cut is told too.

@@ -33,5 +33,5 @@ pub(crate) use schedule::{Fixture, Schedule, Shard};
 pub(crate) use seating::{Factory, Guarded, Inlined, Outlined};
 pub(crate) use streaks::{MOST_FORFEITS_IN_A_ROW, Streaks};
 pub(crate) use tally::{OpeningTally, Repeats, Tally};
-pub(crate) use transcript::{Detail, Rulebook, Rules, Step, Transcript};
+pub(crate) use transcript::{Detail, Rulebook, Rules, Step, Takeover, Transcript};
 pub(crate) use worker::{ArenaMaker, arena};

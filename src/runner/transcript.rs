@@ -59,11 +59,8 @@ impl<'a> Transcript<'a> {
         Transcript { dealer: Dealer::new(seed, deal), opening: schedule.opening_moves(deal), moves }
     }
 
-    /// The position in which the players took over, the number of actions before it, and those after.
-    pub(crate) fn read<G: Game>(
-        self,
-        game: &G,
-    ) -> Result<(G::State, usize, Vec<G::Action>), String> {
+    /// Reads the moves, and plays those that no player chose.
+    pub(crate) fn read<G: Game>(self, game: &G) -> Result<Takeover<G>, String> {
         let mut state = game.deal(self.dealer);
         let mut given = game.opening(&state).to_vec();
         given.extend(notation::play(game, &mut state, self.opening)?);
@@ -72,8 +69,17 @@ impl<'a> Transcript<'a> {
             return Err("its moves do not begin with the opening of its deal".to_owned());
         }
         actions.drain(..given.len());
-        Ok((state, given.len(), actions))
+        Ok(Takeover { state, given: given.len(), chosen: actions })
     }
+}
+
+/// A game at the point where the players take over.
+pub(crate) struct Takeover<G: Game> {
+    pub(crate) state: G::State,
+    /// How many actions the deal and the opening made.
+    pub(crate) given: usize,
+    /// The actions that follow, which have not been checked against the rules.
+    pub(crate) chosen: Vec<G::Action>,
 }
 
 /// Where the moves of a game lead.
@@ -114,7 +120,7 @@ impl<G: Game> Rules for Rulebook<G> {
         tell: &mut dyn FnMut(Step) -> ControlFlow<()>,
     ) -> Result<FinalPosition, String> {
         let game = &self.game;
-        let (mut state, given, chosen) = transcript.read(game)?;
+        let Takeover { mut state, given, chosen } = transcript.read(game)?;
 
         let mut flow = ControlFlow::Continue(());
         let drawn = |mover, turn, state: &_| Step::Diagram {

@@ -119,6 +119,7 @@ fn arrays<N: Element + Copy + Default>(py: Python<'_>, data: Dataset<N>) -> PyRe
     columns.add("policies", data.policies, per_action)?;
     columns.add("values", data.values, &[])?;
     columns.add("games", data.games.into_iter().map(u64::cast_signed).collect(), &[])?;
+    columns.add("deals", data.deals.into_iter().map(u64::cast_signed).collect(), &[])?;
     columns.add("plies", indices(data.plies), &[])?;
     columns.add("seats", data.seats.iter().map(|seat| seat.number() as i8).collect(), &[])?;
     columns.add("players", indices(data.players), &[])?;

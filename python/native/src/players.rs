@@ -29,6 +29,8 @@ pub(crate) struct Adapter {
     batch: Option<usize>,
     is_stateful: bool,
     pub(crate) search: Option<SearchSettings>,
+    /// Decides what follows from a wrong answer, by the exception that it raises.
+    pub(crate) reject: Option<Py<PyAny>>,
 }
 
 /// The built-in games and players, with each of `adapters` as a player of every game that it can play.

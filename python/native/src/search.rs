@@ -56,4 +56,12 @@ impl<G: Observable> Evaluator<G> for Network<G> {
         values.copy_from_slice(&answer.1);
         Ok(())
     }
+
+    fn reject(&mut self, fault: &str) -> Stop {
+        let (adapter, detail) = (Arc::clone(&self.link.adapter), fault.to_owned());
+        let rejected = self.link.caller.ask(move |py| {
+            adapter.reject.iter().try_for_each(|it| it.call1(py, (&detail,)).map(drop))
+        });
+        rejected.err().unwrap_or_else(|| Stop::abort(fault))
+    }
 }

@@ -23,6 +23,8 @@ pub struct Dataset<Number> {
     pub outcomes: Vec<i8>,
     /// The number of the game, from 0.
     pub games: Vec<u64>,
+    /// The number of the game's deal, which other games may share. Self-play has none.
+    pub deals: Vec<u64>,
     /// The number of actions before this one in its game, counting any opening.
     pub plies: Vec<u32>,
     /// The seat to move.
@@ -90,6 +92,7 @@ impl<Number: Copy + Default> Dataset<Number> {
         copy(&mut self.actions, &other.actions, row, 1);
         copy(&mut self.outcomes, &other.outcomes, row, 1);
         copy(&mut self.games, &other.games, row, 1);
+        copy(&mut self.deals, &other.deals, row, 1);
         copy(&mut self.plies, &other.plies, row, 1);
         copy(&mut self.seats, &other.seats, row, 1);
         copy(&mut self.players, &other.players, row, 1);

@@ -196,13 +196,15 @@ impl DatasetBuilder {
         context.observer.next_stage();
 
         let (rows, games) = (gathering.data.len(), counted(gathering.games, "game"));
+        let varied_spec = info.remedies.varied_spec.as_deref().filter(|&spec| spec != info.spec);
+        let mut warnings = source.warnings();
+        warnings.extend(gathering.warnings(varied_spec));
         if rows > fitting {
             return Err(too_many());
         } else if rows == 0 {
-            return Err(Error::usage(format!("{games} gave no position that was asked for")));
+            let error = Error::usage(format!("{games} gave no position that was asked for"));
+            return Err(warnings.iter().fold(error, Error::elaborate));
         }
-        let mut warnings = source.warnings();
-        warnings.extend(gathering.warnings(info.remedies.varied_spec.as_deref()));
         if let Some(wanted) = self.positions.filter(|&wanted| (rows as u64) < wanted) {
             let (rows, wanted) = (grouped(rows as u64), counted(wanted, "position"));
             warnings.push(format!("{games} gave only {rows} of the {wanted} that were asked for"));

@@ -1,16 +1,15 @@
 //! The rows of one game after another, less repeats and with mirror images if they are asked for.
 
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{ControlFlow, RangeInclusive};
 
 use bytemuck::NoUninit;
 
 use super::arrays::Dataset;
+use super::repeats::RepeatedGames;
 use super::source::Played;
 use crate::error::{Error, Result};
 use crate::game::{Distinct, Encode, Status};
-use crate::runner::MOST_FORFEITS_IN_A_ROW;
+use crate::runner::{MOST_FORFEITS_IN_A_ROW, Takeover};
 use crate::text::{counted, grouped};
 
 /// After so many games in a row that add no position, players are taken to have no more.
@@ -20,8 +19,8 @@ const MOST_IDLE_GAMES: u64 = 10_000;
 pub(super) struct GameRows<Number, Kept> {
     rows: Dataset<Number>,
     kept: Vec<Kept>,
-    /// A hash of the moves, or for a forfeit, what went wrong.
-    ending: Result<u64, String>,
+    /// The moves, or for a forfeit, what went wrong.
+    moves: Result<String, String>,
 }
 
 impl<Number: Copy + Default, Kept> GameRows<Number, Kept> {
@@ -32,25 +31,27 @@ impl<Number: Copy + Default, Kept> GameRows<Number, Kept> {
         keep: impl Fn(&G::State) -> Kept,
     ) -> Result<Self> {
         let (mut rows, mut kept) = (Dataset::new(game), Vec::new());
-        if let Some((seat, _)) = record.outcome.forfeit() {
-            let ending = Err(format!("in game {}, seat {seat} {}", fixture.game, record.fault()));
-            return Ok(GameRows { rows, kept, ending });
+        if record.is_forfeit() {
+            // A run folder keeps only the kind of fault.
+            let told = [record.describe(), record.fault().to_owned()];
+            let fault =
+                format!("game {} was {}", fixture.game, told.join(": ").trim_end_matches(": "));
+            return Ok(GameRows { rows, kept, moves: Err(fault) });
         }
-        let (mut state, given, chosen) = transcript.read(game).map_err(Error::failed)?;
+        let Takeover { mut state, given, chosen } = transcript.read(game).map_err(Error::failed)?;
         for (action, ply) in chosen.into_iter().zip(given..=*plies.end() as usize) {
             if let Status::ToMove(seat) = game.status(&state)
                 && ply >= *plies.start() as usize
             {
                 rows.push((game, &state), (fixture.game, ply), (seat, action));
+                rows.deals.push(fixture.deal);
                 rows.players.push(fixture.lineup.player(seat) as u32);
                 kept.push(keep(&state));
             }
             game.apply(&mut state, action).map_err(Error::failed)?;
         }
         rows.finish_game(record.outcome);
-        let mut hasher = DefaultHasher::new();
-        transcript.moves.hash(&mut hasher);
-        Ok(GameRows { rows, kept, ending: Ok(hasher.finish()) })
+        Ok(GameRows { rows, kept, moves: Ok(transcript.moves.to_owned()) })
     }
 }
 
@@ -66,41 +67,40 @@ pub(super) struct Gathering<Number, Kept> {
     /// Only where images are added: what [`Encode::mirror`] gives.
     mirror: Option<(Vec<usize>, Vec<usize>)>,
     pub(super) games: u64,
-    /// The hashes of the first games that were not forfeited, and how many of those were repeats.
-    first_games: (HashSet<u64>, u64),
-    forfeits: Vec<String>,
-    /// The latest games that were all forfeited, and those that all added nothing.
-    streaks: (u32, u64),
+    repeats: RepeatedGames,
+    forfeits: u64,
+    last_fault: String,
+    forfeits_in_a_row: u32,
+    /// How many games have come since one added a row.
+    idle_games: u64,
 }
 
 impl<Number: NoUninit + Default, Kept: Copy> Gathering<Number, Kept> {
-    const SAMPLED_GAMES: u64 = 100_000;
-
     pub(super) fn new(
         game: &impl Encode,
         most_rows: usize,
         is_unique: bool,
         mirror: Option<(Vec<usize>, Vec<usize>)>,
     ) -> Self {
-        let (data, distinct) = (Dataset::new(game), is_unique.then(Distinct::default));
-        let (origins, games, first_games, forfeits, streaks) = Default::default();
         Gathering {
-            data,
-            origins,
+            data: Dataset::new(game),
+            origins: Vec::new(),
             most_rows,
-            distinct,
+            distinct: is_unique.then(Distinct::default),
             mirror,
-            games,
-            first_games,
-            forfeits,
-            streaks,
+            games: 0,
+            repeats: RepeatedGames::default(),
+            forfeits: 0,
+            last_fault: String::new(),
+            forfeits_in_a_row: 0,
+            idle_games: 0,
         }
     }
 
     /// Breaks once there are enough rows.
     pub(super) fn add(&mut self, game: GameRows<Number, Kept>) -> ControlFlow<()> {
         let (before, mut image) = (self.data.len(), Vec::new());
-        self.count(game.ending);
+        self.count(game.moves);
         let observations = game.rows.observations.chunks_exact(self.data.size());
         for (row, (observation, kept)) in observations.zip(game.kept).enumerate() {
             self.add_row(observation, (&game.rows, row), (kept, false))?;
@@ -110,20 +110,16 @@ impl<Number: NoUninit + Default, Kept: Copy> Gathering<Number, Kept> {
                 self.add_row(&image, (&game.rows, row), (kept, true))?;
             }
         }
-        self.streaks.1 = if self.data.len() == before { self.streaks.1 + 1 } else { 0 };
+        self.idle_games = if self.data.len() == before { self.idle_games + 1 } else { 0 };
         ControlFlow::Continue(())
     }
 
-    fn count(&mut self, ending: Result<u64, String>) {
+    fn count(&mut self, moves: Result<String, String>) {
         self.games += 1;
-        self.streaks.0 = if ending.is_err() { self.streaks.0 + 1 } else { 0 };
-        let (hashes, repeats) = &mut self.first_games;
-        match ending {
-            Ok(hash) if self.games <= Self::SAMPLED_GAMES => {
-                *repeats += u64::from(!hashes.insert(hash));
-            }
-            Ok(_) => {}
-            Err(fault) => self.forfeits.push(fault),
+        self.forfeits_in_a_row = if moves.is_err() { self.forfeits_in_a_row + 1 } else { 0 };
+        match moves {
+            Ok(moves) => self.repeats.add(moves),
+            Err(fault) => (self.forfeits, self.last_fault) = (self.forfeits + 1, fault),
         }
     }
 
@@ -154,14 +150,11 @@ impl<Number: NoUninit + Default, Kept: Copy> Gathering<Number, Kept> {
 
     /// Fails if more games of these players would be played in vain.
     pub(super) fn check_is_growing(&self, is_endless: bool) -> Result<()> {
-        if let Some(last) =
-            self.forfeits.last().filter(|_| self.streaks.0 >= MOST_FORFEITS_IN_A_ROW)
-        {
-            return Err(Error::failed(format!(
-                "{MOST_FORFEITS_IN_A_ROW} games in a row were forfeited; {last}"
-            )));
+        if self.forfeits_in_a_row >= MOST_FORFEITS_IN_A_ROW {
+            let (count, fault) = (MOST_FORFEITS_IN_A_ROW, &self.last_fault);
+            return Err(Error::failed(format!("{count} games in a row were forfeited; {fault}")));
         }
-        if is_endless && self.streaks.1 >= MOST_IDLE_GAMES {
+        if is_endless && self.idle_games >= MOST_IDLE_GAMES {
             let (found, idle) =
                 (counted(self.data.len() as u64, "position"), grouped(MOST_IDLE_GAMES));
             return Err(Error::usage(format!(
@@ -174,20 +167,14 @@ impl<Number: NoUninit + Default, Kept: Copy> Gathering<Number, Kept> {
 
     /// What a user should know of the games. `varied_spec` is a spec whose deals would differ.
     pub(super) fn warnings(&self, varied_spec: Option<&str>) -> impl Iterator<Item = String> {
-        let forfeits = self.forfeits.first().map(|first| {
-            let (count, all) = (grouped(self.forfeits.len() as u64), counted(self.games, "game"));
-            format!("{count} of {all} ended in a forfeit, and are left out; {first}")
+        let forfeits = (self.forfeits > 0).then(|| {
+            let (count, all) = (grouped(self.forfeits), counted(self.games, "game"));
+            format!("{count} of {all} ended in a forfeit, and are left out; {}", self.last_fault)
         });
-        let (different, repeats) = (self.first_games.0.len() as u64, self.first_games.1);
-        let repeats = (self.distinct.is_none() && 3 * repeats > different).then(|| {
-            let remedy = varied_spec.map(|spec| format!(", or vary the deals, as with {spec}"));
-            format!(
-                "{} of the first {} repeat an earlier one; keep only unique positions{}",
-                grouped(repeats),
-                counted(different + repeats, "game"),
-                remedy.unwrap_or_default()
-            )
-        });
-        forfeits.into_iter().chain(repeats)
+        let or_vary = varied_spec.map(|spec| format!(", or vary the deals, as with {spec}"));
+        let remedy = format!("keep only unique positions{}", or_vary.unwrap_or_default());
+        forfeits
+            .into_iter()
+            .chain(self.repeats.warning(&remedy).filter(|_| self.distinct.is_none()))
     }
 }

@@ -3,6 +3,7 @@
 mod arrays;
 mod builder;
 mod gathering;
+mod repeats;
 mod selfplay;
 mod source;
 

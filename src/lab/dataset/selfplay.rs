@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bytemuck::NoUninit;
+use bytemuck::{NoUninit, cast_slice};
 use rayon::prelude::*;
 
 use super::arrays::{Dataset, new_row};
+use super::repeats::RepeatedGames;
 use crate::cancel::Cancel;
 use crate::dice::{Dice, Seeds, fresh_seed};
 use crate::error::{Error, Result};
@@ -14,7 +15,7 @@ use crate::game::{Encode, MAX_SEATS, PerfectInformation, Status};
 use crate::lab::context::Context;
 use crate::parallel::map_in_order;
 use crate::player::Stop;
-use crate::players::puct::{Batch, Evaluator, Search, TREES_IN_A_GROUP, Tree};
+use crate::players::puct::{Batch, Evaluator, Search, TREES_IN_A_GROUP, Tree, wrong_answer};
 use crate::text::grouped;
 
 /// Games that a [`Search`] plays against itself, kept as training data. After each move, the search
@@ -116,11 +117,13 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> SelfPlay<G> {
         let mut flights =
             Vec::from_iter(numbers.by_ref().take(self.search.games_in_flight()).map(start));
         let (mut batch, mut data) = (Batch::new(game), Dataset::new(game));
+        let mut repeats = RepeatedGames::default();
         // A game that ends waits here for those before it.
-        let (mut finished, mut next_in_order) = (BTreeMap::new(), 0);
+        let (mut finished, mut next_in_order) = (BTreeMap::<_, Dataset<_>>::new(), 0);
         loop {
             flights.par_chunks_mut(TREES_IN_A_GROUP).try_for_each(|group| {
-                Tree::absorb(group.iter_mut().map(|flight| &mut flight.tree), &batch)?;
+                Tree::absorb(group.iter_mut().map(|flight| &mut flight.tree), &batch)
+                    .map_err(wrong_answer)?;
                 group.iter_mut().try_for_each(|flight| flight.advance(game))
             })?;
             for flight in &mut flights {
@@ -135,11 +138,15 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> SelfPlay<G> {
             }
             flights.retain(|flight| !flight.is_over);
             while let Some(rows) = finished.remove(&next_in_order) {
+                let start = rows.observations.get(..rows.size()).unwrap_or_default();
+                repeats.add((cast_slice::<_, u8>(start), &rows.actions));
                 data.observations.extend(&rows.observations);
                 (0..rows.len()).for_each(|row| data.copy_rest_of_row(&rows, row));
                 next_in_order += 1;
             }
             if flights.is_empty() {
+                let remedy = "raise the temperature or the noise, or vary the deals";
+                data.warnings.extend(repeats.warning(remedy));
                 return Ok(data);
             } else if cancel.is_cancelled() {
                 return Err(Stop::cancelled());

@@ -16,6 +16,7 @@ use crate::text::counted;
 /// The games that a thread takes at a time, and so that may be played to no purpose at the end.
 const BATCH: u64 = 16;
 
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(super) enum Source<'a> {
     Players(Run),
     Folder(Archive<'a>),
@@ -47,7 +48,16 @@ impl<'a> Source<'a> {
 
     /// What puts the games themselves in question.
     pub(super) fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.plan().caveats.clone();
+        let (plan, mut warnings) = (self.plan(), self.plan().caveats.clone());
+        warnings.extend(
+            plan.shard.map(|shard| format!("the folder holds only shard {shard} of its run")),
+        );
+        warnings.extend(plan.disqualified().iter().map(|it| {
+            format!(
+                "{} was disqualified, so it has no rows and no place among the players",
+                it.player
+            )
+        }));
         if let Source::Folder(archive) = self
             && let summary = Summary::new(&archive.manifest)
             && !summary.is_finished()
@@ -86,7 +96,12 @@ impl<'a> Source<'a> {
                 archive.each_game(BATCH, executor, observer, prepare, |_, ready| take(ready))
             }
         };
-        if has_enough { Ok(()) } else { ending }
+        match self {
+            _ if !has_enough => ending,
+            Source::Players(_) => Ok(()),
+            // Only a reading that reaches the end makes this check by itself.
+            Source::Folder(archive) => archive.check_rows(&context.cancel),
+        }
     }
 }
 

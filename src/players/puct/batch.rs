@@ -26,6 +26,12 @@ pub trait Evaluator<G: Encode>: Send {
         logits: &mut [f32],
         values: &mut [f32],
     ) -> Result<(), Stop>;
+
+    /// What follows when it has given a number that the search cannot use. `fault` says which, in words
+    /// that follow its name. By default the work ends in an error.
+    fn reject(&mut self, fault: &str) -> Stop {
+        wrong_answer(fault)
+    }
 }
 
 impl<G, F> Evaluator<G> for F
@@ -82,11 +88,13 @@ impl<G: Encode<Number: NoUninit>> Batch<G> {
         let is_value = |value: &&f32| value.abs() <= 1.0 + ROUNDING;
         if let Some(value) = values.iter().find(|value| !is_value(value)) {
             let rule = if value.is_finite() { "from -1 to 1" } else { "finite, from -1 to 1" };
-            return Err(wrong_answer(&format!("the value {value}, but a value must be {rule}")));
+            return Err(
+                evaluator.reject(&format!("gave the value {value}, but a value must be {rule}"))
+            );
         }
         match logits.iter().find(|logit| logit.is_nan() || **logit == f32::INFINITY) {
-            Some(logit) => Err(wrong_answer(&format!(
-                "the logit {logit}, but a logit must be finite, or -inf for a prior of 0"
+            Some(logit) => Err(evaluator.reject(&format!(
+                "gave the logit {logit}, but a logit must be finite, or -inf for a prior of 0"
             ))),
             None => Ok(()),
         }
@@ -99,6 +107,6 @@ impl<G: Encode<Number: NoUninit>> Batch<G> {
 }
 
 #[cold]
-pub(super) fn wrong_answer(fault: &str) -> Stop {
-    Stop::failed(Error::usage(format!("the evaluator gave {fault}")))
+pub(crate) fn wrong_answer(fault: &str) -> Stop {
+    Stop::failed(Error::usage(format!("the evaluator {fault}")))
 }

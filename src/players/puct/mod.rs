@@ -8,8 +8,8 @@ mod player;
 mod search;
 mod tree;
 
-pub(crate) use batch::Batch;
 pub use batch::Evaluator;
+pub(crate) use batch::{Batch, wrong_answer};
 pub(crate) use player::Puct;
 pub use search::Search;
 pub(crate) use tree::{TREES_IN_A_GROUP, Tree};

@@ -36,7 +36,8 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>, E: Evaluator<G>> Puct<G, 
         let mut waiting = Vec::from_iter(&mut searches);
         loop {
             for group in waiting.chunks_mut(TREES_IN_A_GROUP) {
-                Tree::absorb(group.iter_mut().map(|search| &mut search.tree), &self.batch)?;
+                Tree::absorb(group.iter_mut().map(|search| &mut search.tree), &self.batch)
+                    .map_err(|fault| self.evaluator.reject(fault))?;
                 for search in group {
                     search.is_over = !search.tree.advance(&mut search.dice)?;
                 }

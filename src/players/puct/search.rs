@@ -28,8 +28,8 @@ impl Search {
     const MAX_SIMULATIONS: u32 = 1_000_000;
     const MAX_BATCH: usize = 1 << 16;
     /// The most simulations that all the trees of a batch make for one move. In Connect 4 their
-    /// nodes take about 400 MB.
-    const SIMULATIONS_IN_FLIGHT: usize = 1 << 21;
+    /// nodes, with the subtrees that self-play keeps, take up to about 1 GB.
+    const SIMULATIONS_IN_FLIGHT: usize = 1 << 20;
 
     /// A search of so many `simulations` for each move, up to a million, that plays its best move.
     /// It stops sooner once the result is proven, or only one move is not proven to lose.

@@ -3,9 +3,8 @@
 mod choice;
 
 use bytemuck::NoUninit;
-use itertools::Itertools;
 
-use super::batch::{Batch, Leaf, wrong_answer};
+use super::batch::{Batch, Leaf};
 use super::halving::Halving;
 use super::node::{Node, Proof};
 use super::noise::{dirichlet, softmax};
@@ -54,14 +53,14 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
         (self.state, self.left, self.leaf.row) = (state, None, None);
     }
 
-    /// Backs up the evaluation of each tree's leaf.
+    /// Backs up the evaluation of each tree's leaf, or says what is wrong with one.
     ///
     /// A tree has left the cache since its last simulation, so the time goes on waiting for memory.
     /// Each pass here reads a little of every tree, and those waits overlap.
     pub(crate) fn absorb<'a>(
         trees: impl Iterator<Item = &'a mut Tree<G>>,
         batch: &Batch<G>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), &'static str> {
         let mut trees = Vec::from_iter(trees.filter(|tree| tree.leaf.row.is_some()));
         for tree in &mut trees {
             let on_path = tree.path.iter().map(|&at| tree.children(at));
@@ -186,14 +185,14 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
         Ok(node.proof().is_none())
     }
 
-    fn take_evaluation(&mut self, (logits, value): (&[f32], f32)) -> Result<(), Stop> {
+    fn take_evaluation(&mut self, (logits, value): (&[f32], f32)) -> Result<(), &'static str> {
         let (node, children) = family(&mut self.nodes, self.path[self.path.len() - 1]);
         node.set_estimate(value);
         self.shares.clear();
         self.shares.extend(children.iter().map(|child| logits[self.game.index_of(child.action)]));
         softmax(&mut self.shares);
         if self.shares[0].is_nan() {
-            return Err(wrong_answer("the logit -inf for every legal action; one must be finite"));
+            return Err("gave the logit -inf for every legal action, but one must be finite");
         }
         children.iter_mut().zip(&self.shares).for_each(|(child, &prior)| child.prior = prior);
         Ok(())
@@ -233,9 +232,9 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
         if spare.capacity() < nodes.len() {
             memory::reserve(spare, nodes.capacity(), "a search's tree")?;
         }
-        let chosen = nodes[nodes[ROOT].range()].iter().filter(|child| child.action == action);
+        let chosen = nodes[nodes[ROOT].range()].iter().find(|child| child.action == action);
         spare.clear();
-        spare.push(chosen.exactly_one().ok().expect("the action is legal").clone());
+        spare.push(chosen.expect("the action is legal").clone());
         let mut at = ROOT;
         while at < spare.len() {
             let (children, first) = (spare[at].range(), spare.len() as u32);
