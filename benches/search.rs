@@ -1,12 +1,12 @@
-//! Rollouts and `mcts` iterations from the empty board, per second of CPU time.
+//! Rollouts, `mcts` iterations and the leaves of self-play, per second of CPU time.
 
 use std::hint::black_box;
 
 use cpu_time::ProcessTime;
 use parlour::connect4::{Column, Connect4, View};
 use parlour::{
-    Dealer, Dice, Error, ForfeitReason, Game, PerfectInformation, Player, PlayerKind, Registry,
-    Simulation, Stop,
+    Context, Dealer, Dice, Error, ForfeitReason, Game, PerfectInformation, Player, PlayerKind,
+    Registry, Search, SelfPlay, Simulation, Stop,
 };
 
 const WORK: u32 = 2_000_000;
@@ -46,5 +46,15 @@ fn main() -> Result<(), Error> {
         }
         println!("{:5.2}M iterations a second, as {mcts}", millions_a_second(start));
     }
+
+    let (start, mut leaves) = (ProcessTime::now(), 0);
+    let count = |_: &[i8], _: &mut [f32], values: &mut [f32]| {
+        leaves += values.len();
+        Ok(())
+    };
+    let selfplay = SelfPlay::new(game, Search::new(200).noise(0.25, 1.0).temperature(1.0));
+    selfplay.seed(1).run_in(count, &Context::new(&registry).threads(1))?;
+    let speed = leaves as f64 / start.elapsed().as_secs_f64() / 1e6;
+    println!("{speed:5.2}M leaves a second, in self-play with an evaluator that costs nothing");
     Ok(())
 }

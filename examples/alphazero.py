@@ -74,7 +74,7 @@ class Board:
         counts = (discs.reshape(count, -1) @ self.counting).reshape(2 * count, -1)
         threats = (counts == self.inarow - 1).astype(np.float32) @ self.lines
         threats = np.minimum(threats.reshape(discs.shape), 1 - discs[:, :1] - discs[:, 1:])
-        parts = [discs, np.maximum(counts, 0) / 2, 2 * threats]
+        parts: list[Array] = [discs, np.maximum(counts, 0) / 2, 2 * threats]
         return np.concatenate([part.reshape(count, -1) for part in parts], axis=1)
 
 
@@ -100,7 +100,7 @@ def network(weights: Weights, features: Any, xp: Any) -> tuple[Any, Any]:
     return outputs[:, 1:], outputs[:, 0]
 
 
-@jax.jit
+@jax.jit  # type: ignore[untyped-decorator]
 def learn(weights: Weights, moments: Any, batch: Data, rate: float) -> tuple[Weights, Any]:
     def loss(weights: Weights) -> Any:
         logits, odds = network(weights, batch["features"], jnp)
