@@ -21,7 +21,6 @@ def test_the_example_learns_a_small_board():
     before = blunders()
     for _ in range(4):
         learner.generation(400, 0.004)
-    print(before, blunders())
     assert blunders() < before / 3
 
 
