@@ -17,6 +17,7 @@ import argparse
 import itertools
 import pickle
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,8 @@ VALUE_WEIGHT = 12
 TD_LAMBDA = 0.9  # At 1, a position's target is its game's result; at 0, it is the search's value.
 OPTIMISER = optax.contrib.muon(1.0, consistent_rms=0.2, weight_decay=0.04)
 CHECKPOINTS = 20
+# Only the few games that begin on an empty board repeat each other much.
+warnings.filterwarnings("ignore", ".* games repeat an earlier one")
 
 
 class Board:
