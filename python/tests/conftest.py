@@ -1,9 +1,13 @@
 import json
+import os
 import subprocess
 import sysconfig
 from pathlib import Path
 
 import pytest
+
+# The AlphaZero example sets this too, but too late once another test has imported NumPy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 ROOT = Path(__file__).parents[2]
 PARLOUR = Path(sysconfig.get_path("scripts"), "parlour")

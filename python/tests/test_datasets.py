@@ -107,6 +107,7 @@ def test_players_that_run_out_of_positions_are_an_error_and_not_a_hang():
         parlour.dataset("connect4", 296, **options)
 
 
+@pytest.mark.filterwarnings("error")
 def test_copies_of_a_player_get_a_new_deal_in_every_game():
     for players, deals in [(["slots"] * 2, 10), ([leftmost] * 2, 10), (["slots", leftmost], 5)]:
         data = parlour.dataset("racko:max_turns=9", players=players, games=10, plies=range(1))

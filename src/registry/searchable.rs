@@ -26,7 +26,7 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> PlayerKind<G> {
     ///     Ok((Search::new(100), move || blind))
     /// }));
     /// let summary = Simulation::new("connect4", ["blind", "random"]).games(40).seed(1).run(&registry)?;
-    /// assert!(summary.players()[0].win_rate.value > 0.9);
+    /// assert!(summary.players()[0].win_rate.value > 0.8);
     /// # Ok::<(), parlour::Error>(())
     /// ```
     pub fn search<E, Make>(

@@ -45,7 +45,7 @@ fn values_keep_their_sign_through_an_extra_turn() {
 }
 
 #[test]
-fn it_never_throws_an_endgame_away_whatever_its_evaluator_says() {
+fn proofs_settle_an_endgame_whatever_its_evaluator_says() {
     let perverse = |observations: &[i8], logits: &mut [f32], values: &mut [f32]| {
         logits.iter_mut().step_by(7).for_each(|leftmost| *leftmost = 1.0);
         values.iter_mut().zip(observations.chunks(84)).for_each(|(value, cells)| {
@@ -56,7 +56,8 @@ fn it_never_throws_an_endgame_away_whatever_its_evaluator_says() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, cases::file(32..=41)).unwrap();
     for gumbel in [false, true] {
-        let (mut registry, search) = (Registry::builtin(), Search::new(20_000).gumbel(gumbel));
+        let search = Search::new(200_000).gumbel(gumbel);
+        let mut registry = Registry::builtin();
         let prepare = move |_: &Connect4, _: &_| Ok((search, move || perverse));
         registry.add_player(PlayerKind::search("perverse", "", prepare));
         let grading = Grading::new("perverse").file(PositionsFile::new(file.path())).seed(1);

@@ -61,6 +61,8 @@ impl Caller {
                 io::Result::Ok(worker.join().flatten())
             })
         })?;
+        // The work may have stopped for a Ctrl-C that Python has yet to raise.
+        py.check_signals().unwrap_or_else(|error| caller.raise(error));
         caller.conclude(ending.unwrap_or_else(|panic| panic::resume_unwind(panic)))
     }
 

@@ -8,7 +8,7 @@ use super::arrays::Dataset;
 use super::repeats::RepeatedGames;
 use super::source::Played;
 use crate::error::{Error, Result};
-use crate::game::{Distinct, Encode, Status};
+use crate::game::{Distinct, Encode, Seat, Status};
 use crate::runner::{MOST_FORFEITS_IN_A_ROW, Takeover};
 use crate::text::{counted, grouped};
 
@@ -19,7 +19,7 @@ const MOST_IDLE_GAMES: u64 = 10_000;
 pub(super) struct GameRows<Number, Kept> {
     rows: Dataset<Number>,
     kept: Vec<Kept>,
-    /// The moves, or for a forfeit, what went wrong.
+    /// The start and the moves, or for a forfeit, what went wrong.
     moves: Result<String, String>,
 }
 
@@ -39,6 +39,9 @@ impl<Number: Copy + Default, Kept> GameRows<Number, Kept> {
             return Ok(GameRows { rows, kept, moves: Err(fault) });
         }
         let Takeover { mut state, given, chosen } = transcript.read(game).map_err(Error::failed)?;
+        // With other cards, the same moves are another game.
+        let start =
+            serde_json::to_string(&game.view(&state, Seat::FIRST)).map_err(Error::failed)?;
         for (action, ply) in chosen.into_iter().zip(given..=*plies.end() as usize) {
             if let Status::ToMove(seat) = game.status(&state)
                 && ply >= *plies.start() as usize
@@ -51,7 +54,7 @@ impl<Number: Copy + Default, Kept> GameRows<Number, Kept> {
             game.apply(&mut state, action).map_err(Error::failed)?;
         }
         rows.finish_game(record.outcome);
-        Ok(GameRows { rows, kept, moves: Ok(transcript.moves.to_owned()) })
+        Ok(GameRows { rows, kept, moves: Ok(start + transcript.moves) })
     }
 }
 
