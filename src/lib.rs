@@ -66,12 +66,13 @@ pub use dice::{Dealer, Dice};
 pub use env::{Environment, Environments};
 pub use error::Error;
 pub use game::{
-    Encode, ForfeitReason, Game, GameView, IllegalAction, Outcome, PerfectInformation, Scoreboard,
-    Seat, SeatResult, Status,
+    Encode, ForfeitReason, Game, GameView, IllegalAction, Outcome, PerfectInformation, Sample,
+    Scoreboard, Seat, SeatResult, Status,
 };
 pub use game_match::Match;
 pub use games::{connect4, connectx, racko};
-pub use lab::grade::{Grades, Grading, Phase, PlayerGrades};
+pub use lab::advice::{Advice, RackoAnalysis};
+pub use lab::grade::{Grades, Grading, Phase, PlayerGrades, RackoGrades};
 pub use lab::{
     Analysis, Comparison, Context, Dataset, DatasetBuilder, Exploit, Exploitation, Exploits,
     IfTaken, Observer, Rated, RatedPlayer, Rating, Run, RunBuilder, SelfPlay, Simulation,

@@ -11,8 +11,9 @@ from parlour._console import Console
 from parlour._field import Field
 from parlour._native import Experiment
 from parlour._players import Player
+from parlour._position import Position, PositionOptions
 from parlour._result import Result
-from parlour._running import Folder, Players, run_in_folder
+from parlour._running import Folder, Players, run_in_folder, warned
 from parlour._running import run as run_experiment
 from parlour._session import session
 from parlour._settings import Options, PlayOptions, RunOptions, refuse_unknown
@@ -77,25 +78,31 @@ def grade(
     game: str | None = None,
     phases: Phase | Iterable[Phase] = (),
     run: Folder | None = None,
+    games: int | None = None,
+    table: int | None = None,
+    worlds: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: Folder | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Holds a Connect 4 player's moves against perfect play.
+    """Holds a player's moves against perfect play, or in Rack-O against rollouts.
 
-    `result.frame("positions")` has a row for each position. The arguments not listed here are those
-    of `simulate`.
+    `result.frame()` has a row for each move. In Rack-O, `result.loss_per_game` is the chance of
+    winning that the player throws away. The arguments not listed here are those of `simulate`.
 
     Args:
         player: One player, or a list or a dictionary of two, which `result.comparison` compares.
             With `run`, it is a label in that run or a list of them, by default all.
         positions: The number of random positions, 600 by default, or a file of positions. With
             `run`, it is the most moves to grade.
-        game: `"connect4"` by default, or a board such as `"connectx:columns=6,rows=5"`.
+        game: `"connect4"` by default, a board such as `"connectx:columns=6,rows=5"`, or `"racko"`.
         phases: The parts of the game that random positions come from, by default all three.
         run: A run folder, whose moves are graded in place of random positions.
-        out: A folder to write `positions.csv` in.
+        games: In Rack-O, the games that it plays against `expert`, 200 by default.
+        table: In Rack-O, the players in each of those games, 2 by default.
+        worlds: In Rack-O, the worlds in which a doubtful decision is rolled out, 64 by default.
+        out: A folder to write `positions.csv` in, or `decisions.csv` for Rack-O.
     """
     refuse_unknown("grade", options, Options)
     field = Field("connect4" if game is None else game, options.get("on_error", "raise"))
@@ -115,25 +122,53 @@ def grade(
     else:
         file = _checks.path("positions", positions)
     folder = None if run is None else _checks.path("run", run)
-    grading = Experiment.grading(game, players, folder, count, names)
+    games, table = _checks.whole_or_none("games", games), _checks.whole_or_none("table", table)
+    racko = games, table, _checks.whole_or_none("worlds", worlds)
+    grading = Experiment.grading(game, players, folder, count, names, racko)
     return run_in_folder(grading, field, seed, threads, out, cast(RunOptions, options), file=file)
 
 
 def analyse(
-    game: str, moves: str = "", *, threads: int | None = None, quiet: bool = False
+    game: str,
+    moves: str = "",
+    *,
+    threads: int | None = None,
+    quiet: bool = False,
+    **position: Unpack[PositionOptions],
 ) -> Result:
-    """Reviews a game of Connect 4 move by move, against perfect play.
+    """Reviews a game of Connect 4 against perfect play, or gives the chances in a Rack-O position.
 
     `result.moves` has a mark for each move that was played. `result.actions` has the value of each
     that may be played now, the best first, and `result.best_line` has the rest of a perfect game.
 
     Args:
         moves: The game so far, in columns from 1 or in letters, such as `"4453"` or `"ddec"`.
+
+    Keyword Args:
+        rack: In Rack-O, your ten cards from slot 1.
+        top: The top discard.
+        discards: The whole discard pile, from the bottom up.
+        drawn: A card that you have drawn from the stock, and must now place.
+        taken: The same, for a card that you have taken from the discards.
+        declare: Whether the question is to go out or to play on, under `bonus=true`.
+        opponents: For each next seat, its ten slots: a card, `"x"` if it was filled from the stock,
+            or `None` if it is as dealt.
+        stock: The whole stock from the top, once it is the discards turned over.
+        totals: Each seat's total in a match, from yours in the order of play.
+        table: The number of players, 2 by default.
+        worlds: The ways that the hidden cards are dealt out, 2,000 by default.
+        seed: The seed of those worlds, 1 by default.
     """
+    refuse_unknown("analyse", position, PositionOptions)
     game, moves = _checks.text("game", game), _checks.text("moves", moves)
     threads = _checks.threads(threads)
     with session([], threads, Console(_checks.flag("quiet", quiet))) as running:
-        return Result(_native.analyse(running, game, moves), "moves")
+        if _native.game_name(game) != "racko" and not position:
+            return Result(_native.analyse(running, game, moves), "moves")
+        if _native.game_name(game) != "racko" or moves or "rack" not in position:
+            raise ValueError("a position is given as moves in Connect 4, and by rack= in Rack-O")
+        forms = _native.analyse_racko(running, game, Position.checked(position))
+    return warned(Result(forms, "actions"), stacklevel=3)
 
 
 def _listed(values: object) -> Iterable[object]:

@@ -47,6 +47,8 @@ def simulate(
         from_zero: Whether that file counts Connect 4's columns from 0.
         seats: With `"fixed"`, the players sit as they are named, and do not change places.
         record: What is kept of each game: `"none"`, a row as `"games"`, or its `"moves"` too.
+        adjust_luck: Whether Rack-O scores are also given with the luck of the cards taken out.
+        rounds: Whether `result.frame("rounds")` has a row for each seat in each round of Rack-O.
 
     Raises:
         ValueError: If an argument is wrong, or a player returns something that is no action.

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from parlour._adapters import Adapter
 from parlour._datasets import Request
 from parlour._games import Setup
+from parlour._position import Position
 from parlour._session import Session
 from parlour._settings import Settings
 
@@ -16,6 +17,7 @@ __all__ = [
     "Games",
     "Solver",
     "analyse",
+    "analyse_racko",
     "dataset",
     "game_name",
     "load",
@@ -92,7 +94,12 @@ class Experiment:
     ) -> Experiment: ...
     @staticmethod
     def grading(
-        game: str | None, players: list[str], run: str | None, count: int | None, phases: list[str]
+        game: str | None,
+        players: list[str],
+        run: str | None,
+        count: int | None,
+        phases: list[str],
+        racko: tuple[int | None, int | None, int | None],
     ) -> Experiment: ...
     @staticmethod
     def rating(game: str, players: list[str], games: int | None) -> Experiment: ...
@@ -101,6 +108,7 @@ class Experiment:
     def run(self, session: Session, settings: Settings) -> _Forms: ...
 
 def analyse(session: Session, game: str, moves: str) -> _Forms: ...
+def analyse_racko(session: Session, game: str, position: Position) -> _Forms: ...
 def dataset(session: Session, request: Request) -> _Data: ...
 def game_name(spec: str) -> str: ...
 def load(session: Session, folder: str) -> _Forms: ...

@@ -36,7 +36,8 @@ class Result:
         """
         keys = self.to_dict()
         if isinstance(self._tables, Tables):
-            return self._tables.frame(name or self._tables.default(), keys.get("games"))
+            games = keys["games"] if "status" in keys else None
+            return self._tables.frame(name or self._tables.default(), games)
         lists = [key for key, it in keys.items() if isinstance(it, list) and key != "warnings"]
         rows = keys[_checks.one_of("name", name or self._tables, lists)]
         frame: pd.DataFrame = import_pandas().DataFrame(rows)

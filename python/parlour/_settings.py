@@ -1,6 +1,7 @@
 """The settings that experiments share."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, TypedDict
@@ -32,6 +33,8 @@ class RunOptions(Options, total=False):
     openings: str | os.PathLike[str]
     seats: Literal["rotate", "fixed"]
     record: Literal["none", "games", "moves"]
+    adjust_luck: bool
+    rounds: bool
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class Settings:
     positions: tuple[str, str | None, bool] | None
     has_fixed_seats: bool
     record: str | None
+    adjust_luck: bool
+    rounds: bool
 
     @classmethod
     def checked(
@@ -61,10 +66,12 @@ class Settings:
             record=_checks.one_of(
                 "record", options.get("record"), [None, "none", "games", "moves"]
             ),
+            adjust_luck=_checks.flag("adjust_luck", options.get("adjust_luck", False)),
+            rounds=_checks.flag("rounds", options.get("rounds", False)),
         )
 
 
-def refuse_unknown(function: str, options: PlayOptions, known: type[PlayOptions]) -> None:
+def refuse_unknown(function: str, options: Mapping[str, object], known: type) -> None:
     for name in options.keys() - known.__annotations__.keys():
         raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
 

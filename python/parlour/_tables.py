@@ -12,10 +12,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NAMES = ["games", "summary", "seats", "lengths", "openings"]
-NAMES += ["pairings", "ratings", "crosstable", "positions", "losing_moves"]
+NAMES += ["pairings", "ratings", "crosstable", "positions", "losing_moves", "decisions", "rounds"]
+# These may be too large for memory, so they are read only on demand, if they will be there.
+LARGE = ["games", "rounds"]
 
 # Columns that could be taken for numbers, or for missing values, as "4453" and "None" would be.
 TEXT = r"player(_\d+|_spec)?|opponent|winner|moves?|best_moves|game_spec|forfeit_reason|bound"
+TEXT += "|action|best"
 
 # Parlour writes an apostrophe ahead of text that a spreadsheet would run as a formula.
 GUARD = r"^'(?=[=+\-@])"
@@ -26,14 +29,14 @@ class Tables:
 
     def __init__(self, folder: Path, is_temporary: bool) -> None:
         found = {name: path for name in NAMES if (path := folder / f"{name}.csv").is_file()}
-        # This one may be too large for memory, so it is read only on demand, if it will be there.
-        self._games = None if is_temporary or "games" not in found else found.pop("games").resolve()
-        self._stamp = self._games and _stamp(self._games)
+        large = [name for name in LARGE if name in found and not is_temporary]
+        paths = {name: found.pop(name).resolve() for name in large}
+        self._large = {name: (path, _stamp(path)) for name, path in paths.items()}
         self._contents = {name: path.read_bytes() for name, path in found.items()}
 
     def default(self) -> str:
         """The name of the table that tells most."""
-        return "summary" if "summary" in self._contents else "positions"
+        return next((it for it in ("decisions", "summary") if it in self._contents), "positions")
 
     def frame(self, name: str, games: int | None) -> "pd.DataFrame":
         """The table with this `name`, of a result that counts so many `games`."""
@@ -59,13 +62,14 @@ class Tables:
         return frame
 
     def _read(self, name: str) -> bytes:
-        if name == "games" and self._games:
-            if _stamp(self._games) != self._stamp:
-                raise RuntimeError(f"{self._games} has changed since this result; load it again")
-            return self._games.read_bytes()
+        if name in self._large:
+            path, stamp = self._large[name]
+            if _stamp(path) != stamp:
+                raise RuntimeError(f"{path} has changed since this result; load it again")
+            return path.read_bytes()
         if name == "games" and name not in self._contents and "summary" in self._contents:
             raise ValueError('this run kept no row for each game; play it with record="games"')
-        known = [*(["games"] if self._games else []), *self._contents]
+        known = [*self._large, *self._contents]
         return self._contents[_checks.one_of("name", name, known)]
 
 

@@ -2,13 +2,14 @@
 
 import re
 
-_SWITCHES = {"force", "from-zero"}
+_KEYWORDS = {"opponent": "opponents"}
+_SWITCHES = {"adjust-luck", "force", "from-zero", "rounds"}
 
 # The word ahead of a flag tells it from one in a user's own `cmd:` spec.
 _FLAG = re.compile(
-    r"(?P<lead>\b(?:add|after|and|give|given;|limit:|lower|[Rr]aise|set|that|use|with)\s)"
-    r"--(?P<flag>against|alpha|beta|column|elo[01]|force|from-zero|games|max-games|move-time|out"
-    r"|seed|table)\b(?: (?P<value>\d+|DIR))?"
+    r"(?P<lead>\b(?:add|after|and|give|given;|limit:|lower|or|out|[Rr]aise|set|that|use|with)\s)"
+    r"--(?P<flag>adjust-luck|against|alpha|beta|column|discards|drawn|elo[01]|force|from-zero|games"
+    r"|max-games|move-time|opponent|out|rounds|seed|stock|table|top|totals)\b(?: (?P<value>\d+|DIR))?"
 )
 
 
@@ -19,4 +20,4 @@ def in_python_terms(text: str) -> str:
 
 def _keyword(found: re.Match[str]) -> str:
     value = "True" if found["flag"] in _SWITCHES else found["value"] or ""
-    return f"{found['lead']}{found['flag'].replace('-', '_')}={value}"
+    return f"{found['lead']}{_KEYWORDS.get(found['flag'], found['flag']).replace('-', '_')}={value}"

@@ -1,8 +1,9 @@
+use crate::cancel::Cancel;
 use crate::games::racko::Racko;
-use crate::games::racko::players::{Erratic, Expert, Heuristic, Slots};
+use crate::games::racko::players::{Analyst, Erratic, Expert, Heuristic, Luck, Slots};
 use crate::players::Random;
 use crate::registry::{GameKind, PlayerKind, ladder, starters};
-use crate::runner::{Guarded, Inlined, Outlined};
+use crate::runner::{Factory, Guarded, Inlined, Outlined};
 use crate::spec::Settings;
 
 pub(super) fn kind() -> GameKind<Racko> {
@@ -15,6 +16,7 @@ pub(super) fn kind() -> GameKind<Racko> {
         .starters(starters!("racko"))
         .hiding_cards()
         .drawn_by(Racko::diagram)
+        .luck_meter(|game| Box::new(Luck::new(game)))
         .seating::<Inlined<Slots, Outlined<Inlined<Random, Guarded<Racko>>>>>();
 
     let about = "Puts each card in the slot for its tenth of the deck";
@@ -31,9 +33,15 @@ pub(super) fn kind() -> GameKind<Racko> {
 
     let about = "The strongest: reads the table, and chooses by a learnt forecast of the round";
     let expert = |revise: fn(Expert) -> Expert| {
-        PlayerKind::sendable("expert", about, move |game: &Racko, settings: &Settings| {
+        PlayerKind::from_factory("expert", about, move |game: &Racko, settings: &Settings| {
             let expert = revise(Expert::new(game, settings)?);
-            Ok(move || expert.clone())
+            Ok(match settings.integer("worlds") {
+                0 => Factory::of_sendable(move || expert.clone()),
+                worlds => {
+                    let analyst = Analyst::new(game, expert, worlds, Cancel::default());
+                    Factory::of_sendable(move || analyst.clone())
+                }
+            })
         })
     };
     game.add_player(

@@ -12,7 +12,8 @@ use crate::registry::Registry;
     after_help = "\
 Examples:
   parlour compare connect4 heuristic:centre=2 heuristic
-  parlour compare racko heuristic slots --elo0 -5 --elo1 0 --out results/no-worse"
+  parlour compare racko heuristic slots --elo0 -5 --elo1 0 --out results/no-worse
+  parlour compare racko:cards=40 expert heuristic --adjust-luck"
 )]
 pub(super) struct Args {
     /// The game, as NAME or NAME:key=value,key=value

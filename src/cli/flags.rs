@@ -152,6 +152,14 @@ pub(super) struct RunFlags {
     #[command(flatten)]
     list: ListFlags,
 
+    /// In Rack-O, also give scores with the luck of the cards taken out; compare then tests those
+    #[arg(long)]
+    adjust_luck: bool,
+
+    /// In Rack-O, also write rounds.csv, with each seat's racks and turns in each round
+    #[arg(long)]
+    rounds: bool,
+
     #[command(flatten)]
     pub(super) bots: BotFlags,
 
@@ -172,6 +180,8 @@ impl RunFlags {
         builder
             .seats(self.seats)
             .if_taken(if_taken)
+            .adjust_luck(self.adjust_luck)
+            .rounds(self.rounds)
             .with_each(self.seed, B::seed)
             .with_each(self.bots.move_time, B::move_time)
             .with_each(self.out.as_ref(), B::out)

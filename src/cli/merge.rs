@@ -4,8 +4,9 @@ use super::console::Console;
 use super::flags::Output;
 use super::{runs, signals};
 use crate::error::Result;
-use crate::lab::Observer;
-use crate::store::{self, Summary};
+use crate::lab::{Context, Observer, write_rounds};
+use crate::registry::Registry;
+use crate::store::{self, RunFolder, Summary};
 
 /// Join the folders of a run that was played with --shard
 #[derive(clap::Args)]
@@ -30,10 +31,13 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: &Console) -> Result<()> {
+    pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         let progress = |done, total| console.progress(done, total, "");
-        let whole =
-            store::merge(&self.shards, &self.out, self.force, &signals::interrupt(), progress)?;
+        let context = Context::new(registry).cancel(&signals::interrupt()).observer(console);
+        let whole = store::merge(&self.shards, &self.out, self.force, &context.cancel, progress)?;
+        write_rounds(&self.out, &whole.plan, &context).map_err(|error| {
+            error.advise(format!("To go on: {}", RunFolder::resume_command(&self.out)))
+        })?;
         console.end_progress();
         runs::print(&Summary::new(&whole), &self.output, console)
     }

@@ -142,7 +142,7 @@ impl Command {
             Command::Report(args) => args.run(registry, console),
             Command::Replay(args) => args.run(registry, console),
             Command::Resume(args) => args.run(registry, console),
-            Command::Merge(args) => args.run(console),
+            Command::Merge(args) => args.run(registry, console),
             Command::Slurm(args) => args.run(registry, program, console),
             Command::Tune(args) => args.run(registry, console),
             Command::Train(args) => args.run(registry, console),

@@ -7,7 +7,7 @@ use super::console::Console;
 use super::flags::Threads;
 use crate::error::{Error, Result};
 use crate::game::Seat;
-use crate::lab::{Analysis, Archive, Context, Observer, Replayed, Solvable};
+use crate::lab::{Archive, Context, Observer, Replayed, Review};
 use crate::registry::Registry;
 use crate::runner::{Detail, Executor, Step};
 use crate::store::{Record, RunStatus, files};
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = game_number)]
     game: Option<u64>,
 
-    /// In Connect 4, mark the moves that changed the outcome under perfect play
+    /// Mark the moves that changed the outcome; in Rack-O, the costly decisions and the luck
     #[arg(long, alias = "analyze", requires = "game", conflicts_with = "export")]
     analyse: bool,
 
@@ -103,31 +103,23 @@ impl Args {
         out: &mut impl Write,
     ) -> Result<()> {
         let (plan, executor) = (&archive.manifest.plan, context.executor()?);
-        let shape = || {
-            Solvable::find("--analyse", &plan.game.spec, context.registry)?.shape(&plan.game.spec)
-        };
-        let analysed = self.analyse.then(shape).transpose()?;
         let replayed = archive.game(game, &executor.interrupt)?;
-        let Replayed { fixture, ref record, decisions } = replayed;
+        let Replayed { fixture, ref record, .. } = replayed;
         if plan.record == Record::None {
             console.note(
                 "this run kept no rows, so the game is played from its seed and is not checked",
             );
         }
         let name = |seat: Seat| format!("seat {seat}, {}", archive.label(fixture, seat));
-        let remarks = match analysed {
-            Some(shape) => Analysis::new(&shape.spec(), record.moves(), context)?
-                .remarks()
-                .tail(decisions)
-                .collect(),
-            None => Vec::new(),
-        };
+        let review = self.analyse.then(|| Review::of(archive, &replayed, context));
+        let Review { remarks, conclusion } = review.transpose()?.unwrap_or_default();
         console.end_progress();
 
         let mut say =
             |text: String| out.write_all(printable(&text).as_bytes()).map_err(Error::output);
         if let Some(path) = &self.html {
-            let page = archive.game_page(&replayed, remarks, &executor.interrupt)?;
+            let mut page = archive.game_page(&replayed, remarks, &executor.interrupt)?;
+            page.verdict = conclusion;
             // Another kind of file is more likely a slip than something to replace.
             files::check_writable(
                 path,
@@ -142,11 +134,11 @@ impl Args {
         let seats = Seat::all(plan.game.seats).map(name).join("; ");
         let (spec, deal, seed) = (&plan.game.spec, fixture.deal, plan.seed);
         say(format!("{spec}: game {game}, deal {deal}, seed {seed}\n{seats}\n\n"))?;
-        let (mut remarks, mut marked) = (remarks.into_iter(), Vec::new());
+        let mut remarks = remarks.into_iter();
         archive.tell(&replayed, Detail::Pictures, &executor.interrupt, |step| match step {
             Step::Dealt { picture } => say(picture),
             Step::Turn { seat, turn, picture } => {
-                let remark = remarks.next().flatten().inspect(|_| marked.push(turn));
+                let remark = remarks.next().flatten();
                 let remark = remark.map(|remark| format!("?? {remark}\n")).unwrap_or_default();
                 say(format!("\nTurn {turn}: {}\n{picture}{remark}", name(seat)))
             }
@@ -156,10 +148,6 @@ impl Args {
         let winner =
             record.outcome.winner().map(|seat| format!(" {} wins.", archive.label(fixture, seat)));
         say(format!("\nThe game is {}.{}\n", record.describe(), winner.unwrap_or_default()))?;
-        match (self.analyse, marked.iter().join(", ")) {
-            (false, _) => Ok(()),
-            (true, turns) if turns.is_empty() => say("No move changed the outcome.\n".to_owned()),
-            (true, turns) => say(format!("Turns that changed the outcome: {turns}.\n")),
-        }
+        conclusion.into_iter().try_for_each(|sentence| say(sentence + "\n"))
     }
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::games::racko::Racko;
 use crate::games::racko::players::expert::Weights;
 use crate::games::racko::players::expert::training::Course;
-use crate::lab::{Observer, Training};
+use crate::lab::{Observer, Training, train_judge};
 use crate::registry::Registry;
 use crate::text::{grouped, printable, quoted};
 
@@ -49,18 +49,31 @@ pub(super) struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
+    /// Train the judge's network, which only a build from source can use, and write it to --out
+    #[arg(long, hide = true)]
+    judge: bool,
+
     #[command(flatten)]
     threads: Threads,
 }
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        let read = if self.judge { Weights::read_judge } else { Weights::read };
         let course = Course {
             games: self.rule_sets(registry)?,
             rounds: self.games,
             seed: self.seed.unwrap_or_else(fresh_seed),
-            start: self.from.as_deref().map(Weights::read).transpose()?,
+            start: self.from.as_deref().map(read).transpose()?,
         };
+        if self.judge {
+            return train_judge(
+                &course,
+                &self.out,
+                self.force,
+                &self.threads.context(registry, console),
+            );
+        }
         let mut training = Training::new((&course, &self.game), &self.out, self.force, console)?;
         if self.seed.is_none() {
             console

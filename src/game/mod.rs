@@ -16,6 +16,7 @@ pub use encode::Encode;
 pub(crate) use outcome::{Ending, StoredOutcome};
 pub use outcome::{ForfeitReason, Outcome, SeatResult};
 
+use crate::cancel::Cancel;
 use crate::dice::{Dealer, Dice};
 pub(crate) use crate::seat::MAX_SEATS;
 pub use crate::seat::Seat;
@@ -142,6 +143,48 @@ pub trait PerfectInformation: Game {
         }
     }
 }
+
+/// A game whose hidden parts can be imagined, so that a player can search ahead in possible worlds.
+/// Every game with [`PerfectInformation`] is one.
+///
+/// ```
+/// use parlour::racko::Racko;
+/// use parlour::{Dice, Game, Match, Registry, Sample, Seat};
+///
+/// let game: Racko = Registry::builtin().game("racko", 2)?;
+/// let played = Match::new(game.clone(), 1);
+/// let view = played.view(Seat::FIRST);
+/// let world = game.sample(&view, &mut Dice::new(1)).expect("seat 1 is to move");
+/// assert_eq!(game.view(&world, Seat::FIRST).rack(), view.rack());
+/// assert_ne!(&world, played.state());
+/// # Ok::<(), parlour::Error>(())
+/// ```
+pub trait Sample: Game {
+    /// One of the states that would give the seat to move this `view`, each as likely as another.
+    /// It follows from the view and the `dice` alone, and so does all chance that is still to come.
+    /// There is none if the view has no legal action.
+    fn sample(&self, view: &Self::View<'_>, dice: &mut Dice) -> Option<Self::State>;
+}
+
+impl<G: PerfectInformation> Sample for G {
+    fn sample(&self, view: &G::View<'_>, _dice: &mut Dice) -> Option<G::State> {
+        (!view.legal_actions().is_empty()).then(|| self.state_from(view))
+    }
+}
+
+/// Measures what chance did in a game that has been played.
+pub(crate) trait LuckMeter<G: Game> {
+    /// What chance added to each side's score, in the game that `actions` make of `state`. Its mean
+    /// must be 0 whoever plays. There is none if the work is cancelled.
+    fn luck(
+        &mut self,
+        state: G::State,
+        actions: &[G::Action],
+        cancel: &Cancel,
+    ) -> Option<[f64; MAX_SEATS]>;
+}
+
+pub(crate) type MakeLuckMeter<G> = fn(&G) -> Box<dyn LuckMeter<G>>;
 
 /// Where a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,11 +13,11 @@ use crate::dice::Seeds;
 use crate::runner::referee::{Referee, Seating};
 use crate::{
     Cancel, Dealer, Dice, Encode, ForfeitReason, Game, GameView, Match, Outcome, Player, Registry,
-    Seat, SeatResult, Start, Status, Stop,
+    Sample, Seat, SeatResult, Start, Status, Stop,
 };
 
 /// What the suite needs to know of a game beyond its rules.
-pub(super) trait Conforms: Encode<State: PartialEq + Debug> {
+pub(super) trait Conforms: Encode<State: PartialEq + Debug> + Sample {
     /// Every action that can be named, legal or not.
     fn all_actions(&self) -> Vec<Self::Action>;
 
@@ -49,6 +49,7 @@ fn check_position<G: Conforms>(game: &G, state: &G::State, dice: &mut Dice) {
     if let Status::ToMove(seat) = game.status(state) {
         game.mask(&game.view(state, seat), &mut mask);
         assert_eq!(mask, Vec::from_iter(game.actions().iter().map(|it| legal.contains(it))));
+        check_sample(game, state, seat, dice);
     }
     for action in game.all_actions() {
         assert_eq!(game.actions()[game.index_of(action)], action);
@@ -61,6 +62,15 @@ fn check_position<G: Conforms>(game: &G, state: &G::State, dice: &mut Dice) {
     let mut disguised = state.clone();
     game.disguise(&mut disguised, seat, dice);
     assert_eq!(known_to(game, &disguised, seat), known_to(game, state, seat));
+}
+
+/// A sample looks the same to its seat, and owes nothing to what that seat cannot see.
+fn check_sample<G: Conforms>(game: &G, state: &G::State, seat: Seat, dice: &mut Dice) {
+    let sample = |state: &_, dice: &mut Dice| game.sample(&game.view(state, seat), dice).unwrap();
+    let world = sample(state, dice);
+    game.assert_conserved(&world);
+    assert_eq!(known_to(game, &world, seat), known_to(game, state, seat));
+    assert_eq!(sample(&world, &mut dice.clone()), sample(state, dice));
 }
 
 fn check_game<G: Conforms>(game: &G, seed: u64) {

@@ -66,6 +66,17 @@ pub trait RunBuilder: HasRequest {
         self.with(|request| request.record = Some(record))
     }
 
+    /// Sets whether Rack-O scores are also given with the luck of the cards taken out, as each
+    /// player's [`adjusted_score`](crate::PlayerSummary::adjusted_score). A comparison then tests those.
+    fn adjust_luck(self, adjust_luck: bool) -> Self {
+        self.with(|request| request.adjust_luck = adjust_luck)
+    }
+
+    /// Sets whether a finished run of Rack-O writes `rounds.csv`, with a row for each round and seat.
+    fn rounds(self, rounds: bool) -> Self {
+        self.with(|request| request.rounds = rounds)
+    }
+
     /// Checks everything and takes the run folder, but plays none of the run's games. A [`Run`]
     /// keeps its results so far when it is stopped.
     ///

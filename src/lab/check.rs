@@ -200,14 +200,8 @@ impl Check {
     fn play(&self, contest: &Contest, executor: &Executor, shard: Shard) -> Result<Sitting> {
         let pairing = (0..self.table).collect();
         let schedule = Schedule::new(&[pairing], contest.game.seats, Seats::Rotate, shard);
-        let workload = Workload {
-            arena: contest.arena.as_ref(),
-            schedule: &schedule,
-            seed: self.seed,
-            deals: self.games.div_ceil(self.table as u64),
-            records_moves: true,
-            earlier: None,
-        };
+        let (arena, deals) = (contest.arena.as_ref(), self.games.div_ceil(self.table as u64));
+        let workload = Workload::new(arena, &schedule, self.seed, deals).recording_moves();
         let (mut progress, mut sitting) =
             (Progress::new(Tally::new(&schedule)), Sitting::default());
         match fold(workload, executor, &mut progress, (&mut sitting, None), |_| Ok(())) {

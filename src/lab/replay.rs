@@ -4,8 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use super::observer::Observer;
-use super::resume::{load_context, reassemble};
-use super::run::conclude;
+use super::reassembly::{load_context, reassemble};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::game::{Diagram, Seat, Status};
@@ -221,8 +220,9 @@ impl<'a> Archive<'a> {
 
     fn worker<'w>(&'w self, players: &'w Contest, cancel: &'w Cancel) -> Box<dyn Worker + 'w> {
         let (arena, plan) = (players.arena.as_ref(), &self.manifest.plan);
-        let (schedule, seed, deals) = (&self.schedule, plan.seed, plan.deals);
-        Workload { arena, schedule, seed, deals, records_moves: true, earlier: None }.worker(cancel)
+        let workload = Workload::new(arena, &self.schedule, plan.seed, plan.deals);
+        let luck_by = plan.adjust_luck.then_some(self.rules.as_ref());
+        Workload { luck_by, ..workload.recording_moves() }.worker(cancel)
     }
 
     /// Checks a `range` of the games, from their `rows` or as `worker` plays them again.
@@ -238,7 +238,7 @@ impl<'a> Archive<'a> {
             Some(Ok(())) => {}
             Some(Err(halt)) => {
                 let fixture = self.schedule.fixture(range.start + records.len() as u64);
-                conclude(Finish::of_halt(halt, fixture), &self.manifest.plan)?;
+                self.manifest.plan.conclude(Finish::of_halt(halt, fixture))?;
             }
         }
         let games = records.into_iter().zip(self.schedule.fixtures(range.start)).enumerate();

@@ -8,6 +8,7 @@ use super::context::Context;
 use super::midway::MidwayFailures;
 use super::observer::Observer;
 use super::reuse::Earlier;
+use super::rounds::check_rounds;
 use super::run::Run;
 use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
@@ -42,6 +43,8 @@ pub struct RunRequest {
     pub(crate) out: Option<PathBuf>,
     pub(crate) if_taken: IfTaken,
     pub(crate) record: Option<Record>,
+    pub(crate) adjust_luck: bool,
+    pub(crate) rounds: bool,
 }
 
 /// What to do when the run folder already holds a run.
@@ -77,6 +80,8 @@ impl RunRequest {
             out: None,
             if_taken: IfTaken::Refuse,
             record: None,
+            adjust_luck: false,
+            rounds: false,
         }
     }
 
@@ -102,7 +107,7 @@ impl RunRequest {
             let seed = manifest.plan.seed;
             observer.note(&format!("no seed was given; --seed {seed} repeats this run"));
         }
-        Ok(Run::new(contest.arena, manifest, folder).reusing(earlier))
+        Ok(Run::new(contest, manifest, folder).reusing(earlier))
     }
 
     fn earlier(&self, context: &Context<'_>) -> Result<Option<Earlier>> {
@@ -219,10 +224,15 @@ impl RunRequest {
             Kind::Tournament(tournament) => admit(tournament, &mut named, game, resolve, observer)?,
         }
         let contest = resolve(&named)?;
+        if self.adjust_luck && contest.rules.luck_meter().is_none() {
+            let reason = format!("{} has no luck that can be taken out", game.name());
+            return Err(Error::usage(reason).suggest("leave out --adjust-luck"));
+        }
         let openings = self.read_openings(game, &contest, observer)?;
         context.note_kinds(&contest.players);
         let mut plan = self.plan(kind, &contest, openings, observer)?;
         plan.sealed = context.is_sealed;
+        check_rounds(&plan, self.out.is_some(), registry)?;
         if let Some(earlier) = earlier {
             plan.seed = self.seed.unwrap_or(earlier.plan().seed);
             // The default opening may have given way then, and may again.
@@ -266,7 +276,8 @@ impl RunRequest {
         let is_repeatable = players.iter().all(|player| player.repeatable);
         let uses_paths =
             !is_repeatable || players.iter().any(|it| !it.files.is_empty() || is_file(&it.spec));
-        let usual_record = if is_repeatable { Record::Games } else { Record::Moves };
+        let usual_record =
+            if is_repeatable && !self.rounds { Record::Games } else { Record::Moves };
         let mut plan = RunPlan {
             kind,
             game: contest.game.clone(),
@@ -277,6 +288,8 @@ impl RunRequest {
             deals: 0,
             caveats: Vec::new(),
             sealed: false,
+            adjust_luck: self.adjust_luck,
+            rounds: self.rounds,
             reuse: None,
             openings,
             shard: self.shard,

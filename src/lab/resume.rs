@@ -1,21 +1,17 @@
 //! Picks a run up from its folder.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
 use super::context::Context;
 use super::midway::MidwayFailures;
 use super::observer::Observer;
+use super::reassembly::{load_context, reassemble};
 use super::request::deals_for;
 use super::reuse::Earlier;
 use super::run::Run;
 use crate::error::{Error, Result};
-use crate::players::external::Sandbox;
-use crate::registry::{Contest, LoadContext, Named, PlayerInfo, Registry};
-use crate::store::{
-    Manifest, RunFolder, RunPlan, RunStatus, Summary, check_rows, check_sheets, player_difference,
-};
+use crate::registry::LoadContext;
+use crate::store::{Manifest, RunFolder, RunStatus, Summary, check_rows, check_sheets};
 use crate::text::grouped;
 
 impl Run {
@@ -56,7 +52,7 @@ impl Run {
             // The repair below tells what is wrong with games.csv.
             if faults.is_empty() && check_rows(path, &manifest, cancel).is_ok() {
                 observer.note("this run is already finished; --games N would extend it");
-                return Ok(Run::new(contest.arena, manifest, Some(folder)));
+                return Ok(Run::new(contest, manifest, Some(folder)));
             }
         }
         if manifest.is_of_format_1() && contest.rules.deals_openings() {
@@ -74,7 +70,7 @@ impl Run {
         folder.repair(&mut manifest, cancel)?.inspect(|told| observer.alert(told));
         manifest.status = RunStatus::Running;
         let earlier = Earlier::reopen(&manifest.plan, &contest.players, context)?;
-        Ok(Run::new(contest.arena, manifest, Some(folder)).reusing(earlier))
+        Ok(Run::new(contest, manifest, Some(folder)).reusing(earlier))
     }
 }
 
@@ -91,43 +87,4 @@ fn extend(manifest: &mut Manifest, games: u64, observer: &dyn Observer) -> Resul
     }
     manifest.set_deals(deals);
     Ok(())
-}
-
-/// Where and how the players of `plan` were loaded.
-pub(super) fn load_context(plan: &RunPlan) -> Result<LoadContext> {
-    let here = std::env::current_dir().ok();
-    Ok(LoadContext {
-        // A folder that was moved to another machine looks for its players' files from here.
-        folder: plan
-            .directory
-            .clone()
-            .filter(|it| it.is_dir() && Some(it) != here.as_ref())
-            .unwrap_or_default(),
-        move_time: plan.move_time_ms.map(Duration::from_millis),
-        sandbox: plan.sealed.then(Sandbox::new).transpose()?.map(Arc::new),
-        revisions: plan.players.iter().map(|it| (it.label.clone(), it.revision)).collect(),
-        ..LoadContext::default()
-    })
-}
-
-/// The game of `plan` with some of its `players`, unless one of them has changed since.
-pub(super) fn reassemble(
-    plan: &RunPlan,
-    players: &[PlayerInfo],
-    context: &LoadContext,
-    registry: &Registry,
-) -> Result<Contest> {
-    let named: Vec<Named> = players.iter().map(PlayerInfo::named).collect();
-    let resolve = || {
-        registry.find(&plan.game.name)?.contest(&plan.game.spec, plan.game.sides, &named, context)
-    };
-    let contest = resolve().map_err(Error::into_failure)?;
-    let of_players =
-        || contest.players.iter().zip(players).find_map(|(now, then)| player_difference(now, then));
-    match plan.game_difference(&contest.game).or_else(of_players) {
-        None => Ok(contest),
-        Some(difference) => {
-            Err(Error::failed(format!("{difference}; put it back as it was, or start a new run")))
-        }
-    }
 }

@@ -72,6 +72,8 @@ impl Earlier {
             "its seats or its list of openings were not those of this run".to_owned()
         } else if then.sealed != plan.sealed {
             format!("its bots were {}", if then.sealed { "sealed" } else { "not sealed" })
+        } else if plan.adjust_luck && !then.adjust_luck {
+            "it did not measure the luck of its games".to_owned()
         } else {
             return Ok(());
         };

@@ -4,17 +4,18 @@ use super::checkpoint::{Checkpoints, RunSink};
 use super::context::Context;
 use super::observer::Observer;
 use super::reuse::Earlier;
+use super::rounds::write_rounds;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::runner::{Arena, Executor, Finish, PlayedBefore, RowEncoder, Workload, fold};
-use crate::store::{
-    GamesEncoder, Manifest, Record, Renumbering, RunFolder, RunPlan, RunStatus, Summary,
-};
+use crate::registry::Contest;
+use crate::runner::{Arena, Executor, Finish, PlayedBefore, RowEncoder, Rules, Workload, fold};
+use crate::store::{GamesEncoder, Manifest, Record, Renumbering, RunFolder, RunStatus, Summary};
 
 /// A run that has been [started](crate::RunBuilder::start) or [resumed](Run::resume). It holds the
 /// lock on its folder until it is dropped.
 pub struct Run {
     pub(super) arena: Box<dyn Arena>,
+    rules: Box<dyn Rules>,
     pub(crate) manifest: Manifest,
     pub(crate) folder: Option<RunFolder>,
     /// Whether play has ended early, which sets the rows of a half-played deal aside.
@@ -23,8 +24,9 @@ pub struct Run {
 }
 
 impl Run {
-    pub(super) fn new(arena: Box<dyn Arena>, manifest: Manifest, folder: Option<RunFolder>) -> Run {
-        Run { arena, manifest, folder, has_stopped: false, earlier: None }
+    pub(super) fn new(contest: Contest, manifest: Manifest, folder: Option<RunFolder>) -> Run {
+        let Contest { arena, rules, .. } = contest;
+        Run { arena, rules, manifest, folder, has_stopped: false, earlier: None }
     }
 
     pub(super) fn reusing(self, earlier: Option<Earlier>) -> Run {
@@ -53,11 +55,11 @@ impl Run {
                 {
                     self.disqualify(player, reason, &executor.interrupt, observer)?;
                 }
-                finish => conclude(finish, &self.manifest.plan)?,
+                finish => self.manifest.plan.conclude(finish)?,
             }
         }
         self.has_stopped = false;
-        Ok(())
+        self.folder.iter().try_for_each(|it| write_rounds(it.path(), &self.manifest.plan, context))
     }
 
     /// The results so far.
@@ -110,7 +112,7 @@ impl Run {
     }
 
     fn attempt(&mut self, executor: &Executor, observer: &dyn Observer) -> Finish {
-        let Run { arena, manifest, folder, earlier, .. } = self;
+        let Run { arena, rules, manifest, folder, earlier, .. } = self;
         manifest.status = RunStatus::Running;
         manifest.timings.threads = executor.threads();
         let writer = match folder.as_mut().map_or(Ok(None), |folder| folder.start(manifest)) {
@@ -131,6 +133,7 @@ impl Run {
             seed: plan.seed,
             deals: if manifest.is_decided() { 0 } else { plan.deals },
             records_moves: plan.record == Record::Moves,
+            luck_by: plan.adjust_luck.then_some(rules.as_ref()),
         };
         let encoder = writer.is_some().then(|| GamesEncoder::new(&plan));
         let encoder = encoder.as_ref().map(|encoder| encoder as &dyn RowEncoder);
@@ -149,9 +152,4 @@ impl Run {
         });
         checkpoints.close(sink.snapshot(&progress), finish)
     }
-}
-
-/// The error, if any, that a fold over the players of `plan` ended with.
-pub(super) fn conclude(finish: Finish, plan: &RunPlan) -> Result<()> {
-    finish.into_result(|player| &plan.players[player].label)
 }

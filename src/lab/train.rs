@@ -78,6 +78,20 @@ impl<'a> Training<'a> {
     }
 }
 
+/// Trains the judge's network, and writes its weights to `out`.
+pub(crate) fn train_judge(
+    course: &Course,
+    out: &Path,
+    force: bool,
+    context: &Context<'_>,
+) -> Result<()> {
+    files::check_writable(out, force)?;
+    let (executor, observer) = (context.executor()?, context.observer);
+    let progress = |rounds| observer.progress(rounds, course.rounds, "");
+    let weights = executor.pool.install(|| course.train_judge(progress, &executor.interrupt))?;
+    files::replace(out, &weights.to_bytes())
+}
+
 impl TrainingObserver for Training<'_> {
     fn progress(&mut self, rounds: u64) {
         let status = self

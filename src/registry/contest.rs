@@ -204,7 +204,7 @@ impl<G: Game> AnyGame for GameKind<G> {
         Ok(Contest {
             game: info,
             players,
-            rules: (self.rules)(game.clone()),
+            rules: (self.rules)(game.clone(), self.luck_meter),
             arena: (self.arena)(game, factories),
         })
     }

@@ -11,7 +11,7 @@ use super::submission::Submissions;
 use crate::cancel::Cancel;
 use crate::dice::Dealer;
 use crate::error::{Error, Result};
-use crate::game::{Diagram, Draw, Game, MAX_SEATS};
+use crate::game::{Diagram, Draw, Game, MAX_SEATS, MakeLuckMeter};
 use crate::player::Player;
 use crate::players::Random;
 use crate::players::adapter::{self, Adapter};
@@ -19,6 +19,8 @@ use crate::runner::{ArenaMaker, Factory, Guarded, Rulebook, Rules, arena};
 use crate::spec::{Param, Settings, Spec, names};
 
 type Build<G> = Box<dyn Fn(&Settings, usize) -> Result<G> + Send + Sync>;
+
+type MakeRules<G> = Box<dyn Fn(G, Option<MakeLuckMeter<G>>) -> Box<dyn Rules> + Send + Sync>;
 
 /// Finds what goes wrong when a player joins a game midway, in words that follow its name.
 pub(crate) type MidwayTrial<G> = fn(&G, &mut dyn Player<G>, &Cancel) -> Result<Option<String>>;
@@ -70,7 +72,8 @@ pub struct GameKind<G> {
     pub(super) starters: Option<Starters>,
     pub(super) submissions: Submissions,
     pub(super) hides_cards: bool,
-    pub(super) rules: Box<dyn Fn(G) -> Box<dyn Rules> + Send + Sync>,
+    pub(super) luck_meter: Option<MakeLuckMeter<G>>,
+    pub(super) rules: MakeRules<G>,
     build: Build<G>,
 }
 
@@ -106,7 +109,8 @@ impl<G: Game> GameKind<G> {
             starters: None,
             submissions: Submissions::default(),
             hides_cards: false,
-            rules: Box::new(move |game| Box::new(Rulebook { game, draw: as_text })),
+            luck_meter: None,
+            rules: rules_drawn_by(as_text),
             build: Box::new(build),
         }
     }
@@ -173,7 +177,11 @@ impl<G: Game> GameKind<G> {
     }
 
     pub(crate) fn drawn_by(self, draw: Draw<G>) -> GameKind<G> {
-        GameKind { rules: Box::new(move |game| Box::new(Rulebook { game, draw })), ..self }
+        GameKind { rules: rules_drawn_by(draw), ..self }
+    }
+
+    pub(crate) fn luck_meter(self, make: MakeLuckMeter<G>) -> GameKind<G> {
+        GameKind { luck_meter: Some(make), ..self }
     }
 
     pub(crate) fn scale(self, text: &'static str) -> GameKind<G> {
@@ -267,6 +275,10 @@ impl<G: Game> GameKind<G> {
             (fewest, most) => format!("{fewest} to {most}"),
         }
     }
+}
+
+fn rules_drawn_by<G: Game>(draw: Draw<G>) -> MakeRules<G> {
+    Box::new(move |game, luck_meter| Box::new(Rulebook { game, draw, luck_meter }))
 }
 
 fn is_among(option: &str, known: &[&str]) -> bool {

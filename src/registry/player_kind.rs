@@ -92,7 +92,7 @@ impl<G: Game> PlayerKind<G> {
         })
     }
 
-    pub(super) fn from_factory(
+    pub(crate) fn from_factory(
         name: &str,
         about: &str,
         prepare: impl Fn(&G, &Settings) -> Result<Factory<G>> + Send + Sync + 'static,

@@ -55,7 +55,9 @@ pub(crate) fn command(plan: &RunPlan) -> String {
         },
     );
     flag("out", &"results/again");
-    flags.extend(plan.sealed.then(|| "--sealed".to_owned()));
+    let switches =
+        [(plan.sealed, "--sealed"), (plan.adjust_luck, "--adjust-luck"), (plan.rounds, "--rounds")];
+    flags.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| (*flag).to_owned()));
 
     let has_dash = players.iter().any(|player| player.starts_with('-'));
     let specs = [vec![plan.game.spec.clone()], players].concat();

@@ -80,6 +80,20 @@ pub(super) fn standings(summary: &Summary) -> Table {
     columns.add("Time a turn", |(_, player)| thinking(player)).build()
 }
 
+/// Each player's score as it was and with the luck taken out, if the run measures that.
+pub(super) fn luck(summary: &Summary) -> Option<Table> {
+    let ranked = summary.ranking().into_iter().map(|index| &summary.players()[index]);
+    let rows: Vec<_> = ranked.map(|it| Some((it, it.adjusted_score?))).collect::<Option<_>>()?;
+    let mut columns = Columns::of(&rows);
+    columns
+        .add("Player", |(player, _)| player.label.clone())
+        .add("Score", |(player, _)| percent(player.score_rate))
+        .add("95% interval", |(player, _)| interval(player.score))
+        .add("Without luck", |(_, adjusted)| percent(adjusted.value))
+        .add("95% interval", |(_, adjusted)| interval(*adjusted));
+    Some(columns.build())
+}
+
 /// Each player's score against each other, in per cent, in the order of the standings.
 pub(super) fn cross(summary: &Summary, places: usize) -> Table {
     let ranked = (1..).zip(summary.ranking()).collect_vec();

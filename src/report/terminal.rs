@@ -39,6 +39,9 @@ impl fmt::Display for Summary {
             None => [tables::players(self), tables::seats(self)],
         };
         writeln!(f, "\n{}\n{}", tables[0], tables[1])?;
+        if let Some(table) = tables::luck(self) {
+            writeln!(f, "{table}")?;
+        }
         if let Some(table) = tables::openings(self, MOST_OPENINGS) {
             let more = words::openings_left_out(self, MOST_OPENINGS).map(|it| it + "\n");
             writeln!(f, "{table}{}", more.unwrap_or_default())?;

@@ -1,7 +1,7 @@
 //! What a run found, in sentences that a reader can act on. None of them claims certainty.
 
 use super::figures::{elo, elo_interval, percent};
-use crate::stats::{Decision, Elo, Sprt};
+use crate::stats::{Decision, Elo, Rate, Sprt};
 use crate::store::{PlayerSummary, RunStatus, Summary};
 use crate::text::counted;
 
@@ -21,6 +21,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         }
         None => vec![of_leader(summary)],
     };
+    sentences.extend(of_luck(summary));
     if let Some(first) = summary.ratings.as_ref().and_then(|ratings| ratings.first_mover) {
         let edge = if summary.manifest.plan.game.sides == 2 {
             "Moving first"
@@ -41,16 +42,41 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     sentences
 }
 
+/// What taking the luck out has done for the intervals.
+fn of_luck(summary: &Summary) -> Option<String> {
+    let squared_width = |rate: Rate| (rate.high - rate.low).powi(2);
+    let plain: f64 = summary.players().iter().map(|it| squared_width(it.score)).sum();
+    let adjusted = summary.players().iter().map(|it| it.adjusted_score.map(squared_width));
+    let gain = plain / adjusted.sum::<Option<f64>>()?;
+    let effect = match gain > 1.0 {
+        true => format!("narrows the intervals as much as {gain:.1} times the games would"),
+        false => {
+            "does not narrow the intervals here: it helps most between players that are close \
+                  in strength, over many games"
+                .to_owned()
+        }
+    };
+    let aside = if summary.ratings.is_some() { " The ratings leave the luck in." } else { "" };
+    Some(format!("Taking the luck out {effect}.{aside}"))
+}
+
 /// A lead is claimed just when the intervals that are shown with it leave out a tie.
 fn of_leader(summary: &Summary) -> String {
     let ranking = summary.ranking();
     let [best, next] = [0, 1].map(|rank| &summary.players()[ranking[rank]]);
     let is_clear = match &summary.ratings {
         Some(ratings) => ratings.lead.low > Some(0.0),
-        None if ranking.len() == 2 => best.score.low > 0.5,
-        None => best.win_rate.low > next.win_rate.high,
+        None if ranking.len() == 2 => best.judged_score().low > 0.5,
+        None => {
+            let [best, next] = [best, next].map(|it| it.adjusted_score.unwrap_or(it.win_rate));
+            best.low > next.high
+        }
     };
-    let (best, score, next) = (&best.label, percent(best.score_rate), &next.label);
+    let score = match best.adjusted_score.filter(|_| summary.ratings.is_none()) {
+        Some(score) => format!("{} with the luck taken out", percent(score.value)),
+        None => percent(best.score_rate),
+    };
+    let (best, next) = (&best.label, &next.label);
     let mut sentence = match is_clear {
         true => format!(
             "{best} did best, scoring {score}, and its lead over {next} is unlikely to be chance"
@@ -79,7 +105,8 @@ fn of_test(summary: &Summary, test: &Sprt) -> Vec<String> {
 fn conclusion(summary: &Summary, test: &Sprt, decision: Decision) -> String {
     let [new, base] = [0, 1].map(|index| &summary.players()[index]);
     let (Sprt { elo0, elo1, .. }, figures) = (*test, lead(new));
-    let (is_borne_out, is_behind) = (test.is_borne_out(decision, new.score), new.score.high < 0.5);
+    let score = new.judged_score();
+    let (is_borne_out, is_behind) = (test.is_borne_out(decision, score), score.high < 0.5);
     let (new, base) = (&new.label, &base.label);
     if !is_borne_out {
         let remedy = match (decision, summary.manifest.status) {
@@ -123,14 +150,16 @@ fn conclusion(summary: &Summary, test: &Sprt, decision: Decision) -> String {
 }
 
 fn lead(player: &PlayerSummary) -> String {
-    match player.elo.value {
-        Some(_) => with_interval(player.elo),
+    let (score, lead) = (player.judged_score(), Elo::from_score(player.judged_score()));
+    let figures = match lead.value {
+        Some(_) => with_interval(lead),
         None => format!(
             "it scored {}, and its Elo is {} with 95% confidence",
-            percent(player.score_rate),
-            elo_interval(player.elo)
+            percent(score.value),
+            elo_interval(lead)
         ),
-    }
+    };
+    figures + player.adjusted_score.map_or("", |_| ", with the luck taken out")
 }
 
 pub(super) fn with_interval(estimate: Elo) -> String {

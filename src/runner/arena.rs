@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::record::GameRecord;
 use super::referee::Halt;
 use super::schedule::{Fixture, Schedule};
+use super::transcript::Rules;
 use crate::cancel::Cancel;
 use crate::error::Error;
 
@@ -30,11 +31,26 @@ pub(crate) struct Workload<'a> {
     pub(crate) deals: u64,
     pub(crate) records_moves: bool,
     pub(crate) earlier: Option<&'a dyn PlayedBefore>,
+    /// The rules, if each game's luck is to be measured.
+    pub(crate) luck_by: Option<&'a dyn Rules>,
 }
 
 impl<'a> Workload<'a> {
-    pub(crate) fn worker(self, cancel: &'a Cancel) -> Box<dyn Worker + 'a> {
-        self.arena.worker(self, cancel)
+    /// Games that are all to be played, and of which only the results are kept.
+    pub(crate) fn new(arena: &'a dyn Arena, schedule: &'a Schedule, seed: u64, deals: u64) -> Self {
+        Workload {
+            arena,
+            schedule,
+            seed,
+            deals,
+            records_moves: false,
+            earlier: None,
+            luck_by: None,
+        }
+    }
+
+    pub(crate) fn recording_moves(self) -> Self {
+        Workload { records_moves: true, ..self }
     }
 }
 

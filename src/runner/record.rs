@@ -9,6 +9,9 @@ use super::referee::{MoveListener, Ruling};
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat, StoredOutcome};
 
+/// Luck is kept in whole parts of a win, so that its sums do not depend on their order.
+pub(crate) const LUCK_SCALE: f64 = 10_000.0;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GameRecord {
     #[serde(serialize_with = "StoredOutcome::write", deserialize_with = "StoredOutcome::read")]
@@ -28,6 +31,9 @@ pub(crate) struct Details {
     pub(crate) thinking: [Thinking; MAX_SEATS],
     /// For a forfeit, what the player did wrong.
     pub(crate) fault: Option<String>,
+    /// What chance added to each side's score, if that was measured.
+    #[serde(default)]
+    pub(crate) luck: [i32; MAX_SEATS],
 }
 
 impl Details {
@@ -67,6 +73,10 @@ impl GameRecord {
     #[inline]
     pub(crate) fn is_forfeit(&self) -> bool {
         self.outcome.forfeit().is_some()
+    }
+
+    pub(crate) fn luck(&self) -> [i32; MAX_SEATS] {
+        self.details.as_ref().map_or([0; MAX_SEATS], |details| details.luck)
     }
 
     pub(crate) fn moves(&self) -> &str {

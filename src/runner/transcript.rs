@@ -6,8 +6,11 @@ use serde_json::{Value, json};
 
 use super::notation;
 use super::schedule::Schedule;
+use crate::cancel::Cancel;
 use crate::dice::Dealer;
-use crate::game::{Diagram, Draw, Game, GameView, MAX_SEATS, Scoreboard, Seat, Status};
+use crate::game::{
+    Diagram, Draw, Game, GameView, MAX_SEATS, MakeLuckMeter, Scoreboard, Seat, Status,
+};
 
 /// What to tell of a game as it is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +94,10 @@ pub(crate) struct FinalPosition {
     pub(crate) decisions: usize,
 }
 
+/// Gives each side's luck in a game that has just been played, unless the work is cancelled.
+pub(crate) type MeasureLuck<'a> =
+    Box<dyn FnMut(Transcript<'_>, &Cancel) -> Option<[f64; MAX_SEATS]> + 'a>;
+
 /// A [`Game`] of any type.
 pub(crate) trait Rules: Send + Sync {
     /// Plays the moves from the deal, or says which of them is wrong. Each step goes to `tell` as it
@@ -104,12 +111,16 @@ pub(crate) trait Rules: Send + Sync {
 
     /// Whether the deal makes the first moves of a game for the players.
     fn deals_openings(&self) -> bool;
+
+    /// A meter for the calling thread, if the game has one.
+    fn luck_meter(&self) -> Option<MeasureLuck<'_>>;
 }
 
-/// A game, with the way to draw it.
+/// A game, with the ways to draw it and to measure its luck.
 pub(crate) struct Rulebook<G: Game> {
     pub(crate) game: G,
     pub(crate) draw: Draw<G>,
+    pub(crate) luck_meter: Option<MakeLuckMeter<G>>,
 }
 
 impl<G: Game> Rules for Rulebook<G> {
@@ -170,5 +181,13 @@ impl<G: Game> Rules for Rulebook<G> {
 
     fn deals_openings(&self) -> bool {
         !self.game.opening(&self.game.deal(Dealer::new(0, 0))).is_empty()
+    }
+
+    fn luck_meter(&self) -> Option<MeasureLuck<'_>> {
+        let mut meter = self.luck_meter?(&self.game);
+        Some(Box::new(move |transcript, cancel| {
+            let played = transcript.read(&self.game).expect("a game's own moves read back");
+            meter.luck(played.state, &played.chosen, cancel)
+        }))
     }
 }

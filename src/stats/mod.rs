@@ -5,6 +5,7 @@
 mod elo;
 mod histogram;
 mod matrix;
+mod moments;
 mod paired;
 mod pairs;
 mod placement;
@@ -16,6 +17,7 @@ mod testing;
 
 pub use elo::Elo;
 pub(crate) use histogram::Histogram;
+pub(crate) use moments::{Mean, Moments};
 pub(crate) use paired::PairedTest;
 pub(crate) use pairs::Pairs;
 pub(crate) use placement::{AnchorResults, Misfit, Placement};

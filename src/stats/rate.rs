@@ -54,6 +54,12 @@ impl Rate {
         Sample::from_moments(effective, share, spread).rate()
     }
 
+    /// The same with an interval that goes no further past 0 or 1 than the value itself does.
+    pub(crate) fn clipped(self) -> Rate {
+        let Rate { value, low, high } = self;
+        Rate { value, low: low.max(value.min(0.0)), high: high.min(value.max(1.0)) }
+    }
+
     /// The share that is left.
     pub(crate) fn complement(self) -> Rate {
         Rate { value: 1.0 - self.value, low: 1.0 - self.high, high: 1.0 - self.low }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::elo::expected_score;
+use super::moments::Mean;
 use super::rate::{Rate, Sample};
 use crate::error::{Error, Result};
 
@@ -10,6 +11,7 @@ use crate::error::{Error, Result};
 /// ever strays `z` standard errors to a bound with a chance of about exp(-z² / 2), which is 1 in 19
 /// for 2.43. This is the normal tail beyond that.
 const SEQUENTIAL_TAIL: f64 = 0.0076;
+const SEQUENTIAL_ERRORS: f64 = 2.43;
 
 /// A test between two hypotheses about how much stronger a player is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,10 +73,24 @@ impl Sprt {
         log_likelihood(&cells, self.elo1) - log_likelihood(&cells, self.elo0)
     }
 
+    /// The same for scores that may lie anywhere, from the likeliest normal distribution with each mean.
+    pub(crate) fn normal_llr(&self, scores: &Mean) -> f64 {
+        let variance_at = |elo| scores.variance + (scores.value - expected_score(elo)).powi(2);
+        scores.count / 2.0 * libm::log(variance_at(self.elo0) / variance_at(self.elo1))
+    }
+
     /// The new player's score, with a 95% interval that allows for the stopping. It ends at a
     /// hypothesis that both the test, at 5% or less, and an ordinary interval have rejected.
     pub(crate) fn score(&self, scores: &Sample, decision: Decision) -> Rate {
-        let (ordinary, mut rate) = (scores.rate(), scores.sequential_rate());
+        self.close(scores.rate(), scores.sequential_rate(), decision)
+    }
+
+    /// The same for scores that may lie anywhere.
+    pub(crate) fn normal_score(&self, scores: &Mean, decision: Decision) -> Rate {
+        self.close(scores.rate(), scores.within(SEQUENTIAL_ERRORS), decision)
+    }
+
+    fn close(&self, ordinary: Rate, mut rate: Rate, decision: Decision) -> Rate {
         let [score0, score1] = [self.elo0, self.elo1].map(expected_score);
         match decision {
             Decision::Stronger if self.alpha <= 0.05 && ordinary.low > score0 => {
@@ -197,6 +213,35 @@ mod tests {
         let alpha = share_ending_in(Decision::Stronger, test, test.elo0, 1500);
         let beta = share_ending_in(Decision::NotStronger, test, test.elo1, 1500);
         assert!((0.03..0.065).contains(&alpha) && (0.11..0.175).contains(&beta), "{alpha} {beta}");
+    }
+
+    #[test]
+    fn the_normal_test_keeps_its_error_rates_even_where_the_spread_is_in_rare_deals() {
+        let (test, mut dice) = (between(0.0, 10.0), Dice::new(1));
+        for (upsets, size) in [(1.0, 0.12), (0.03, 0.5)] {
+            for (elo, wrong) in [(0.0, Decision::Stronger), (10.0, Decision::NotStronger)] {
+                let (mut errors, mut misses) = (0, 0);
+                for _ in 0..600 {
+                    let mut scores = crate::stats::Moments::default();
+                    let (mean, decision) = loop {
+                        let noise = dice.pick(&[-size, size]) * f64::from(dice.fraction() < upsets);
+                        scores.add((1e4 * (expected_score(elo) + noise)).round() as i64);
+                        let mean = scores.mean(1e4).unwrap().allowing_for(0.5);
+                        match test.decision(test.normal_llr(&mean)) {
+                            Decision::Undecided => {}
+                            decision => break (mean, decision),
+                        }
+                    };
+                    let Rate { low, high, .. } = test.normal_score(&mean, decision);
+                    errors += u32::from(decision == wrong);
+                    misses += u32::from(!(low..=high).contains(&expected_score(elo)));
+                }
+                assert!(
+                    errors < 40 && misses < 40 && (errors > 10 || upsets < 1.0),
+                    "{errors} {misses} at {elo}"
+                );
+            }
+        }
     }
 
     /// Each way that `test` can end within `most` deals of three scores: the deals of each score,

@@ -2,8 +2,8 @@
 
 use super::manifest::Manifest;
 use crate::game::Seat;
-use crate::runner::{Schedule, Seats};
-use crate::stats::{Histogram, Rate, Sample};
+use crate::runner::Schedule;
+use crate::stats::{Histogram, Mean, Rate, Sample};
 
 pub(super) struct Estimates<'a> {
     manifest: &'a Manifest,
@@ -34,15 +34,34 @@ impl<'a> Estimates<'a> {
         if player == 0 { of_new } else { of_new.complement() }
     }
 
-    pub(super) fn scores(&self, player: usize) -> Option<Sample> {
+    /// The same with the luck taken out, in a run that measures it.
+    pub(super) fn adjusted_score(&self, player: usize) -> Option<Rate> {
+        let Some((test, decision)) = self.manifest.plan.test().zip(self.manifest.decision()) else {
+            return Some(self.adjusted_scores(player)?.rate().clipped());
+        };
+        let of_new = test.normal_score(&self.adjusted_scores(0)?, decision).clipped();
+        Some(if player == 0 { of_new } else { of_new.complement() })
+    }
+
+    /// The chance that the first player is the stronger of two.
+    pub(super) fn superiority(&self) -> Option<f64> {
+        let adjusted = self.adjusted_scores(0).map(|scores| scores.superiority());
+        adjusted.or_else(|| self.scores(0)?.superiority())
+    }
+
+    fn adjusted_scores(&self, player: usize) -> Option<Mean> {
+        let Manifest { plan, tally, .. } = self.manifest;
+        plan.adjusted(tally, player, self.schedule.games_per_deal_of(player))
+    }
+
+    fn scores(&self, player: usize) -> Option<Sample> {
         let half_points = &self.manifest.tally.players[player].half_points;
         self.sample(half_points, self.schedule.games_per_deal_of(player), 2)
     }
 
     /// The sample of the `points` that each deal gave from its `games`.
     fn sample(&self, points: &Histogram, games: u64, points_per_win: u64) -> Option<Sample> {
-        let is_rotated = self.manifest.plan.seats == Seats::Rotate;
-        let games_per_table = if is_rotated { self.schedule.sides } else { 1 };
+        let games_per_table = self.manifest.plan.games_per_table();
         let sample = Sample::new(points, games * points_per_win)?;
         Some(sample.with_table_share(games_per_table as f64 / games as f64))
     }

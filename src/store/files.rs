@@ -13,13 +13,20 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 pub(super) fn replace_from(path: &Path, mut source: impl Read) -> Result<()> {
-    let written =
-        File::create(draft_of(path)).and_then(|mut file| io::copy(&mut source, &mut file));
-    let written = written.map_err(|cause| Error::file("write", path, &cause));
-    written.and_then(|_| publish_draft(path)).inspect_err(|_| {
-        // The draft is of no use, and on a full disk it is in the way.
-        let _ = fs::remove_file(draft_of(path));
+    replace_with(path, |file| {
+        io::copy(&mut source, file).map(drop).map_err(|cause| Error::file("write", path, &cause))
     })
+}
+
+/// The same for what `write` writes.
+pub(crate) fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let draft = File::create(draft_of(path)).map_err(|cause| Error::file("write", path, &cause));
+    draft.and_then(|mut file| write(&mut file)).and_then(|()| publish_draft(path)).inspect_err(
+        |_| {
+            // The draft is of no use, and on a full disk it is in the way.
+            let _ = fs::remove_file(draft_of(path));
+        },
+    )
 }
 
 /// Syncs the draft of `path`, renames it, and syncs the new name, in that order.

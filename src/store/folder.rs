@@ -21,6 +21,8 @@ pub(super) const MANIFEST: &str = "run.json";
 pub(super) const GAMES: &str = "games.csv";
 pub(super) const CROSS_TABLE: &str = "crosstable.csv";
 pub(super) const OPEN_DEAL: &str = "open-deal.rows";
+/// A file of this name is the run's only if its plan asks for one. Otherwise it is the user's.
+pub(crate) const ROUNDS: &str = "rounds.csv";
 const LOCK: &str = ".lock";
 const LOGS: &str = "logs";
 /// Where a run is put together before it takes the place of the folder's own.
@@ -135,6 +137,7 @@ impl RunFolder {
 
     /// Removes the files of an earlier run, and no others.
     fn clear(&self) -> Result<()> {
+        self.remove(Manifest::load(&self.path).is_ok_and(|it| it.plan.rounds).then_some(ROUNDS))?;
         self.remove(files_of_a_run().rev().chain([UNFINISHED, OPEN_DEAL]))?;
         pages::remove_from(&self.path)?;
         let logs = fs::read_dir(RunFolder::logs_in(&self.path)).into_iter().flatten().flatten();
@@ -155,6 +158,7 @@ impl RunFolder {
         let listed = manifest.upgrade();
         let (path, plan) = (self.path.join(GAMES), &manifest.plan.clone());
         self.games = None;
+        self.remove(plan.rounds.then_some(ROUNDS))?;
         let mut writer = match manifest.games_csv_checksums.clone().filter(|_| manifest.has_rows())
         {
             Some(checksums) => {

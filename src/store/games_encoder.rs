@@ -3,7 +3,7 @@
 use super::plan::{Record, RunPlan};
 use super::sheet::{csv_line, defused};
 use crate::game::{Ending, Seat};
-use crate::runner::{Fixture, GameRecord, RowEncoder, Rows, Schedule};
+use crate::runner::{Fixture, GameRecord, LUCK_SCALE, RowEncoder, Rows, Schedule};
 
 /// The columns of `games.csv` under a plan.
 pub(super) fn columns(plan: &RunPlan) -> Vec<String> {
@@ -17,7 +17,13 @@ pub(super) fn columns(plan: &RunPlan) -> Vec<String> {
     }
     columns.extend(named(&["forfeit_seat", "forfeit_reason"]));
     columns.extend((plan.record == Record::Moves).then(|| "moves".to_owned()));
+    columns.extend(per_seat("luck").take(lucks(plan)));
     columns
+}
+
+/// The number of columns of luck, which come last.
+pub(super) fn lucks(plan: &RunPlan) -> usize {
+    if plan.adjust_luck { plan.game.sides } else { 0 }
 }
 
 pub(super) fn header(plan: &RunPlan) -> Vec<u8> {
@@ -29,6 +35,7 @@ pub(crate) struct GamesEncoder {
     labels: Vec<Padded>,
     seats: usize,
     has_moves: bool,
+    lucks: usize,
 }
 
 impl RowEncoder for GamesEncoder {
@@ -45,6 +52,7 @@ impl GamesEncoder {
             labels: plan.players.iter().map(|it| Padded::new(trailing_cell(&it.label))).collect(),
             seats: plan.game.seats,
             has_moves: plan.record == Record::Moves,
+            lucks: lucks(plan),
         }
     }
 
@@ -87,6 +95,11 @@ impl GamesEncoder {
                     push_cell(row, plain);
                 }
                 other => row.extend(trailing_cell(other)),
+            }
+        }
+        if self.lucks > 0 {
+            for &luck in &record.luck()[..self.lucks] {
+                push_cell(row, &format!("{:.4}", f64::from(luck) / LUCK_SCALE));
             }
         }
         row.push(b'\n');

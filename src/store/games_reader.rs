@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::csv_input::CsvInput;
 use super::folder::GAMES;
-use super::games_encoder::columns;
-use super::plan::RunPlan;
+use super::games_encoder::{columns, lucks};
+use super::plan::{Record, RunPlan};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::game::{ForfeitReason, Outcome, Scoreboard, Seat};
-use crate::runner::{Details, Fixture, GameRecord, Schedule};
+use crate::game::{ForfeitReason, MAX_SEATS, Outcome, Scoreboard, Seat};
+use crate::runner::{Details, Fixture, GameRecord, LUCK_SCALE, Schedule};
 use crate::text::{counted, grouped, quoted};
 
 const GAME: usize = 0;
@@ -107,15 +107,18 @@ impl<'a> GamesReader<'a> {
         }
         let scoreboard = game.keeps_score.then(|| self.scoreboard()).transpose()?;
         let moves =
-            self.columns.get(self.forfeit_seat + 2).map(|_| self.input.cell(self.forfeit_seat + 2));
-        let details = (scoreboard.is_some() || moves.is_some()).then(|| {
-            let moves = moves.unwrap_or_default().trim_start_matches('\'').to_owned();
-            Box::new(Details {
-                score: scoreboard.map(|it| (it.rounds, it.points)),
-                moves,
-                ..Details::default()
-            })
-        });
+            (self.plan.record == Record::Moves).then(|| self.input.cell(self.forfeit_seat + 2));
+        let luck = self.luck()?;
+        let details =
+            (scoreboard.is_some() || moves.is_some() || self.plan.adjust_luck).then(|| {
+                let moves = moves.unwrap_or_default().trim_start_matches('\'').to_owned();
+                Box::new(Details {
+                    score: scoreboard.map(|it| (it.rounds, it.points)),
+                    moves,
+                    luck,
+                    ..Details::default()
+                })
+            });
         Ok(GameRecord { outcome, turns: self.integer(TURNS)?, details })
     }
 
@@ -143,6 +146,16 @@ impl<'a> GamesReader<'a> {
         let rounds = FIRST_PLAYER + self.plan.game.seats;
         let points = (rounds + 1..self.forfeit_seat).map(|column| self.integer(column));
         Ok(Scoreboard::new(self.integer(rounds)?, points.collect::<Result<Vec<i32>>>()?))
+    }
+
+    fn luck(&self) -> Result<[i32; MAX_SEATS]> {
+        let (mut luck, end) = ([0; MAX_SEATS], self.columns.len());
+        for (luck, column) in luck.iter_mut().zip(end - lucks(self.plan)..end) {
+            let number = self.input.number(column).filter(|number| number.is_finite());
+            let number = number.ok_or_else(|| self.wrong(column, "a number"))?;
+            *luck = (number * LUCK_SCALE).round() as i32;
+        }
+        Ok(luck)
     }
 
     fn check_label(&self, column: usize, player: usize) -> Result<()> {

@@ -16,8 +16,8 @@ use crate::runner::{GameRecord, OpenDeal, Progress, Streaks, Tally, Thinking};
 use crate::stats::Decision;
 use crate::text::read_file;
 
-const FORMAT: u64 = 2;
-/// Format 2 stays far below this. Format 1 listed the games of a half-played deal.
+const FORMAT: u64 = 3;
+/// Later formats stay far below this. Format 1 listed the games of a half-played deal.
 const MAX_BYTES: u64 = 2 << 30;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -76,6 +76,11 @@ struct Head {
     format: u64,
 }
 
+/// Format 3 only adds to format 2, so a run that needs none of that stays open to earlier releases.
+fn format_of(plan: &RunPlan) -> u64 {
+    if plan.adjust_luck || plan.rounds { 3 } else { 2 }
+}
+
 fn is_newer(text: &str) -> bool {
     serde_json::from_str(text).is_ok_and(|head: Head| head.format > FORMAT)
 }
@@ -90,7 +95,7 @@ impl Manifest {
         let Progress { tally, open_deal, forfeits_in_a_row, thinking } =
             Progress::new(plan.empty_tally());
         let mut manifest = Manifest {
-            format: FORMAT,
+            format: format_of(&plan),
             version: VERSION.to_owned(),
             status: RunStatus::Running,
             plan,
@@ -180,6 +185,7 @@ impl Manifest {
                 || self.tally.deals == share
                 || self.is_decided())
             && self.tally.fits(&schedule, has_pairs)
+            && self.tally.adjusted.len() == schedule.players * usize::from(self.plan.adjust_luck)
             && [self.timings.thinking.len(), self.forfeits_in_a_row.0.len()]
                 == [schedule.players; 2]
             && self.games_csv_checksums.as_ref().is_none_or(|it| it.fit(self.tally.deals))
@@ -245,7 +251,7 @@ impl Manifest {
 
     /// Makes the run this release's, and gives any games that are still to be added to it.
     pub(super) fn upgrade(&mut self) -> Vec<GameRecord> {
-        (self.format, self.version) = (FORMAT, VERSION.to_owned());
+        (self.format, self.version) = (format_of(&self.plan), VERSION.to_owned());
         std::mem::take(&mut self.listed_games)
     }
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::folder::RunFolder;
+use super::files;
+use super::folder::{ROUNDS, RunFolder};
 use super::games_reader::GamesReader;
 use super::manifest::{Manifest, RunStatus};
 use super::plan::{Record, RunPlan};
@@ -84,6 +85,10 @@ fn join(
         whole.status = RunStatus::Finished;
         folder.finish(&mut whole)
     })?;
+    if plan.rounds {
+        // The caller makes this run's own, which needs the game's rules.
+        files::remove(&out.join(ROUNDS))?;
+    }
     Ok(whole)
 }
 

@@ -30,7 +30,7 @@ pub(crate) use audit::{audit, check_rows, check_sheets};
 pub(crate) use checksum::Checksums;
 pub(crate) use csv_input::CsvInput;
 pub(crate) use faults::{Fault, Faults};
-pub(crate) use folder::{RunFolder, ensure_empty};
+pub(crate) use folder::{ROUNDS, RunFolder, ensure_empty};
 pub(crate) use games_encoder::GamesEncoder;
 pub(crate) use games_reader::GamesReader;
 pub(crate) use games_writer::GamesWriter;

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::game::MAX_SEATS;
 use crate::registry::{GameInfo, PlayerInfo};
-use crate::runner::{Schedule, Seats, Shard, Tally};
-use crate::stats::Sprt;
+use crate::runner::{Finish, LUCK_SCALE, Schedule, Seats, Shard, Tally};
+use crate::stats::{Mean, Sprt};
 use crate::text::{grouped, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,11 @@ pub(crate) struct RunPlan {
     pub(crate) move_time_ms: Option<u64>,
     #[serde(default)]
     pub(crate) sealed: bool,
+    #[serde(default)]
+    pub(crate) adjust_luck: bool,
+    /// Whether the finished run's folder gets `rounds.csv`.
+    #[serde(default)]
+    pub(crate) rounds: bool,
     /// The run whose games this one takes over, where it would only play them again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) reuse: Option<PathBuf>,
@@ -108,8 +113,22 @@ impl RunPlan {
     /// The log-likelihood ratio that `tally` gives, if this run is a comparison.
     pub(crate) fn llr(&self, tally: &Tally) -> Option<f64> {
         let (test, scores) = (self.test()?, &tally.players.first()?.half_points);
-        let possible_scores: u32 = if self.seats == Seats::Rotate { 5 } else { 3 };
-        Some(test.llr((0..possible_scores).map(|score| scores.count(score.into()))))
+        let games = self.games_per_table();
+        if self.adjust_luck {
+            return Some(self.adjusted(tally, 0, games).map_or(0.0, |it| test.normal_llr(&it)));
+        }
+        Some(test.llr((0..2 * games as u32 + 1).map(|score| scores.count(score.into()))))
+    }
+
+    /// The mean score of `player` with its luck taken out, where it has so many `games` in a deal.
+    pub(super) fn adjusted(&self, tally: &Tally, player: usize, games: u64) -> Option<Mean> {
+        let mean = tally.adjusted.get(player)?.mean(games as f64 * LUCK_SCALE)?;
+        Some(mean.allowing_for(0.5 * self.games_per_table() as f64 / games as f64))
+    }
+
+    /// The games that one table plays in a deal.
+    pub(super) fn games_per_table(&self) -> u64 {
+        if self.seats == Seats::Rotate { self.game.sides as u64 } else { 1 }
     }
 
     /// The player that is rated 0, unless it has been disqualified.
@@ -130,6 +149,7 @@ impl RunPlan {
 
     pub(crate) fn empty_tally(&self) -> Tally {
         let tally = Tally::new(&self.schedule());
+        let tally = if self.adjust_luck { tally.with_luck() } else { tally };
         if self.tournament().is_some() { tally.with_pairs() } else { tally }
     }
 
@@ -247,6 +267,11 @@ impl RunPlan {
         self.entrants().filter(begins).max_by_key(|label| label.len())
     }
 
+    /// The error, if any, that a fold over these players ended with.
+    pub(crate) fn conclude(&self, finish: Finish) -> Result<()> {
+        finish.into_result(|player| &self.players[player].label)
+    }
+
     pub(crate) fn position_of(&self, label: &str) -> Option<usize> {
         self.players.iter().position(|player| player.label == label)
     }
@@ -258,7 +283,7 @@ impl RunPlan {
 
     /// What `--games` was, in whole deals.
     pub(crate) fn games_per_pairing(&self) -> u64 {
-        self.deals * if self.seats == Seats::Rotate { self.game.sides as u64 } else { 1 }
+        self.deals * self.games_per_table()
     }
 
     /// How the game, resolved again as `now`, differs from the one that was played.

@@ -27,7 +27,8 @@ impl Summary {
     pub(crate) fn ranking(&self) -> Vec<usize> {
         let merit = |&index: &usize| {
             let player = &self.players()[index];
-            player.elo.value.filter(|_| self.ratings.is_some()).unwrap_or(player.score_rate)
+            let score = player.adjusted_score.map_or(player.score_rate, |score| score.value);
+            player.elo.value.filter(|_| self.ratings.is_some()).unwrap_or(score)
         };
         (0..self.players().len()).sorted_by(|a, b| merit(b).total_cmp(&merit(a))).collect()
     }

@@ -49,10 +49,20 @@ pub struct PlayerSummary {
     pub bound: Option<Bound>,
     /// The mean time that it took over a turn, in the first thousand games or so.
     pub seconds_per_turn: Option<f64>,
+    /// Its `score_rate` with the luck of the cards taken out, in a run that measures luck. It has no
+    /// bias, and so may stray a little past 0 or 1.
+    pub adjusted_score: Option<Rate>,
     /// The interval of `score_rate`, from which that of `elo` comes outside a tournament.
     pub(crate) score: Rate,
     /// Its win rate in the first seat of each side, where it sat there.
     pub(crate) win_rate_by_seat: Vec<Option<f64>>,
+}
+
+impl PlayerSummary {
+    /// The score that a verdict rests on.
+    pub(crate) fn judged_score(&self) -> Rate {
+        self.adjusted_score.unwrap_or(self.score)
+    }
 }
 
 /// One seat's results: a row of `seats.csv`.
@@ -124,7 +134,7 @@ impl Summary {
     /// agrees with it, and no warning puts the result in question.
     pub fn preferred(&self) -> Option<&PlayerSummary> {
         let (test, decision) = self.manifest.plan.test().zip(self.manifest.decision())?;
-        (test.is_borne_out(decision, self.players[0].score) && !self.is_in_question())
+        (test.is_borne_out(decision, self.players[0].judged_score()) && !self.is_in_question())
             .then(|| &self.players[usize::from(decision != Decision::Stronger)])
     }
 
@@ -151,7 +161,8 @@ impl Summary {
     pub(crate) fn players_sheet(&self) -> Sheet {
         const COLUMNS: &str = "player,games,wins,draws,losses,unfinished,forfeits,\
             win_rate,win_rate_low,win_rate_high,score_rate,elo,elo_low,elo_high,mean_turns,\
-            player_spec,game_spec,seed";
+            player_spec,game_spec,seed,first_seat_win_rate,\
+            adjusted_score_rate,adjusted_low,adjusted_high";
         let plan = &self.manifest.plan;
         let rows = self.players.iter().zip(&plan.players).map(|(row, info)| {
             let counts = [row.games, row.wins, row.draws, row.losses, row.unfinished, row.forfeits];
@@ -165,7 +176,9 @@ impl Summary {
                 info.spec.as_str().into(),
                 plan.game.spec.as_str().into(),
                 plan.seed.into(),
+                Cell::rate(self.if_played(self.seats[0].win_rate.value)),
             ]);
+            cells.extend(Cell::interval(row.adjusted_score));
             cells
         });
         Sheet::new(COLUMNS.split(','), rows)
@@ -206,10 +219,10 @@ impl Summary {
             json["players"][index]["seconds_per_turn"] = player.seconds_per_turn.into();
         }
         if let Some(llr) = self.manifest.llr(&self.manifest.tally) {
-            let scores = Estimates::new(&self.manifest, &self.manifest.plan.schedule()).scores(0);
+            let schedule = self.manifest.plan.schedule();
             json["verdict"] = json!(self.manifest.decision());
             json["llr"] = llr.into();
-            json["superiority"] = scores.and_then(|it| it.superiority()).into();
+            json["superiority"] = Estimates::new(&self.manifest, &schedule).superiority().into();
             json["prefer"] = self.preferred().map(|player| player.label.as_str()).into();
         }
         if let Some(openings) = self.openings_sheet() {
@@ -256,6 +269,7 @@ fn player(manifest: &Manifest, schedule: &Schedule, index: usize) -> PlayerSumma
         score_rate: share(tally.half_points.sum(), 2 * games).unwrap_or(0.0),
         mean_turns: share(tally.turns, games).unwrap_or(0.0),
         elo: if schedule.sides == 2 { Elo::from_score(score) } else { Elo::default() },
+        adjusted_score: estimates.adjusted_score(index),
         score,
         bound: None,
         seconds_per_turn: manifest.timings.thinking[index].seconds_per_turn(),

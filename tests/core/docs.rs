@@ -34,6 +34,7 @@ fn scaled_down(line: &str) -> String {
             scaled + " --games 10"
         }
         Some("rate") if !line.contains("--games") => scaled + " --games 100",
+        Some("analyse" | "grade") if line.contains(" racko") => scaled + " --worlds 30",
         Some("grade" | "exploit") if !line.contains("--positions") && !line.contains("--file") => {
             scaled + " --positions 10"
         }

@@ -19,6 +19,7 @@ fn finished_runs_of_every_format_open_and_go_on() {
         ("format-1/racko-match", 9),
         ("format-1/racko-compare", 40),
         ("format-2/racko-compare", 10),
+        ("format-3/racko-luck", 8),
     ] {
         let sandbox = Sandbox::new();
         restore(&sandbox, fixture, "run");

@@ -115,13 +115,17 @@ fn sibling_modules_import_each_other_only_where_they_share_a_type() {
 fn the_generic_modules_name_no_game() {
     let generic = ["stats", "players", "runner", "registry", "env", "store", "report", "lab"];
     let particular = [
+        "advice",
         "analysis",
         "book",
+        "decisions",
         "exploit",
         "grade",
         "labels",
         "mark",
         "mistakes",
+        "review",
+        "rounds",
         "solvable",
         "solve",
         "solver_pool",

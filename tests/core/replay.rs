@@ -128,8 +128,8 @@ fn a_folder_that_is_not_whole_is_explained() {
         ("run.json", &half, "run/run.json is cut short"),
         (
             "run.json",
-            &|text| text.replace("\"format\": 2", "\"format\": 3"),
-            "run/run.json has format 3, newer",
+            &|text| text.replace("\"format\": 2", "\"format\": 4"),
+            "run/run.json has format 4, newer",
         ),
         (
             "run.json",
@@ -151,7 +151,7 @@ fn a_folder_that_is_not_whole_is_explained() {
 #[test]
 fn the_small_files_of_a_tournament_are_checked_and_made_again() {
     let swap = |text: &str| text.replace("ann", "?").replace("bob", "ann").replace('?', "bob");
-    let cut = |text: &str| text[..text.rfind(',').unwrap()].to_owned();
+    let cut = |text: &str| text[..text.rfind('.').unwrap()].to_owned();
     let cases: [(&str, Edit<'_>); 6] = [
         ("crosstable.csv", &|_| String::new()),
         ("crosstable.csv", &|text| text.lines().take(2).join("\n")),

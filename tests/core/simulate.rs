@@ -70,7 +70,8 @@ fn the_columns_are_the_documented_ones() {
     assert_eq!(
         header("summary"),
         "player,games,wins,draws,losses,unfinished,forfeits,win_rate,win_rate_low,win_rate_high,\
-         score_rate,elo,elo_low,elo_high,mean_turns,player_spec,game_spec,seed"
+         score_rate,elo,elo_low,elo_high,mean_turns,player_spec,game_spec,seed,first_seat_win_rate,\
+         adjusted_score_rate,adjusted_low,adjusted_high"
     );
     assert_eq!(header("seats"), "seat,games,wins,win_rate,win_rate_low,win_rate_high");
     assert_eq!(header("lengths"), "turns,games");

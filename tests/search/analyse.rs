@@ -70,5 +70,4 @@ fn what_cannot_be_analysed_is_refused() {
     sandbox.refuses("analyse connect4 3305", 2, "--from-zero");
     sandbox.refuses("analyse connect4 44556671", 2, "over");
     sandbox.refuses("analyse connect4:from=44 55", 2, "among the moves");
-    sandbox.refuses("analyse racko", 2, "racko has not");
 }

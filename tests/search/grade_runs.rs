@@ -114,8 +114,6 @@ fn runs_that_cannot_be_graded_are_refused() {
     sandbox.ok("simulate connect4 easy easy --games 2 --out whole");
     sandbox.refuses("grade --run whole --positions 1", 2, "fit in 1 position");
     sandbox.refuses("grade --run run --seed 1", 2, "cannot be used with");
-    sandbox.ok("simulate racko slots slots --games 2 --out racko");
-    sandbox.refuses("grade --run racko", 2, "racko has not");
     sandbox.write("bot.py", "def choose(turn): return turn.legal[0]");
     sandbox.ok("simulate connect4 py:bot.py random --games 2 --record games --out unrecorded");
     sandbox.refuses("grade --run unrecorded", 1, "--record moves");

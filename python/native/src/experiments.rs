@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parlour::{
     Analysis, Comparison, Exploitation, Grades, Grading, IfTaken, Phase, PositionsFile, Rating,
-    Record, RunBuilder, Seats, Simulation, Summary, Tournament,
+    Record, Registry, RunBuilder, Seats, Simulation, Summary, Tournament,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -17,7 +17,7 @@ use crate::session::Session;
 use crate::{json, set};
 
 /// A result as JSON, as text, and as a page if it has one.
-type Forms = (String, String, Option<String>);
+pub(crate) type Forms = (String, String, Option<String>);
 
 /// The settings that experiments share.
 #[derive(FromPyObject)]
@@ -30,6 +30,8 @@ pub(crate) struct Settings {
     positions: Option<(PathBuf, Option<String>, bool)>,
     has_fixed_seats: bool,
     record: Option<String>,
+    adjust_luck: bool,
+    rounds: bool,
 }
 
 impl Settings {
@@ -51,7 +53,7 @@ impl Settings {
         run = set(run, self.positions(), B::openings);
         run = set(run, self.has_fixed_seats.then_some(Seats::Fixed), B::seats);
         run = set(run, self.force.then_some(IfTaken::Replace), B::if_taken);
-        run = set(run, self.out, B::out);
+        run = set(run, self.out, B::out).adjust_luck(self.adjust_luck).rounds(self.rounds);
         session.run(py, move |context, caller| {
             // Starting tries whether an agent can join a game midway.
             let mut run = caller.forgiving(|| run.start(context)).map_err(blame_arguments)?;
@@ -64,7 +66,13 @@ impl Settings {
         grading = set(grading, self.move_time, Grading::move_time);
         grading = set(grading, self.positions(), Grading::file);
         grading = set(grading, self.out, Grading::out).force(self.force);
-        session.run(py, |context, _| grading.run_in(context).map(graded).map_err(blame_arguments))
+        session.run(py, |context, _| {
+            let forms = match grading.is_racko(&Registry::builtin()) {
+                true => grading.run_racko_in(context).map(plain),
+                false => grading.run_in(context).map(graded),
+            };
+            forms.map_err(blame_arguments)
+        })
     }
 
     fn rate(self, py: Python<'_>, session: Session, mut rating: Rating) -> PyResult<Forms> {
@@ -97,7 +105,7 @@ fn graded(grades: Grades) -> Forms {
     (json(&grades), grades.to_string(), Some(grades.to_html()))
 }
 
-fn plain(result: impl Display + Serialize) -> Forms {
+pub(crate) fn plain(result: impl Display + Serialize) -> Forms {
     (json(&result), result.to_string(), None)
 }
 
@@ -157,6 +165,7 @@ impl Experiment {
         run: Option<PathBuf>,
         count: Option<u64>,
         phases: Vec<String>,
+        racko: (Option<u64>, Option<usize>, Option<u64>),
     ) -> Experiment {
         let known = [("opening", Phase::Opening), ("middle", Phase::Middle), ("end", Phase::End)];
         let chosen = known.into_iter().filter(|(name, _)| phases.iter().any(|it| it == name));
@@ -167,6 +176,9 @@ impl Experiment {
             (run, _) => Grading::of_run(run.unwrap_or_default(), players),
         };
         let grading = set(set(grading, game, Grading::game), count, Grading::positions);
+        let (games, table, worlds) = racko;
+        let grading = set(set(grading, games, Grading::games), table, Grading::table);
+        let grading = set(grading, worlds, Grading::worlds);
         Experiment(Kind::Grading(grading.phases(chosen.map(|(_, phase)| phase))))
     }
 

@@ -10,6 +10,7 @@ mod errors;
 mod experiments;
 mod observer;
 mod players;
+mod position;
 mod search;
 mod session;
 mod solver;
@@ -29,6 +30,7 @@ mod _native {
         environments::Games,
         experiments::{Experiment, analyse, load},
         game_name, main,
+        position::analyse_racko,
         session::Cancel,
         solver::Solver,
     };

@@ -27,18 +27,6 @@ impl Card {
         self.0 as usize % 64
     }
 
-    /// This card in a set that has a bit for each number.
-    #[inline]
-    pub(super) const fn bit(self) -> u64 {
-        1 << self.number()
-    }
-
-    /// These `cards` as such a set.
-    #[inline]
-    pub(super) fn set_of(cards: &[Card]) -> u64 {
-        cards.iter().fold(0, |set, card| set | card.bit())
-    }
-
     /// The largest deck, in ascending order.
     pub(crate) const DECK: [Card; MAX_CARDS] = {
         let mut deck = [Card::LOWEST; MAX_CARDS];

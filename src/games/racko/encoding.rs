@@ -93,7 +93,7 @@ impl Encode for Racko {
             let from_top = out[start..][..PILE].iter_mut().zip(pile.iter().rev());
             from_top.for_each(|(number, &card)| *number = scaled(card));
         }
-        let possible = (view.possible_stock() >> 1).to_le_bytes();
+        let possible = (view.possible_stock().bits() >> 1).to_le_bytes();
         for (flags, byte) in out[MAY_BE_IN_STOCK..TOTALS].chunks_mut(8).zip(possible) {
             let bits: [f32; 8] = std::array::from_fn(|bit| f32::from(byte & 1 << bit != 0));
             flags.copy_from_slice(&bits[..flags.len()]);

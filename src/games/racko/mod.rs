@@ -5,13 +5,18 @@ mod card;
 mod encoding;
 mod event;
 mod game;
+mod knowledge;
 mod open_table;
 mod pile;
 pub(crate) mod players;
+pub(crate) mod position;
 mod rack;
 pub(crate) mod render;
+pub(crate) mod rounds;
 mod rules;
+mod sample;
 mod scoring;
+mod sets;
 mod state;
 mod view;
 

@@ -77,6 +77,20 @@ impl<T: Copy> Pile<T> {
     pub(crate) fn cards(&self) -> &[T] {
         &self.cards[..self.len]
     }
+
+    #[inline]
+    pub(crate) fn cards_mut(&mut self) -> &mut [T] {
+        &mut self.cards[..self.len]
+    }
+}
+
+impl<T: Copy + PartialEq> Pile<T> {
+    /// Has `card`, if it is in the pile, change places with the top one.
+    pub(crate) fn bring_to_top(&mut self, card: T) {
+        if let Some(index) = self.cards().iter().position(|&other| other == card) {
+            self.cards.swap(index, self.len - 1);
+        }
+    }
 }
 
 impl<T: Copy + PartialEq> PartialEq for Pile<T> {

@@ -1,10 +1,12 @@
 //! Rack-O as text.
 
+use super::action::Action;
 use super::card::{SLOTS, Slot};
 use super::event::Event;
 use super::rack::Rack;
 use super::rules::Racko;
 use super::scoring::bonus;
+use super::view::View;
 use crate::game::Seat;
 
 /// The slot numbers, aligned with [`rack_row`].
@@ -40,6 +42,21 @@ pub(crate) fn reckoning(game: &Racko, rack: &Rack, points: u16) -> String {
         _ if !went_out => format!("for {} in order", rack.ascent()),
         run if game.has_bonus() && bonus(run) > 0 => format!("for going out with a run of {run}"),
         _ => "for going out".to_owned(),
+    }
+}
+
+/// What `action` does in the position of `view`, as an order: `take the 17`.
+pub(crate) fn advice(view: &View<'_>, action: Action) -> String {
+    let card = view.drawn().or(view.top_discard()).map(|card| card.to_string()).unwrap_or_default();
+    match action {
+        Action::DrawStock => "draw from the stock".to_owned(),
+        Action::TakeDiscard => format!("take the {card}"),
+        Action::Place(slot) => {
+            format!("put the {card} in slot {slot}, for the {}", view.rack()[slot])
+        }
+        Action::Discard => format!("discard the {card}"),
+        Action::GoOut => "go out".to_owned(),
+        Action::PlayOn => "play on".to_owned(),
     }
 }
 

@@ -151,6 +151,18 @@ impl Racko {
         rack.is_sorted() && (self.run == 0 || rack.longest_run() >= self.run)
     }
 
+    /// A warning for chances that are worked out as if every game were played to its end.
+    pub(crate) fn warning_of_limits(&self) -> Option<String> {
+        // A good player needs some ten turns a round, and scores over 25 points in each.
+        let is_short =
+            self.max_turns < 30 || self.official.is_some_and(|it| 25 * it.max_rounds < it.target);
+        is_short.then(|| {
+            "max_turns or max_rounds may cut these games short, which the judge does not foresee, and \
+             an unfinished game counts as half a win"
+                .to_owned()
+        })
+    }
+
     /// Why rounds are left unfinished under these options, and what to do about it.
     pub(crate) fn unfinished_advice(&self) -> String {
         match self.official {

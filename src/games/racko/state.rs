@@ -6,6 +6,7 @@ use super::event::Event;
 use super::pile::Pile;
 use super::rack::Rack;
 use super::rules::Racko;
+use super::sets::Cards;
 use crate::dice::Dealer;
 use crate::game::{MAX_SEATS, Outcome, Seat};
 
@@ -28,11 +29,12 @@ pub struct State {
     /// The value of `turns` at which this round is cut off.
     pub(super) turn_limit: u32,
     /// The cards that have been face up, and not shuffled since, so that all know where they are.
-    pub(super) traced: u64,
-    /// The cards that the stock was last made from.
-    pub(super) stocked: u64,
-    recycles: u32,
-    dealer: Dealer,
+    pub(super) traced: Cards,
+    /// The cards that the stock was last made from, less those that have been face up since.
+    pub(super) unseen: Cards,
+    /// How often the discards have become the stock in this round.
+    pub(super) recycles: u32,
+    pub(super) dealer: Dealer,
 }
 
 /// The decision that the mover faces.
@@ -72,8 +74,8 @@ impl State {
             turns: 0,
             events: Vec::with_capacity(USUAL_EVENTS),
             turn_limit: 0,
-            traced: 0,
-            stocked: 0,
+            traced: Cards::NONE,
+            unseen: Cards::NONE,
             recycles: 0,
             dealer,
         };
@@ -93,7 +95,7 @@ impl State {
                 seat = seat.next(game.seats);
             }
         }
-        (self.traced, self.stocked) = (0, (2 << game.cards) - 2);
+        (self.traced, self.unseen) = (Cards::NONE, Cards::deck(game.cards));
         let top = self.start_discards();
         self.round += 1;
         self.recycles = 0;
@@ -104,10 +106,28 @@ impl State {
     }
 
     fn start_discards(&mut self) -> Card {
+        let top = self.stock.pop();
         self.discards.clear();
-        self.discards.push(self.stock.pop());
-        self.traced |= self.discards.top().bit();
-        self.discards.top()
+        self.discard(top);
+        top
+    }
+
+    #[inline(always)]
+    fn discard(&mut self, card: Card) {
+        self.discards.push(card);
+        self.traced |= card;
+        self.unseen = self.unseen - card;
+    }
+
+    /// Lets `attempt` play on from here, and then takes back all that it did.
+    pub(super) fn trying<T>(&mut self, attempt: impl FnOnce(&mut State) -> T) -> T {
+        let (stock, discards) = (self.stock.clone(), self.discards.clone());
+        let before = State { stock, discards, events: Vec::new(), ..*self };
+        let events = self.events.len();
+        let result = attempt(self);
+        self.events.truncate(events);
+        *self = State { events: std::mem::take(&mut self.events), ..before };
+        result
     }
 
     /// Puts the drawn `card` into a slot or onto the discards.
@@ -115,10 +135,9 @@ impl State {
     pub(super) fn lay(&mut self, game: &Racko, card: Card, took: Option<Card>, slot: Option<Slot>) {
         let rack = &mut self.racks[self.mover.index()];
         let discarded = slot.map_or(card, |slot| rack.replace(slot, card));
-        self.discards.push(discarded);
-        self.traced |= discarded.bit();
+        self.discard(discarded);
         self.events.push(Event::Turn { seat: self.mover, took, slot, discarded });
-        if !game.can_go_out(rack) {
+        if !game.can_go_out(&self.racks[self.mover.index()]) {
             self.pass_turn(game);
         } else if game.has_bonus() {
             self.phase = Phase::Declare;
@@ -144,9 +163,9 @@ impl State {
     fn recycle(&mut self, game: &Racko) {
         self.recycles += 1;
         let stock = self.stock.refill(self.discards.cards());
-        self.stocked = Card::set_of(stock);
+        self.unseen = stock.iter().collect();
         if game.shuffles_discards {
-            self.traced &= !self.stocked;
+            self.traced = self.traced - self.unseen;
             self.dealer.dice(self.round - 1, self.recycles).shuffle(stock);
         } else {
             stock.reverse();

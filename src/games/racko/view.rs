@@ -1,12 +1,14 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::action::Action;
-use super::card::{Card, SLOTS};
+use super::card::{Card, MAX_CARDS, SLOTS};
 use super::event::Event;
 use super::rack::Rack;
 use super::rules::Racko;
+use super::sets::Cards;
 use super::state::{Phase, State};
-use crate::game::{GameView, Seat};
+use crate::dice::Dealer;
+use crate::game::{GameView, MAX_SEATS, Seat};
 
 /// What one seat may know: its own cards, and all that has happened in the open.
 #[derive(Clone, Copy)]
@@ -90,12 +92,50 @@ impl<'a> View<'a> {
         &self.state.events
     }
 
+    /// The events of the round in play, from its deal.
+    #[inline]
+    pub(super) fn this_round(&self) -> &'a [Event] {
+        let (events, is_deal) = (self.events(), |it: &Event| matches!(it, Event::Deal { .. }));
+        let deal = if self.round() == 1 { None } else { events.iter().rposition(is_deal) };
+        &events[deal.unwrap_or(0)..]
+    }
+
+    /// The turns in which a card has been discarded, in the round in play.
+    #[inline]
+    pub(super) fn turns_this_round(&self) -> usize {
+        self.this_round().len() - 1 - self.state.recycles as usize
+    }
+
+    /// Whether the card in hand came from the stock, and so may be thrown away.
+    #[inline]
+    pub(super) fn may_discard(&self) -> bool {
+        matches!(self.own_phase(), Some(Phase::PlaceStockCard(_)))
+    }
+
+    /// The cards that have been face up, and not shuffled since.
+    #[inline]
+    pub(super) fn traced(&self) -> Cards {
+        self.state.traced
+    }
+
+    /// The cards that the stock was last made from, less those that have been face up since.
+    #[inline]
+    pub(super) fn unseen(&self) -> Cards {
+        self.state.unseen
+    }
+
+    /// The cards in this seat's rack and hand.
+    #[inline]
+    pub(super) fn own_cards(&self) -> Cards {
+        self.rack().cards().iter().chain(&self.drawn()).collect()
+    }
+
     /// The numbers in the rack of `owner`, with 0 for a card that this seat has not seen go there.
     #[inline]
     pub(super) fn known_rack(&self, owner: Seat) -> [u8; SLOTS] {
-        let known = if owner == self.seat { u64::MAX } else { self.state.traced };
+        let known = if owner == self.seat { Cards::deck(MAX_CARDS) } else { self.traced() };
         let cards = self.state.racks[owner.index()].cards();
-        cards.map(|card| card.number() as u8 * u8::from(known & card.bit() != 0))
+        cards.map(|card| card.number() as u8 * u8::from(known.has(card.number())))
     }
 
     /// The stock from the bottom up, once it is the discards turned over. Otherwise it is empty.
@@ -104,14 +144,48 @@ impl<'a> View<'a> {
         if self.is_stock_known() { self.state.stock.cards() } else { &[] }
     }
 
-    /// The set of cards that may be in the stock, for all that this seat has seen.
+    /// The cards that may be in the stock, for all that this seat has seen.
     #[inline]
-    pub(super) fn possible_stock(&self) -> u64 {
-        if self.is_stock_known() {
-            return Card::set_of(self.state.stock.cards());
+    pub(super) fn possible_stock(&self) -> Cards {
+        match self.is_stock_known() {
+            true => self.state.stock.cards().iter().collect(),
+            false => self.unseen() - self.traced() - self.own_cards(),
         }
-        let held = Card::set_of(self.rack().cards()) | self.drawn().map_or(0, Card::bit);
-        self.state.stocked & !self.state.traced & !held
+    }
+
+    /// The position with the lowest card in the place of each that this seat cannot know, and with
+    /// another `dealer`. There is none unless this seat is to move.
+    pub(super) fn without_secrets(&self, dealer: Dealer) -> Option<State> {
+        let phase = self.own_phase().filter(|phase| !phase.legal_actions().is_empty())?;
+        let mut racks = [Rack::new([Card::LOWEST; SLOTS]); MAX_SEATS];
+        for owner in Seat::all(self.game.seats) {
+            let card = |number: u8| Card::new(number.into()).unwrap_or(Card::LOWEST);
+            racks[owner.index()] = Rack::new(self.known_rack(owner).map(card));
+        }
+        let mut stock = self.state.stock.clone();
+        if !self.is_stock_known() {
+            stock.cards_mut().fill(Card::LOWEST);
+        }
+        // Every field is named, so that a new one cannot leak unnoticed.
+        let State { mover, totals, round, turns, turn_limit, traced, unseen, recycles, .. } =
+            *self.state;
+        let (discards, events) = (self.state.discards.clone(), self.events().to_vec());
+        Some(State {
+            racks,
+            stock,
+            discards,
+            phase,
+            mover,
+            totals,
+            round,
+            turns,
+            events,
+            turn_limit,
+            traced,
+            unseen,
+            recycles,
+            dealer,
+        })
     }
 
     /// The turns until the round is cut off.
@@ -122,8 +196,8 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    fn is_stock_known(&self) -> bool {
-        self.state.stocked & !self.state.traced == 0
+    pub(super) fn is_stock_known(&self) -> bool {
+        self.unseen() - self.traced() == Cards::NONE
     }
 
     /// Another seat's phase is hidden: it holds their draw, or betrays their sorted rack.

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::lab::context::Context;
 use crate::lab::replay::{Archive, Replayed};
 use crate::lab::request::RunRequest;
-use crate::lab::run::{Run, conclude};
+use crate::lab::run::Run;
 use crate::parallel::map_in_order;
 use crate::runner::{Finish, Fixture, GameRecord, Transcript, Worker, Workload};
 use crate::store::{RunPlan, Summary};
@@ -114,7 +114,7 @@ fn play<T: Send>(
     let (plan, executor) = (&run.manifest.plan, context.executor()?);
     let (schedule, stop) = (&plan.schedule(), executor.interrupt.child());
     let (arena, seed, deals) = (run.arena.as_ref(), plan.seed, plan.deals);
-    let workload = Workload { arena, schedule, seed, deals, records_moves: true, earlier: None };
+    let workload = Workload::new(arena, schedule, seed, deals).recording_moves();
     let (games, size) = (plan.games_per_pairing(), arena.games_in_flight().map(|it| it as u64));
     let size = size.unwrap_or(BATCH);
     let ranges = (0..games.div_ceil(size)).map(|nth| nth * size..games.min((nth + 1) * size));
@@ -122,7 +122,7 @@ fn play<T: Send>(
         let mut records = Vec::new();
         if let Err(halt) = worker.play(range.clone(), &mut records) {
             let fixture = schedule.fixture(range.start + records.len() as u64);
-            conclude(Finish::of_halt(halt, fixture), plan)?;
+            plan.conclude(Finish::of_halt(halt, fixture))?;
         }
         let played = records.iter().zip(schedule.fixtures(range.start)).map(|(record, fixture)| {
             let transcript = Transcript::new(schedule, seed, fixture.deal, record.moves());

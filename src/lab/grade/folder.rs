@@ -46,14 +46,14 @@ struct PlayerHeader {
 }
 
 /// Makes `folder` ready before any work is done.
-pub(super) fn claim(folder: &Path, force: bool) -> Result<()> {
+pub(super) fn claim(folder: &Path, file: &str, force: bool) -> Result<()> {
     if folder.as_os_str().is_empty() {
         return Err(Error::usage("the output path is empty").suggest("name a folder after --out"));
     }
     fs::create_dir_all(folder).map_err(|cause| Error::file("make the folder", folder, &cause))?;
     let mut contents = fs::read_dir(folder).map_err(|cause| Error::file("read", folder, &cause))?;
     if !force && contents.next().is_some() {
-        let remedy = format!("choose another folder, or add --force to replace {POSITIONS_FILE}");
+        let remedy = format!("choose another folder, or add --force to replace {file}");
         return Err(Error::failed(format!("{} is not empty", folder.display())).suggest(remedy));
     }
     tempfile::tempfile_in(folder).map(drop).map_err(|cause| Error::file("write in", folder, &cause))

@@ -23,7 +23,8 @@ use crate::registry::{Entrant, GameKind, LoadContext, Named, PositionsFile};
 use crate::store::RunFolder;
 use crate::text::{counted, grouped};
 
-/// A Connect 4 player's moves held against perfect play: what `parlour grade` does.
+/// A player's moves held against perfect play: what `parlour grade` does. Rack-O has no perfect play,
+/// and is graded by [`run_racko_in`](Grading::run_racko_in).
 ///
 /// ```
 /// use parlour::{Context, Grading, Phase, Registry};
@@ -37,17 +38,20 @@ use crate::text::{counted, grouped};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Grading {
-    game: Option<String>,
+    pub(super) game: Option<String>,
     /// Specs, or with a `run`, its labels.
-    players: Vec<String>,
-    run: Option<PathBuf>,
-    count: u64,
-    phases: Vec<Phase>,
-    file: Option<PositionsFile>,
-    seed: Option<u64>,
-    move_time: Option<Duration>,
-    out: Option<PathBuf>,
-    force: bool,
+    pub(super) players: Vec<String>,
+    pub(super) run: Option<PathBuf>,
+    pub(super) positions: Option<u64>,
+    pub(super) phases: Vec<Phase>,
+    pub(super) file: Option<PositionsFile>,
+    pub(super) games: Option<u64>,
+    pub(super) table: Option<usize>,
+    pub(super) worlds: Option<u64>,
+    pub(super) seed: Option<u64>,
+    pub(super) move_time: Option<Duration>,
+    pub(super) out: Option<PathBuf>,
+    pub(super) force: bool,
 }
 
 impl Grading {
@@ -57,23 +61,38 @@ impl Grading {
 
     /// Grades the player with this spec on 600 random positions.
     pub fn new(player: impl Into<String>) -> Grading {
-        let (players, count) = (vec![player.into()], Grading::DEFAULT_POSITIONS);
+        let (players, (positions, games, table, worlds)) =
+            (vec![player.into()], Default::default());
         let (game, run, phases, file, seed, move_time, out, force) = Default::default();
-        Grading { game, players, run, count, phases, file, seed, move_time, out, force }
+        Grading {
+            game,
+            players,
+            run,
+            positions,
+            phases,
+            file,
+            games,
+            table,
+            worlds,
+            seed,
+            move_time,
+            out,
+            force,
+        }
     }
 
     /// Grades the moves that were made in a run folder, by the players with these `labels`, or by
-    /// all if there are none. Only [`positions`](Grading::positions), [`out`](Grading::out) and
-    /// [`force`](Grading::force) apply to it.
+    /// all if there are none. Only [`positions`](Grading::positions), [`worlds`](Grading::worlds),
+    /// [`out`](Grading::out) and [`force`](Grading::force) apply to it.
     pub fn of_run(
         folder: impl Into<PathBuf>,
         labels: impl IntoIterator<Item = impl Into<String>>,
     ) -> Grading {
         let (players, run) = (labels.into_iter().map(Into::into).collect(), Some(folder.into()));
-        Grading { players, run, count: Grading::MAX_POSITIONS, ..Grading::new("") }
+        Grading { players, run, ..Grading::new("") }
     }
 
-    /// Sets the spec of the game, which is `connect4` by default, and may be one of `connectx`.
+    /// Sets the spec of the game, which is `connect4` by default, and may be one of `connectx` or `racko`.
     pub fn game(self, spec: impl Into<String>) -> Grading {
         Grading { game: Some(spec.into()), ..self }
     }
@@ -86,7 +105,7 @@ impl Grading {
 
     /// Sets the number of random positions, or the most moves of a run, which may be up to a million.
     pub fn positions(self, count: u64) -> Grading {
-        Grading { count, ..self }
+        Grading { positions: Some(count), ..self }
     }
 
     /// Takes the random positions from these phases in turn. None stands for all three.
@@ -141,9 +160,10 @@ impl Grading {
         context: &Context<'_>,
         take: impl FnOnce(&Grades) -> Result<()>,
     ) -> Result<()> {
-        if !(1..=Grading::MAX_POSITIONS).contains(&self.count) {
-            let (most, count) = (grouped(Grading::MAX_POSITIONS), grouped(self.count));
-            return Err(Error::usage(format!("positions must be 1 to {most}, not {count}")));
+        self.count()?;
+        if self.games.is_some() || self.table.is_some() || self.worlds.is_some() {
+            return Err(Error::usage("games, a table and worlds are settings for grading Rack-O")
+                .suggest("add --game racko, or leave them out"));
         }
         if let Some(run) = &self.run {
             return self.grade_run(run, context, take);
@@ -160,7 +180,23 @@ impl Grading {
         }
     }
 
-    fn spec(&self) -> &str {
+    /// The number of random positions, or the most moves of a run.
+    pub(super) fn count(&self) -> Result<u64> {
+        let most = Grading::MAX_POSITIONS;
+        match self
+            .positions
+            .unwrap_or(self.run.as_ref().map_or(Grading::DEFAULT_POSITIONS, |_| most))
+        {
+            count if (1..=most).contains(&count) => Ok(count),
+            count => Err(Error::usage(format!(
+                "positions must be 1 to {}, not {}",
+                grouped(most),
+                grouped(count)
+            ))),
+        }
+    }
+
+    pub(super) fn spec(&self) -> &str {
         self.game.as_deref().unwrap_or("connect4")
     }
 
@@ -183,7 +219,7 @@ impl Grading {
 
         let Some(PositionsFile { path, column, from_zero }) = self.file.clone() else {
             let phases = if self.phases.is_empty() { &Phase::ALL[..] } else { &self.phases };
-            return grade(&sample(shape, self.count, phases, seed, &context.cancel)?).map(drop);
+            return grade(&sample(shape, self.count()?, phases, seed, &context.cancel)?).map(drop);
         };
         let options =
             Options { column, spelling: Spelling { shape, from_zero }, purpose: Purpose::Grade };
@@ -252,7 +288,7 @@ impl Grading {
                 "a run is graded on its own game and positions, not on a file or phases",
             ));
         }
-        let mut recorded = Recorded::read(run, &self.players, self.count, context)?;
+        let mut recorded = Recorded::read(run, &self.players, self.count()?, context)?;
         self.claim_folder()?;
         match recorded.mark(context) {
             Err(error) if !error.is_interrupted() => Err(error),
@@ -261,7 +297,7 @@ impl Grading {
     }
 
     fn claim_folder(&self) -> Result<()> {
-        self.out.as_deref().map_or(Ok(()), |out| folder::claim(out, self.force))
+        self.out.as_deref().map_or(Ok(()), |out| folder::claim(out, POSITIONS_FILE, self.force))
     }
 
     /// Saves the grades and hands them over. If they fall short of `planned`, they were interrupted.

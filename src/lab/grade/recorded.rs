@@ -69,18 +69,7 @@ impl Recorded {
             return Err(Error::failed(format!("{} holds no move to grade", folder.display())));
         }
 
-        let mut caveats = summary.warnings();
-        if !summary.is_finished() {
-            caveats.push(format!(
-                "the run is unfinished, with {} so far",
-                counted(summary.games(), "game")
-            ));
-        }
-        if is_full {
-            let (games, all, most) =
-                (grouped(games), counted(summary.games(), "game"), counted(most, "position"));
-            caveats.push(format!("only the first {games} of the run's {all} fit in {most}"));
-        }
+        let caveats = caveats(&summary, games, most);
         let blank = |&index: &usize| {
             let PlayerInfo { label, spec, .. } = plan.players[index].clone();
             PlayerGrades { label, spec, marks: Vec::new() }
@@ -109,8 +98,21 @@ impl Recorded {
     }
 }
 
+/// What qualifies the grades of a run's first `games`, which are all that fit in `most` positions.
+pub(super) fn caveats(summary: &Summary, games: u64, most: u64) -> Vec<String> {
+    let (mut caveats, all) = (summary.warnings(), counted(summary.games(), "game"));
+    if !summary.is_finished() {
+        caveats.push(format!("the run is unfinished, with {all} so far"));
+    }
+    if games < summary.games() {
+        let (games, most) = (grouped(games), counted(most, "position"));
+        caveats.push(format!("only the first {games} of the run's {all} fit in {most}"));
+    }
+    caveats
+}
+
 /// The places in `plan` of the players that `labels` name.
-fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
+pub(super) fn choose(plan: &RunPlan, labels: &[String]) -> Result<Vec<usize>> {
     let known = || plan.players.iter().map(|player| player.label.as_str());
     let find = |label: &String| {
         let by_spec = || plan.players.iter().positions(|it| it.spec == *label).exactly_one().ok();

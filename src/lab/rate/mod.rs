@@ -200,14 +200,7 @@ impl<'a> Series<'a> {
     fn play(&mut self, more: u64, context: &Context<'_>, tell: impl Fn(u64)) -> Result<()> {
         let Series { contest, schedule, seed, progress } = self;
         let (before, deals) = (progress.tally.games(), progress.tally.deals + more);
-        let workload = Workload {
-            arena: contest.arena.as_ref(),
-            schedule,
-            seed: *seed,
-            deals,
-            records_moves: false,
-            earlier: None,
-        };
+        let workload = Workload::new(contest.arena.as_ref(), schedule, *seed, deals);
         let finish = fold(workload, context.executor()?, progress, (&mut NoSink, None), |fold| {
             tell(fold.games() - before);
             Ok(())

@@ -111,15 +111,7 @@ impl Bench<'_> {
         let schedule =
             Schedule::new(&tables.map(seat).collect_vec(), *seats, Seats::Rotate, Shard::WHOLE);
 
-        let arena = contest.arena.as_ref();
-        let workload = Workload {
-            arena,
-            schedule: &schedule,
-            seed,
-            deals,
-            records_moves: false,
-            earlier: None,
-        };
+        let workload = Workload::new(contest.arena.as_ref(), &schedule, seed, deals);
         let mut progress = Progress::new(Tally::new(&schedule));
         let mut leads = Leads { sides: *sides, candidates: candidates as u32, ..Leads::default() };
         fold(workload, self.executor, &mut progress, (&mut leads, None), |fold| {

@@ -135,6 +135,11 @@ fn sections(summary: &Summary, forfeits: Vec<String>, disqualified: Vec<String>)
             charted(charts::win_rates(summary), tables::players(summary)),
         );
     }
+    add(
+        "With the luck taken out",
+        "Each score, less what the deals and the draws were worth to that player.",
+        tables::luck(summary).map(Figure::Table).into_iter().collect(),
+    );
     let listed = |items: Vec<String>| Some(items).filter(|it| !it.is_empty()).map(Figure::List);
     add(
         "Disqualified",

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::openings::OpeningTally;
 use self::repeats::Fingerprints;
 pub(crate) use self::repeats::Repeats;
-use super::record::GameRecord;
+use super::record::{GameRecord, LUCK_SCALE};
 use super::schedule::{Fixture, Lineup, Schedule};
 use crate::game::{Ending, ForfeitReason, MAX_SEATS, Seat, SeatResult};
-use crate::stats::{Histogram, Pairs};
+use crate::stats::{Histogram, Moments, Pairs};
 
 /// The games of one deal that are compared for repeats.
 const MOST_SAMPLED_GAMES: u64 = 1000;
@@ -37,6 +37,9 @@ pub(crate) struct Tally {
     /// The results from each opening of the run's list, by its place there.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) openings: BTreeMap<usize, OpeningTally>,
+    /// Each player's score in a deal less its luck, in the units of luck, if that is measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) adjusted: Vec<Moments>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,6 +72,8 @@ struct DealCount {
     wins: u64,
     /// Draws and unfinished games.
     level: u64,
+    #[serde(default)]
+    luck: i64,
 }
 
 impl DealScores {
@@ -90,6 +95,7 @@ impl Tally {
             fingerprints: Fingerprints::default(),
             pairs: None,
             openings: BTreeMap::new(),
+            adjusted: Vec::new(),
         }
     }
 
@@ -97,9 +103,14 @@ impl Tally {
         Tally { pairs: Some(Pairs::new(self.players.len())), ..self }
     }
 
+    pub(crate) fn with_luck(self) -> Tally {
+        Tally { adjusted: vec![Moments::default(); self.players.len()], ..self }
+    }
+
     /// An empty tally that counts what this one does.
     pub(super) fn blank(&self, schedule: &Schedule) -> Tally {
         let blank = Tally::new(schedule);
+        let blank = if self.adjusted.is_empty() { blank } else { blank.with_luck() };
         if self.pairs.is_some() { blank.with_pairs() } else { blank }
     }
 
@@ -141,6 +152,12 @@ impl Tally {
             if let Some(pairs) = &mut self.pairs {
                 add_pairs(pairs, fixture, record, SIDES);
             }
+            if !self.adjusted.is_empty() {
+                for (seat, luck) in Seat::all(SIDES).zip(record.luck()) {
+                    let sum = &mut scores.players[fixture.lineup.player(seat)].luck;
+                    *sum = sum.saturating_add(luck.into());
+                }
+            }
             if let Some(opening) = schedule.opening_of(fixture.deal) {
                 self.openings.entry(opening).or_default().add(schedule, fixture, record);
             }
@@ -175,8 +192,12 @@ impl Tally {
 
     #[inline]
     fn end_deal<const SIDES: usize>(&mut self, scores: &mut DealScores) {
+        for (adjusted, count) in self.adjusted.iter_mut().zip(&scores.players) {
+            let score = (2 * count.wins + count.level) as i64 * LUCK_SCALE as i64 / 2;
+            adjusted.add(score.saturating_sub(count.luck));
+        }
         for (player, count) in self.players.iter_mut().zip(&mut scores.players) {
-            let DealCount { wins, level } = std::mem::take(count);
+            let DealCount { wins, level, .. } = std::mem::take(count);
             player.wins.add(wins);
             player.half_points.add(2 * wins + level);
         }

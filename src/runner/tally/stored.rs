@@ -16,6 +16,7 @@ impl Tally {
         self.lengths.merge(&other.lengths);
         self.fingerprints.merge(&other.fingerprints);
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(sum, more)| sum.merge(more));
+        self.adjusted.iter_mut().zip(&other.adjusted).for_each(|(sum, more)| sum.merge(more));
         for (&opening, more) in &other.openings {
             self.openings.entry(opening).or_default().merge(more);
         }
@@ -101,6 +102,7 @@ impl Tally {
             && self.lengths.fits(games, u32::MAX.into())
             && self.draws.max(self.unfinished) <= games
             && self.fingerprints.fit(games)
+            && self.adjusted.iter().all(|scores| scores.count == self.deals)
             && self
                 .openings
                 .iter()

@@ -6,8 +6,8 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::sets::Cards;
 use crate::games::racko::card::{MAX_CARDS, SLOTS};
+use crate::games::racko::sets::Cards;
 use crate::games::racko::{Card, Rack, Slot};
 
 /// An amount of work left to do. Sums saturate at [`NEVER`].
@@ -18,6 +18,9 @@ pub(super) const NEVER: Cost = Cost::MAX;
 
 /// Room for every card outside a rack, in whole vectors.
 const RANKS: usize = (MAX_CARDS - SLOTS).next_multiple_of(8);
+
+/// Room for those of a small deck, which take fewer vectors.
+const FEW_RANKS: usize = 32;
 
 /// A cost for each available card, from the lowest.
 pub(super) type ByRank = [Cost; RANKS];
@@ -148,6 +151,8 @@ impl<'a> Chains<'a> {
     }
 
     fn solved(mut self) -> Self {
+        // No chain passes through a post outside the stretch.
+        (self.before, self.after) = ([NEVER; _], [NEVER; _]);
         (self.before[self.first], self.after[self.last]) = (0, 0);
         self.solve(self.first + 1, self.last - 1);
         self
@@ -155,11 +160,22 @@ impl<'a> Chains<'a> {
 
     /// Works out the costs before each post from `up_from`, and after each from `down_from`.
     fn solve(&mut self, up_from: usize, down_from: usize) {
-        for place in up_from..self.last + 1 {
-            self.before[place] = self.cost_before(self.posts[place]);
+        // Loops of a fixed length are unrolled, and have no end to mispredict.
+        macro_rules! settle {
+            ($($step:literal)*) => { $(self.settle::<$step>(up_from, down_from);)* };
         }
-        for place in (self.first..down_from + 1).rev() {
-            self.after[place] = self.cost_after(self.posts[place]);
+        settle!(1 2 3 4 5 6 7 8 9 10 11);
+    }
+
+    /// Works out the costs of the two posts that are `STEP` places from the ends of the rack.
+    #[inline(always)]
+    fn settle<const STEP: usize>(&mut self, up_from: usize, down_from: usize) {
+        if (up_from..=self.last).contains(&STEP) {
+            self.before[STEP] = self.cost_from(0..STEP, self.posts[STEP]);
+        }
+        let place = SLOTS + 1 - STEP;
+        if (self.first..=down_from).contains(&place) {
+            self.after[place] = self.cost_to(place + 1..SLOTS + 2, self.posts[place]);
         }
     }
 
@@ -207,8 +223,13 @@ impl<'a> Chains<'a> {
     /// The cost of the slots before `post`, were it kept.
     #[inline]
     pub(super) fn cost_before(&self, post: Post) -> Cost {
+        self.cost_from(self.first..post.place(), post)
+    }
+
+    #[inline(always)]
+    fn cost_from(&self, earlier: Range<usize>, post: Post) -> Cost {
         let mut least = i32::from(NEVER);
-        for at in self.first..post.place() {
+        for at in earlier {
             least = least.min(self.gaps.between(self.posts[at], post, self.before[at]));
         }
         least as Cost
@@ -217,8 +238,13 @@ impl<'a> Chains<'a> {
     /// The cost of the slots after `post`, were it kept.
     #[inline]
     pub(super) fn cost_after(&self, post: Post) -> Cost {
+        self.cost_to(post.place() + 1..self.last + 1, post)
+    }
+
+    #[inline(always)]
+    fn cost_to(&self, later: Range<usize>, post: Post) -> Cost {
         let mut least = i32::from(NEVER);
-        for at in post.place() + 1..self.last + 1 {
+        for at in later {
             least = least.min(self.gaps.between(post, self.posts[at], self.after[at]));
         }
         least as Cost
@@ -231,20 +257,30 @@ impl<'a> Chains<'a> {
 
     /// The cost of the cheapest chain that keeps each available card, were it put at `place`.
     pub(super) fn costs_with_card_at(&self, place: usize) -> ByRank {
-        let (mut before, mut after) = ([NEVER; RANKS], [NEVER; RANKS]);
+        match self.available.len() {
+            ..FEW_RANKS => self.costs_by_rank::<FEW_RANKS>(place),
+            _ => self.costs_by_rank::<RANKS>(place),
+        }
+    }
+
+    #[inline(always)]
+    fn costs_by_rank<const N: usize>(&self, place: usize) -> ByRank {
+        let (mut before, mut after) = ([NEVER; N], [NEVER; N]);
         for at in self.first..place {
             lower(&mut before, self.gaps.up_from(self.posts[at], place), self.before[at]);
         }
         for at in place + 1..self.last + 1 {
             lower(&mut after, self.gaps.down_from(self.posts[at], place), self.after[at]);
         }
-        std::array::from_fn(|rank| before[rank].saturating_add(after[rank]))
+        std::array::from_fn(
+            |rank| if rank < N { before[rank].saturating_add(after[rank]) } else { NEVER },
+        )
     }
 }
 
 /// Lowers each of `costs` to its offer plus `extra`, where that is less.
 #[inline]
-pub(super) fn lower(costs: &mut ByRank, offers: &[Cost], extra: Cost) {
+pub(super) fn lower<const N: usize>(costs: &mut [Cost; N], offers: &[Cost], extra: Cost) {
     for (cost, offer) in costs.iter_mut().zip(offers) {
         *cost = offer.saturating_add(extra).min(*cost);
     }

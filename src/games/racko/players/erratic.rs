@@ -33,7 +33,7 @@ impl Erratic {
     pub(crate) fn new(game: &Racko, settings: &Settings) -> Result<Erratic> {
         let otherwise = match settings.text("like") {
             "slots" => Fixed::Slots(Slots::new(game)),
-            _ => Fixed::Expert(Box::new(Expert::new(game, &Settings::new(&Expert::params()))?)),
+            _ => Fixed::Expert(Box::new(Expert::built_in(game)?)),
         };
         Ok(Erratic { otherwise, mistakes: settings.number("mistakes") })
     }

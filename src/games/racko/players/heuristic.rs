@@ -1,11 +1,11 @@
 use super::outlook::Outlook;
 use super::prices::{Prices, Style, Supply, UNIT};
-use super::sets::Cards;
 use super::stall;
-use super::whereabouts::{Whereabouts, may_discard};
 use crate::dice::Dice;
 use crate::game::Game;
-use crate::games::racko::{Action, Card, Rack, Racko, Slot, View};
+use crate::games::racko::knowledge::Knowledge;
+use crate::games::racko::sets::Cards;
+use crate::games::racko::{Action, Card, Event, Rack, Racko, Slot, View};
 use crate::player::{Player, Stop};
 use crate::spec::{Param, Settings};
 
@@ -79,13 +79,14 @@ impl Heuristic {
     }
 
     /// The cards to count on, with the one on `offer` among them.
-    fn supply(&self, view: &View<'_>, seen: &Whereabouts, offer: Option<Card>) -> Supply {
+    fn supply(&self, view: &View<'_>, seen: &Knowledge, offer: Option<Card>) -> Supply {
         // A flipped pile comes back from the bottom up.
         let returning = (self.horizon as usize).saturating_sub(view.stock_size());
         let soon: Cards = view.discards().iter().take(returning).chain(&offer).collect();
-        let is_patient = seen.turns as f64 <= self.patience * view.game().seats() as f64;
-        let lost = if is_patient { Cards::NONE } else { seen.held_by_others };
-        Supply { available: seen.stock | soon, buried: seen.discards - soon, lost }
+        let patience = self.patience * view.game().seats() as f64;
+        let is_patient = view.turns_this_round() as f64 <= patience;
+        let lost = if is_patient { Cards::NONE } else { seen.held_by_others(view) };
+        Supply { available: seen.stock | soon, buried: seen.discarded() - soon, lost }
     }
 
     /// A turn's two decisions ask for the same outlook, so the latest is kept.
@@ -94,15 +95,15 @@ impl Heuristic {
         self.latest.get_or_insert_with(|| Outlook::new(&self.prices, rack, supply))
     }
 
-    fn wants(&mut self, view: &View<'_>, seen: &Whereabouts, top: Card) -> bool {
+    fn wants(&mut self, view: &View<'_>, seen: &Knowledge, top: Card) -> bool {
         let reluctance = self.reluctance;
         let outlook = self.outlook(view.rack(), self.supply(view, seen, Some(top)));
         let (_, cost) = outlook.best_slot(top);
         cost < outlook.cost && f64::from(cost) + reluctance < outlook.mean_after_drawing(seen.stock)
     }
 
-    fn place(&mut self, view: &View<'_>, seen: &Whereabouts, card: Card) -> Action {
-        let may_discard = may_discard(view);
+    fn place(&mut self, view: &View<'_>, seen: &Knowledge, card: Card) -> Action {
+        let may_discard = view.may_discard();
         let offer = if may_discard { view.top_discard() } else { Some(card) };
         let supply = self.supply(view, seen, offer);
         let outlook = self.outlook(view.rack(), supply);
@@ -125,7 +126,7 @@ impl Heuristic {
     }
 
     /// Plays on while a longer run is worth the wait.
-    fn declare(&self, view: &View<'_>, seen: &Whereabouts) -> Action {
+    fn declare(&self, view: &View<'_>, seen: &Knowledge) -> Action {
         let (game, rack) = (view.game(), view.rack());
         let plan = Outlook::new(&self.prices, rack, self.supply(view, seen, None)).cost;
         let runs = self.prices.runs.iter().filter(|&&(length, _)| length <= rack.longest_run());
@@ -138,7 +139,7 @@ impl Heuristic {
 
 impl Player<Racko> for Heuristic {
     fn choose(&mut self, view: &View<'_>, dice: &mut Dice) -> Result<Action, Stop> {
-        let seen = Whereabouts::new(view);
+        let seen = Knowledge::new(view, false);
         if self.escapes_stalls
             && let Some(action) = stall::escape(view, &seen, dice)
         {
@@ -148,7 +149,7 @@ impl Player<Racko> for Heuristic {
             (Some(card), _) => self.place(view, &seen, card),
             _ if view.may_go_out() => self.declare(view, &seen),
             (None, Some(top)) if self.wants(view, &seen, top) => Action::TakeDiscard,
-            _ if breaks_deadlock(view, &seen, dice) => Action::TakeDiscard,
+            _ if breaks_deadlock(view, dice) => Action::TakeDiscard,
             _ => Action::DrawStock,
         })
     }
@@ -156,9 +157,15 @@ impl Player<Racko> for Heuristic {
 
 /// Whether to take an unwanted discard. When the whole stock has gone by and no rack has changed,
 /// it may do so for ever; one card taken changes who draws which.
-fn breaks_deadlock(view: &View<'_>, seen: &Whereabouts, dice: &mut Dice) -> bool {
+fn breaks_deadlock(view: &View<'_>, dice: &mut Dice) -> bool {
     let circulating = view.stock_size() + view.discards().len();
-    seen.idle_turns > 2 * circulating && dice.below(view.game().seats()) == 0
+    let swaps = view.this_round().iter().rev().filter_map(|event| match event {
+        Event::Turn { slot, .. } => Some(slot.is_some()),
+        _ => None,
+    });
+    view.turns_this_round() > 2 * circulating
+        && swaps.take(2 * circulating + 1).all(|swaps| !swaps)
+        && dice.below(view.game().seats()) == 0
 }
 
 #[cfg(test)]

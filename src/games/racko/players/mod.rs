@@ -7,14 +7,12 @@ mod heuristic;
 mod outlook;
 mod prices;
 mod runs;
-mod sets;
 mod slots;
 mod stall;
 #[cfg(test)]
 mod testing;
-mod whereabouts;
 
 pub(crate) use erratic::Erratic;
-pub(crate) use expert::Expert;
+pub(crate) use expert::{Analyst, Expert, Luck};
 pub(crate) use heuristic::Heuristic;
 pub(crate) use slots::Slots;

@@ -3,8 +3,8 @@
 use super::chain::{self, ByRank, Chains, Cost, NEVER};
 use super::prices::{Prices, Supply};
 use super::runs::{Lifts, Run};
-use super::sets::Cards;
 use crate::games::racko::card::SLOTS;
+use crate::games::racko::sets::Cards;
 use crate::games::racko::{Card, Rack, Slot};
 
 /// How many of the cheapest runs have the rest of the rack planned around them.
@@ -92,7 +92,7 @@ impl Outlook {
 
     /// The mean cost after drawing one of `cards`, and keeping it if it helps.
     pub(super) fn mean_after_drawing(&self, cards: Cards) -> f64 {
-        let mut best = [self.cost; _];
+        let mut best: ByRank = [self.cost; _];
         self.placed.iter().for_each(|placed| chain::lower(&mut best, placed, 0));
         let drawn =
             self.supply.available.iter().zip(best).filter(|(card, _)| cards.has(card.number()));

@@ -1,9 +1,9 @@
 //! What each kind of work on a rack costs.
 
 use super::chain::{Cost, GapCosts};
-use super::sets::Cards;
 use crate::games::racko::Racko;
 use crate::games::racko::card::SLOTS;
+use crate::games::racko::sets::Cards;
 
 /// The cost of filling one slot when cards are plentiful. Every price is a multiple of it.
 pub(super) const UNIT: Cost = 16;

@@ -1,8 +1,8 @@
 //! The runs that a rack has begun.
 
 use super::chain::{Chains, Cost, Post};
-use super::sets::Cards;
 use crate::games::racko::card::SLOTS;
+use crate::games::racko::sets::Cards;
 use crate::games::racko::{Card, Rack, Slot};
 
 /// Consecutive numbers planned for adjacent slots.

@@ -5,11 +5,11 @@
 //! stalled, it counts the swaps to the nearest winning rack that needs no such card, and makes any
 //! swap that lowers that count. One always exists, so the round ends.
 
-use super::sets::Cards;
-use super::whereabouts::{Whereabouts, may_discard, this_round};
 use crate::dice::Dice;
 use crate::game::Game;
 use crate::games::racko::card::SLOTS;
+use crate::games::racko::knowledge::Knowledge;
+use crate::games::racko::sets::Cards;
 use crate::games::racko::{Action, Card, Event, Rack, Slot, View};
 
 /// The count of swaps to a rack that cannot be had.
@@ -20,33 +20,28 @@ const MOST_TURNS: usize = 100;
 /// The move of a seat that has stalled in this round. There is none for a seat that has not, or if
 /// every winning rack needs another seat's card.
 #[inline]
-pub(super) fn escape(view: &View<'_>, seen: &Whereabouts, dice: &mut Dice) -> Option<Action> {
+pub(super) fn escape(view: &View<'_>, seen: &Knowledge, dice: &mut Dice) -> Option<Action> {
     let game = view.game();
     let piled = game.cards() - SLOTS * game.seats();
     // Most rounds end before the piles have gone round twice.
-    if seen.turns < 2 * piled { None } else { escape_late(view, seen, piled, dice) }
+    if view.turns_this_round() < 2 * piled { None } else { escape_late(view, seen, piled, dice) }
 }
 
 #[cold]
-fn escape_late(
-    view: &View<'_>,
-    seen: &Whereabouts,
-    piled: usize,
-    dice: &mut Dice,
-) -> Option<Action> {
+fn escape_late(view: &View<'_>, seen: &Knowledge, piled: usize, dice: &mut Dice) -> Option<Action> {
     let game = view.game();
     let turns_per_pass = piled.div_ceil(game.seats());
-    let idle_turns = idle_turns_if_stalled(view, seen, 2 * turns_per_pass)?;
+    let idle_turns = idle_turns_if_stalled(view, 2 * turns_per_pass)?;
     if view.may_go_out() {
         return Some(Action::GoOut);
     }
-    let pool = Cards::deck(game.cards()) - seen.held_by_others;
+    let pool = Cards::deck(game.cards()) - seen.held_by_others(view);
     let swaps = |rack: &Rack| swaps_to_win(rack, pool, game.run());
     let now = Some(swaps(view.rack())).filter(|&now| now != UNREACHABLE)?;
     let card = view.drawn().or(view.top_discard())?;
     let (after, slot) = best_swap(view.rack(), card, swaps);
     Some(match view.drawn() {
-        Some(_) if after < now || !may_discard(view) => Action::Place(slot),
+        Some(_) if after < now || !view.may_discard() => Action::Place(slot),
         Some(_) => Action::Discard,
         None if after < now => Action::TakeDiscard,
         // A flipped pile can bring each seat the same cards for ever. One card taken shifts them.
@@ -58,13 +53,13 @@ fn escape_late(
 }
 
 /// The seat's turns since it last swapped, if it has ever gone more than `patience` without.
-fn idle_turns_if_stalled(view: &View<'_>, seen: &Whereabouts, patience: usize) -> Option<usize> {
-    let turns = seen.turns / view.game().seats();
+fn idle_turns_if_stalled(view: &View<'_>, patience: usize) -> Option<usize> {
+    let turns = view.turns_this_round() / view.game().seats();
     if turns < patience {
         return None;
     }
     let (mut idle, mut longest) = (0, 0);
-    for event in this_round(view) {
+    for event in view.this_round() {
         if let Event::Turn { seat, slot, .. } = *event
             && seat == view.seat()
         {

@@ -1,6 +1,7 @@
 mod encoding;
 mod model;
 mod pile;
+mod sample;
 mod scoring;
 
 use itertools::Itertools;

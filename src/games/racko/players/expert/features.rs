@@ -98,6 +98,19 @@ pub(super) const RUN: Block<4> = LACK.then([5, 4, 3, 9]);
 
 pub(super) const ROWS: usize = RUN.end();
 
+// What only the judge can know, which sees every rack.
+
+/// Seats less two; the turns before the seat's own.
+pub(super) const TURN_ORDER: Block<2> = RUN.then([3, 4]);
+/// A gap's slots; cards in the stock that fit it and that the seat before would pass on; or keep.
+pub(super) const CONTEST: Block<3> = TURN_ORDER.then([3, 7, 4]);
+/// A gap's slots; cards in the stock that fit it; spare cards of the seat before that do.
+pub(super) const CAST_OFFS: Block<3> = CONTEST.then([3, 4, 4]);
+
+/// The judge has each row twice: for a seat's own rack, and then for a rival's.
+pub(super) const RIVAL_ROWS: usize = CAST_OFFS.end();
+pub(super) const JUDGE_ROWS: usize = 2 * RIVAL_ROWS;
+
 /// How many draws ahead a known card matters.
 pub(super) const ARRIVALS: usize = 14;
 

@@ -2,7 +2,7 @@
 //! scores say what that is worth. `docs/expert.md` describes it.
 
 mod features;
-mod knowledge;
+mod judge;
 mod network;
 mod rack_features;
 mod sampling;
@@ -10,6 +10,7 @@ mod stakes;
 mod table_features;
 #[cfg(test)]
 mod tests;
+mod trail;
 pub(crate) mod training;
 mod turn;
 mod weights;
@@ -17,6 +18,7 @@ mod weights;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use self::judge::{Analyst, Luck};
 pub(crate) use self::weights::Weights;
 
 use self::features::Features;
@@ -24,7 +26,6 @@ use self::network::Network;
 use self::turn::Turn;
 use super::Heuristic;
 use super::prices::{Prices, Style};
-use super::whereabouts::{may_discard, this_round};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::game::Game;
@@ -98,6 +99,13 @@ impl Expert {
                 &["nothing", "order", "feeding", "race", "points", "totals"],
                 "Something to overlook, to see what it is worth",
             ),
+            Param::integer(
+                "worlds",
+                0..=Analyst::MOST_WORLDS as i64,
+                "Sampled worlds in which it rolls out its close choices",
+            )
+            .default(0)
+            .budget(),
         ]
     }
 
@@ -117,6 +125,11 @@ impl Expert {
         Ok(Expert { blind, ..Expert::with_network(game, Arc::new(weights.network)) })
     }
 
+    /// The expert with every default.
+    pub(crate) fn built_in(game: &Racko) -> Result<Expert> {
+        Expert::new(game, &Settings::new(&Expert::params()))
+    }
+
     /// The player that stored runs of revision 1 need.
     pub(crate) fn first_revision(self) -> Expert {
         Expert { finisher: self.finisher.first_revision(), ..self }
@@ -131,6 +144,12 @@ impl Expert {
             scratch: Features::default(),
         }
     }
+
+    fn turn<'a>(&'a mut self, view: &'a View<'a>) -> (Turn<'a>, &'a mut Features) {
+        let evaluator =
+            Evaluator { network: &self.network, prices: &self.prices, blind: self.blind };
+        (Turn::new(view, evaluator, &mut self.scratch), &mut self.scratch)
+    }
 }
 
 impl Player<Racko> for Expert {
@@ -138,12 +157,9 @@ impl Player<Racko> for Expert {
         if drags_on(view) {
             return self.finisher.choose(view, dice);
         }
-        let evaluator =
-            Evaluator { network: &self.network, prices: &self.prices, blind: self.blind };
-        let scratch = &mut self.scratch;
-        let turn = Turn::new(view, evaluator, scratch);
+        let (turn, scratch) = self.turn(view);
         Ok(match view.drawn() {
-            Some(card) => turn.best_move(card, may_discard(view), scratch).0.action(),
+            Some(card) => turn.best_move(card, view.may_discard(), scratch).0.action(),
             None if view.may_go_out() && turn.goes_out(scratch) => Action::GoOut,
             None if view.may_go_out() => Action::PlayOn,
             None if turn.takes_discard(CAUTION, scratch) => Action::TakeDiscard,
@@ -160,5 +176,5 @@ fn prices(game: &Racko) -> Prices {
 /// Whether the round has gone on for far longer than is usual.
 fn drags_on(view: &View<'_>) -> bool {
     let game = view.game();
-    this_round(view).len() > (30 + 5 * game.run()) * game.seats()
+    view.this_round().len() > (30 + 5 * game.run()) * game.seats()
 }

@@ -2,7 +2,7 @@
 //!
 //! It only adds, multiplies and divides, in a fixed order, so every CPU gets the same bits.
 
-use super::features::{Feature, ROWS};
+use super::features::Feature;
 
 /// The width of the hidden layer.
 pub(super) const WIDTH: usize = 32;
@@ -34,10 +34,8 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub(super) const WEIGHTS: usize = (ROWS + HEADS) * WIDTH;
-
-    pub(super) fn from_weights(mut next: impl FnMut() -> f32) -> Network {
-        let rows = (0..ROWS).map(|_| std::array::from_fn(|_| next())).collect();
+    pub(super) fn from_weights(rows: usize, mut next: impl FnMut() -> f32) -> Network {
+        let rows = (0..rows).map(|_| std::array::from_fn(|_| next())).collect();
         Network { rows, heads: std::array::from_fn(|_| std::array::from_fn(|_| next())) }
     }
 
@@ -46,9 +44,20 @@ impl Network {
     }
 
     /// `hidden`, with `features` added.
-    pub(super) fn add(&self, mut hidden: Hidden, features: &[Feature]) -> Hidden {
+    pub(super) fn add(&self, hidden: Hidden, features: &[Feature]) -> Hidden {
+        self.add_from(0, hidden, features)
+    }
+
+    /// The same for features whose rows count from `first`.
+    #[inline(always)]
+    pub(super) fn add_from(
+        &self,
+        first: usize,
+        mut hidden: Hidden,
+        features: &[Feature],
+    ) -> Hidden {
         for feature in features {
-            add_scaled(&mut hidden, &self.rows[feature.row], feature.strength);
+            add_scaled(&mut hidden, &self.rows[first + feature.row], feature.strength);
         }
         hidden
     }
@@ -69,7 +78,7 @@ impl Network {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], terms: &[f32; N], scale: f32) {
     for (sum, term) in sum.iter_mut().zip(terms) {
         *sum += term * scale;

@@ -1,14 +1,13 @@
 //! The features of a rack: its cheapest plan, the gaps in that plan, and the ways round them.
 
 use super::features::*;
-use super::knowledge::Knowledge;
 use crate::game::Game;
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::players::chain::{Chains, Cost, NEVER, Post};
 use crate::games::racko::players::prices::{BONUS_RUNS, Prices, Supply, UNIT};
 use crate::games::racko::players::runs::{Lifts, Run};
-use crate::games::racko::players::sets::{Cards, SlotSet};
-use crate::games::racko::{Rack, Racko, Slot};
+use crate::games::racko::sets::{Cards, SlotSet};
+use crate::games::racko::{Card, Rack, Racko, Slot};
 
 /// The most that a run may add to the cost of the gaps, and still be a feature.
 const DEAREST_RUN: Cost = 40 * UNIT;
@@ -39,19 +38,19 @@ pub(super) struct RackAnalysis {
 /// A rack under analysis.
 struct Site<'a> {
     rack: &'a Rack,
-    /// The cards that this turn takes from the stock: 0 or 1.
+    /// The draws by which every arrival has come nearer.
     draws: usize,
     spare: SlotSet,
     gaps: usize,
 }
 
 impl<'a> RackAnalyser<'a> {
+    /// `arrivals` has the cards that are known to come, in order, with the draws before each.
     pub(super) fn new(
         game: &'a Racko,
         prices: &'a Prices,
         supply: Supply,
-        known: &Knowledge,
-        recalls_order: bool,
+        arrivals: impl Iterator<Item = (Card, usize)>,
     ) -> RackAnalyser<'a> {
         let mut ranks = [[0; 2]; 64];
         for number in 1..ranks.len() {
@@ -60,24 +59,22 @@ impl<'a> RackAnalyser<'a> {
             ranks[number] = [available + count(supply.available), buried + count(supply.buried)];
         }
         let (mut coming, mut waits) = (Cards::NONE, [0; 64]);
-        for (card, wait) in
-            known.arrivals().take_while(|&(_, wait)| recalls_order && wait < ARRIVALS)
-        {
+        for (card, wait) in arrivals.take_while(|&(_, wait)| wait < ARRIVALS) {
             coming |= card;
             waits[card.number()] = wait as u8;
         }
         RackAnalyser { game, prices, supply, ranks, coming, waits }
     }
 
-    /// Adds the features of `rack`, as a turn that `draws` a card from the stock or not leaves it.
+    /// Adds the features of `rack`, as it stands after so many more `draws` from the stock.
     pub(super) fn analyse(
         &self,
         rack: &Rack,
         chains: &Chains<'_>,
-        draws: bool,
+        draws: usize,
         out: &mut Features,
     ) -> RackAnalysis {
-        let mut site = Site { rack, draws: draws.into(), spare: SlotSet::NONE, gaps: 0 };
+        let mut site = Site { rack, draws, spare: SlotSet::NONE, gaps: 0 };
         let has_runs = self.game.run() > 0 || self.game.has_bonus();
         let (run, gap_cost) =
             if has_runs { self.runs(rack, chains, out) } else { (None, chains.cost()) };
@@ -206,6 +203,6 @@ impl<'a> RackAnalyser<'a> {
     }
 }
 
-fn units(cost: Cost) -> f32 {
+pub(super) fn units(cost: Cost) -> f32 {
     f32::from(cost) / f32::from(UNIT)
 }

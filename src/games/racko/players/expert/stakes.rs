@@ -5,11 +5,11 @@ use super::network::{ASCENT, Forecast, HEADS, OUT, PARTNER_OUT, RIVAL_BONUS, RUN
 use crate::game::{Game, MAX_SEATS, Seat};
 use crate::games::racko::players::prices::BONUS_RUNS;
 use crate::games::racko::scoring::bonus;
-use crate::games::racko::{Rack, View};
+use crate::games::racko::{Rack, Racko, View};
 
 /// The points for going out, for a rack that ascends throughout, and for a usual losing rack.
-const GOING_OUT: f32 = 75.0;
-const FULL_ASCENT: f32 = 50.0;
+pub(super) const GOING_OUT: f32 = 75.0;
+pub(super) const FULL_ASCENT: f32 = 50.0;
 const USUAL_ASCENT: f32 = 30.0;
 
 /// The worth of going out and of failing to, and what each unit of a [`Forecast`] adds to them.
@@ -37,7 +37,10 @@ impl Stakes {
                 totals[other.index() % game.sides()] +=
                     total + if other == winner { won } else { points };
             }
-            chance_in_match(view, &totals[..game.sides()], target as f32)
+            let (totals, side) = (&totals[..game.sides()], seat.index() % game.sides());
+            // Points keep a little worth of their own, so that a settled match is still played well.
+            let margin = totals[side] - totals.iter().sum::<f32>() / totals.len() as f32;
+            chances_in_match(game, totals, target as f32)[side] + 1e-4 * margin
         };
         let out_with = |run| worth(0.0, seat, GOING_OUT + f32::from(bonus(run)));
         let beaten = |own, won| {
@@ -64,6 +67,11 @@ impl Stakes {
         Stakes { out: out_with(0), beaten, slopes }
     }
 
+    /// What going out is worth beyond being beaten.
+    pub(super) fn of_round(&self) -> f32 {
+        self.out - self.beaten
+    }
+
     pub(super) fn worth(&self, forecast: &Forecast) -> f32 {
         let gain = |head: usize| self.slopes[head] * forecast[head];
         let out = self.out + RUNS.map(gain).sum::<f32>();
@@ -83,10 +91,9 @@ pub(super) fn going_out(rack: &Rack) -> Forecast {
     forecast
 }
 
-/// A rough chance that the viewer's side wins from these `totals`: a lead counts for more as the
-/// rounds that are left grow fewer.
-fn chance_in_match(view: &View<'_>, totals: &[f32], target: f32) -> f32 {
-    let game = view.game();
+/// A rough chance that each side wins from these `totals`: a lead counts for more as the rounds
+/// that are left grow fewer.
+pub(super) fn chances_in_match(game: &Racko, totals: &[f32], target: f32) -> [f32; MAX_SEATS] {
     // A seat's points in a round, and the spread of a lead over one round on the logistic scale.
     let (pace, spread) = if game.has_bonus() { (80.0, 70.0) } else { (52.0, 30.0) };
     let pace = if game.has_partners() { pace + 2.0 * USUAL_ASCENT } else { pace };
@@ -94,8 +101,7 @@ fn chance_in_match(view: &View<'_>, totals: &[f32], target: f32) -> f32 {
     let rounds_left = if lead >= target { 0.0 } else { (target - lead) / pace + 0.5 };
     let scale = spread * rounds_left.sqrt() + 8.0;
     let odds = |total: &f32| libm::expf((total - lead) / scale);
-    let own = totals[view.seat().index() % totals.len()];
-    // Points keep a little worth of their own, so that a settled match is still played well.
-    let margin = own - totals.iter().sum::<f32>() / totals.len() as f32;
-    odds(&own) / totals.iter().map(odds).sum::<f32>() + 1e-4 * margin
+    let odds: [f32; MAX_SEATS] = std::array::from_fn(|side| totals.get(side).map_or(0.0, odds));
+    let sum: f32 = odds.iter().sum();
+    odds.map(|odds| odds / sum)
 }

@@ -1,14 +1,15 @@
 //! The features of all but the seat's own rack: the rules, the other seats, and the discard.
 
 use super::features::*;
-use super::knowledge::{Holding, Knowledge, Trail};
+use super::trail::Trail;
 use crate::game::{Game, Seat};
 use crate::games::racko::card::SLOTS;
+use crate::games::racko::knowledge::{Holding, Knowledge};
 use crate::games::racko::{Card, Racko};
 
 impl Features {
-    /// Adds what stays the same through a turn.
-    pub(super) fn of_table(&mut self, game: &Racko, seat: Seat, known: &Knowledge, pool: usize) {
+    /// Adds the rules, and the size of the stock and of the `pool` of available cards.
+    pub(super) fn of_table(&mut self, game: &Racko, known: &Knowledge, pool: usize) {
         let scoring = usize::from(game.target().is_some()) + usize::from(game.has_partners());
         self.add(RULES, [game.seats() - 2, scoring]);
         self.add(REQUIRED_RUN, [game.run()]);
@@ -18,9 +19,13 @@ impl Features {
             [usize::from(known.next_card().is_some())],
             known.stock_size as f32 / 3.0,
         );
+    }
+
+    /// Adds how far on the seats other than `seat` seem.
+    pub(super) fn of_others(&mut self, game: &Racko, seat: Seat, trails: &[Trail]) {
         for other in Seat::all(game.seats()).filter(|&other| other != seat) {
             let is_partner = other.index() % game.sides() == seat.index() % game.sides();
-            self.of_trail(&known.trails[other.index()], usize::from(is_partner));
+            self.of_trail(&trails[other.index()], usize::from(is_partner));
         }
     }
 

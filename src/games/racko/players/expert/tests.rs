@@ -59,7 +59,7 @@ fn training_describes_the_very_position_that_play_judges() {
             let view = game.view(state, seat);
             let Some(card) = view.drawn() else { return };
             let turn = Turn::new(&view, evaluator, &mut scratch);
-            let (play, prospect) = turn.best_move(card, may_discard(&view), &mut scratch);
+            let (play, prospect) = turn.best_move(card, view.may_discard(), &mut scratch);
             let (features, prior) = turn.describe(play);
             let forecast =
                 evaluator.network.forecast(&evaluator.network.add([0.0; _], &features.0), prior);
@@ -81,7 +81,7 @@ fn forecasts_of_going_out_come_true_as_often_as_they_say() {
             let view = game.view(state, seat);
             let Some(card) = view.drawn() else { return };
             let turn = Turn::new(&view, evaluator, &mut scratch);
-            let (_, prospect) = turn.best_move(card, may_discard(&view), &mut scratch);
+            let (_, prospect) = turn.best_move(card, view.may_discard(), &mut scratch);
             forecasts.push((seat, prospect.forecast[network::OUT]));
         });
         for (seat, chance) in forecasts {

@@ -1,23 +1,24 @@
 //! One turn's choices, each valued by the network's forecast for the position that it leaves.
 
 use super::features::Features;
-use super::knowledge::{Knowledge, Trail};
 use super::network::{Forecast, Hidden, Network};
 use super::rack_features::{RackAnalyser, RackAnalysis};
 use super::sampling::sum_exceeds;
 use super::stakes::{Stakes, going_out};
+use super::trail::Trail;
 use super::{Blind, Evaluator};
-use crate::game::Game;
+use crate::game::{Game, MAX_SEATS};
+use crate::games::racko::knowledge::Knowledge;
 use crate::games::racko::pile::Pile;
 use crate::games::racko::players::chain::{Chains, Cost};
 use crate::games::racko::players::outlook::Outlook;
 use crate::games::racko::players::prices::{Supply, UNIT};
 use crate::games::racko::players::runs::Lifts;
-use crate::games::racko::players::sets::{Cards, SlotSet};
+use crate::games::racko::sets::{Cards, SlotSet};
 use crate::games::racko::{Action, Card, Rack, Slot, View};
 
 /// The turns within which a discard must come round again to count as available.
-const HORIZON: usize = 3;
+pub(super) const HORIZON: usize = 3;
 /// How much a card may add to the chain cost in a slot that is still worth a forecast.
 const DETOUR: Cost = 3 * UNIT;
 /// The same, for a card that brings a run nearer.
@@ -61,6 +62,7 @@ pub(super) struct Turn<'a> {
     network: &'a Network,
     stakes: Stakes,
     known: Knowledge,
+    trails: [Trail; MAX_SEATS],
     /// The trail of the seat that will be offered the discard.
     next_seat: Trail,
     analyser: RackAnalyser<'a>,
@@ -85,30 +87,31 @@ impl<'a> Turn<'a> {
         let Evaluator { network, prices, blind } = evaluator;
         let (game, rack) = (view.game(), view.rack());
         let recalls_order = !game.shuffles_discards() && blind != Blind::Order;
-        let mut known = Knowledge::new(view, recalls_order);
+        let known = Knowledge::new(view, recalls_order);
+        let mut trails = Trail::all(view, recalls_order);
         let next_seat = match blind {
             Blind::Feeding => Trail::default(),
-            _ => known.trails[view.seat().next(game.seats()).index()],
+            _ => trails[view.seat().next(game.seats()).index()],
         };
         if blind == Blind::Race {
-            known.trails = [known.trails[view.seat().index()]; _];
+            trails = [trails[view.seat().index()]; _];
         }
 
-        let pile = known.discards.cards();
-        let returning = (HORIZON * game.seats()).saturating_sub(known.stock_size);
-        let available = known.stock | pile.iter().take(returning).collect::<Cards>();
-        let buried = pile.iter().collect::<Cards>() - available;
+        let available = known.stock | known.returning_within(HORIZON * game.seats());
+        let buried = known.discarded() - available;
         let supply = Supply { available, buried, lost: Cards::NONE };
         let with_top = Supply { available: available | known.discards.top(), ..supply };
-        let analyser = RackAnalyser::new(game, prices, supply, &known, recalls_order);
+        let arrivals = known.arrivals().take_while(|_| recalls_order);
+        let analyser = RackAnalyser::new(game, prices, supply, arrivals);
         let chains = Chains::new(&prices.gaps, rack, available, game.cards());
 
         let pool = available.len();
         scratch.0.clear();
-        scratch.of_table(game, view.seat(), &known, pool);
+        scratch.of_table(game, &known, pool);
+        scratch.of_others(game, view.seat(), &trails);
         let table = network.add([0.0; _], &scratch.0);
         scratch.0.clear();
-        let analysis = analyser.analyse(rack, &chains, true, scratch);
+        let analysis = analyser.analyse(rack, &chains, 1, scratch);
         Turn {
             standing: network.add(table, &scratch.0),
             outlook: Outlook::new(prices, rack, with_top),
@@ -117,6 +120,7 @@ impl<'a> Turn<'a> {
             view,
             network,
             known,
+            trails,
             next_seat,
             analyser,
             chains,
@@ -152,6 +156,34 @@ impl<'a> Turn<'a> {
         offers.filter(|(_, slots)| !slots.is_empty()).for_each(|offer| useful.push(offer));
         let bar = taken * self.known.stock.len() as f32;
         !sum_exceeds(bar, useful.cards(), caution, |(card, slots)| gain(card, true, slots))
+    }
+
+    /// The worth of a legal `action`, if the rest of the turn is played as well as it can be.
+    pub(super) fn worth(&self, action: Action, scratch: &mut Features) -> f32 {
+        let top = self.known.discards.top();
+        let placing = |slot| {
+            let (card, from_stock) = (self.view.drawn().unwrap_or(top), self.view.may_discard());
+            Move { card, from_stock, slot }
+        };
+        match action {
+            Action::DrawStock => {
+                let cards = self.known.next_card().map_or(self.known.stock, Cards::from);
+                let worths = cards.iter().map(|card| self.best_move(card, true, scratch).1.worth);
+                worths.sum::<f32>() / cards.len() as f32
+            }
+            Action::TakeDiscard => self.best_move(top, false, scratch).1.worth,
+            Action::Place(slot) => self.prospect(placing(Some(slot)), scratch).worth,
+            Action::Discard => self.prospect(placing(None), scratch).worth,
+            Action::GoOut => self.stakes.worth(&going_out(self.view.rack())),
+            Action::PlayOn => {
+                self.stakes.worth(&self.forecast(self.standing, &self.analysis, top, scratch))
+            }
+        }
+    }
+
+    /// What going out is worth beyond being beaten.
+    pub(super) fn stake(&self) -> f32 {
+        self.stakes.of_round()
     }
 
     /// The worth of drawing a card and throwing it away, over a few that it might be.
@@ -205,19 +237,25 @@ impl<'a> Turn<'a> {
 
     fn prospect(&self, play: Move, scratch: &mut Features) -> Prospect {
         let Some(slot) = play.slot else {
-            return self.judge(self.view.rack(), self.standing, &self.analysis, play.card, scratch);
+            return self.finish(
+                self.view.rack(),
+                self.standing,
+                &self.analysis,
+                play.card,
+                scratch,
+            );
         };
         let mut rack = *self.view.rack();
         let discard = rack.replace(slot, play.card);
         scratch.0.clear();
         let chains = self.chains.with(slot, play.card);
-        let analysis = self.analyser.analyse(&rack, &chains, play.from_stock, scratch);
-        self.judge(&rack, self.network.add(self.table, &scratch.0), &analysis, discard, scratch)
+        let analysis = self.analyser.analyse(&rack, &chains, play.from_stock.into(), scratch);
+        self.finish(&rack, self.network.add(self.table, &scratch.0), &analysis, discard, scratch)
     }
 
     /// Whether the rack, which may go out, should.
     pub(super) fn goes_out(&self, scratch: &mut Features) -> bool {
-        self.judge(
+        self.finish(
             self.view.rack(),
             self.standing,
             &self.analysis,
@@ -228,7 +266,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Completes `hidden` with the discard, and goes out if that is allowed and is best.
-    fn judge(
+    fn finish(
         &self,
         rack: &Rack,
         hidden: Hidden,
@@ -246,13 +284,21 @@ impl<'a> Turn<'a> {
         if let Some(out) = out.filter(|_| !game.has_bonus()) {
             return out;
         }
-        scratch.0.clear();
-        scratch.of_discard(discard, &self.next_seat, game.cards());
-        let on = prospect(
-            self.network.forecast(&self.network.add(hidden, &scratch.0), analysis.prior),
-            false,
-        );
+        let on = prospect(self.forecast(hidden, analysis, discard, scratch), false);
         out.filter(|out| out.worth >= on.worth).unwrap_or(on)
+    }
+
+    #[inline]
+    fn forecast(
+        &self,
+        hidden: Hidden,
+        analysis: &RackAnalysis,
+        discard: Card,
+        scratch: &mut Features,
+    ) -> Forecast {
+        scratch.0.clear();
+        scratch.of_discard(discard, &self.next_seat, self.view.game().cards());
+        self.network.forecast(&self.network.add(hidden, &scratch.0), analysis.prior)
     }
 
     /// All the features of the position that `play` leaves, and its prior.
@@ -262,8 +308,9 @@ impl<'a> Turn<'a> {
         let chains =
             play.slot.map_or(self.chains.clone(), |slot| self.chains.with(slot, play.card));
         let mut features = Features(Vec::with_capacity(64));
-        features.of_table(game, self.view.seat(), &self.known, self.pool);
-        let analysis = self.analyser.analyse(&rack, &chains, play.from_stock, &mut features);
+        features.of_table(game, &self.known, self.pool);
+        features.of_others(game, self.view.seat(), &self.trails);
+        let analysis = self.analyser.analyse(&rack, &chains, play.from_stock.into(), &mut features);
         features.of_discard(discard, &self.next_seat, game.cards());
         (features, analysis.prior)
     }

@@ -10,7 +10,8 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::network::Network;
+use super::features::{JUDGE_ROWS, ROWS};
+use super::network::{HEADS, Network, WIDTH};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::games::racko::Racko;
@@ -68,7 +69,10 @@ impl Weights {
         let mut rule_sets: Vec<RuleSet> = games.iter().map(RuleSet::of).collect();
         rule_sets.sort();
         rule_sets.dedup();
-        Weights { network: from_steps(network.weights().map(to_steps)), rule_sets }
+        Weights {
+            network: from_steps(network.rows.len(), network.weights().map(to_steps)),
+            rule_sets,
+        }
     }
 
     /// The weights that ship for games of this kind.
@@ -80,16 +84,25 @@ impl Weights {
             (false, 0, None) if game.seats() > 2 => include_bytes!("trained/crowd.weights"),
             (false, 0, None) => include_bytes!("trained/simple.weights"),
         };
-        Weights::from_bytes(bytes)
+        Weights::from_bytes(bytes, ROWS)
             .map_err(|fault| Error::failed(format!("the built-in file {fault}")))
     }
 
     pub(crate) fn read(path: &Path) -> Result<Weights> {
+        Weights::read_rows(path, ROWS)
+    }
+
+    /// Reads weights of the judge, which has more rows than the expert.
+    pub(crate) fn read_judge(path: &Path) -> Result<Weights> {
+        Weights::read_rows(path, JUDGE_ROWS)
+    }
+
+    fn read_rows(path: &Path, rows: usize) -> Result<Weights> {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
             .map_err(|cause| Error::file("read", path, &cause))?;
-        Weights::from_bytes(&bytes)
+        Weights::from_bytes(&bytes, rows)
             .map_err(|fault| Error::failed(format!("{} {fault}", path.display())))
     }
 
@@ -118,7 +131,7 @@ impl Weights {
     }
 
     /// A fault is worded to follow the file's name.
-    fn from_bytes(bytes: &[u8]) -> Result<Weights, String> {
+    pub(super) fn from_bytes(bytes: &[u8], rows: usize) -> Result<Weights, String> {
         let damaged = || "is damaged or cut short; copy it again, or train anew".to_owned();
         let foreign = "is not a weights file; name the .weights file that 'parlour train' wrote";
         let rest = bytes.strip_prefix(MAGIC).ok_or(foreign)?;
@@ -137,10 +150,13 @@ impl Weights {
         let (&count, body) = body.split_first().ok_or_else(damaged)?;
         let (rule_sets, weights) = body
             .split_at_checked(usize::from(count) * size_of::<RuleSet>())
-            .filter(|(_, weights)| weights.len() == Network::WEIGHTS * size_of::<i16>())
+            .filter(|(_, weights)| weights.len() == (rows + HEADS) * WIDTH * size_of::<i16>())
             .ok_or_else(damaged)?;
         Ok(Weights {
-            network: from_steps(weights.as_chunks().0.iter().copied().map(i16::from_le_bytes)),
+            network: from_steps(
+                rows,
+                weights.as_chunks().0.iter().copied().map(i16::from_le_bytes),
+            ),
             rule_sets: rule_sets.as_chunks().0.iter().copied().map(RuleSet).collect(),
         })
     }
@@ -150,8 +166,8 @@ fn to_steps(weight: f32) -> i16 {
     (weight / STEP).round() as i16
 }
 
-fn from_steps(mut steps: impl Iterator<Item = i16>) -> Network {
-    Network::from_weights(|| steps.next().map_or(0.0, |steps| f32::from(steps) * STEP))
+fn from_steps(rows: usize, mut steps: impl Iterator<Item = i16>) -> Network {
+    Network::from_weights(rows, || steps.next().map_or(0.0, |steps| f32::from(steps) * STEP))
 }
 
 #[cfg(test)]
@@ -161,13 +177,13 @@ mod tests {
 
     fn sample() -> Weights {
         let mut dice = crate::dice::Dice::new(1);
-        let network = Network::from_weights(|| dice.fraction() as f32 * 8.0 - 4.0);
+        let network = Network::from_weights(ROWS, || dice.fraction() as f32 * 8.0 - 4.0);
         Weights::new(&network, &[game("run=3", 4), game("rules=official", 2)])
     }
 
     #[test]
     fn weights_read_back_exactly() {
-        assert!(Weights::from_bytes(&sample().to_bytes()) == Ok(sample()));
+        assert!(Weights::from_bytes(&sample().to_bytes(), ROWS) == Ok(sample()));
     }
 
     #[test]
@@ -177,7 +193,9 @@ mod tests {
             let mut changed = bytes.clone();
             changed[at] ^= 1;
             for bad in [&changed, &bytes[..at]] {
-                assert!(Weights::from_bytes(bad).is_err_and(|fault| fault.contains("damaged")));
+                assert!(
+                    Weights::from_bytes(bad, ROWS).is_err_and(|fault| fault.contains("damaged"))
+                );
             }
         }
     }
@@ -186,6 +204,6 @@ mod tests {
     fn a_sound_file_of_another_version_is_named_as_such() {
         let mut bytes = [&MAGIC[..], &[7, 0], b"whatever follows"].concat();
         bytes.extend(Sha256::digest(&bytes));
-        assert!(Weights::from_bytes(&bytes).is_err_and(|fault| fault.contains("version 7")));
+        assert!(Weights::from_bytes(&bytes, ROWS).is_err_and(|fault| fault.contains("version 7")));
     }
 }

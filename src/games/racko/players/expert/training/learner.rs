@@ -1,6 +1,6 @@
 //! Gradient descent on the network.
 
-use crate::games::racko::players::expert::features::{Features, ROWS};
+use crate::games::racko::players::expert::features::Features;
 use crate::games::racko::players::expert::network::{
     Forecast, HEADS, Hidden, Network, OUT, WIDTH, add_scaled, rectified,
 };
@@ -27,7 +27,7 @@ pub(super) struct Learner {
 
 impl Learner {
     pub(super) fn new(network: Network) -> Learner {
-        Learner { network, squared_gradients: vec![1.0; ROWS] }
+        Learner { squared_gradients: vec![1.0; network.rows.len()], network }
     }
 
     /// Takes one step, of `pace` times the usual size. Gives the squared error that the chance of
@@ -67,7 +67,7 @@ mod tests {
     #[test]
     fn it_learns_an_exclusive_or() {
         let mut dice = Dice::new(1);
-        let mut learner = Learner::new(Network::from_weights(|| dice.fraction() as f32 - 0.5));
+        let mut learner = Learner::new(Network::from_weights(4, || dice.fraction() as f32 - 0.5));
         let lessons = [[0, 2], [0, 3], [1, 2], [1, 3]].map(|rows| Lesson {
             features: Features(rows.map(|row| Feature { row, strength: 1.0 }).to_vec()),
             prior: 0.0,

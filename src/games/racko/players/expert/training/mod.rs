@@ -1,10 +1,12 @@
-//! Temporal-difference learning of the expert's network, from self-play.
+//! Temporal-difference learning of the expert's network and the judge's, from self-play.
 //!
 //! Each batch of rounds is played, in parallel, by the network as it stood one batch earlier, while
 //! one thread learns from the batch before. So the result does not depend on the threads.
 
 mod learner;
 mod practice;
+mod targets;
+mod watching;
 
 use std::fmt;
 use std::ops::Range;
@@ -14,6 +16,8 @@ use rayon::prelude::*;
 
 use self::learner::{Learner, Lesson};
 use self::practice::{Practice, RuleSet};
+use self::watching::Watching;
+use super::features::{JUDGE_ROWS, ROWS};
 use super::network::Network;
 use super::{Expert, GUIDE, Weights};
 use crate::cancel::Cancel;
@@ -87,6 +91,11 @@ pub(crate) trait TrainingObserver: Send {
     fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()>;
 }
 
+/// Gives the lessons in some rounds, under the rules at an index of the course's games.
+trait Play: Fn(usize, &Network, Dice, u64) -> Vec<Lesson> + Sync {}
+
+impl<F: Fn(usize, &Network, Dice, u64) -> Vec<Lesson> + Sync> Play for F {}
+
 /// The separate streams of a course's randomness.
 #[derive(Clone, Copy)]
 enum Stream {
@@ -99,28 +108,21 @@ enum Stream {
 impl Course {
     /// Trains on the current thread pool, until the course ends or `cancel` is set.
     pub(crate) fn run(&self, observer: &mut impl TrainingObserver, cancel: &Cancel) -> Result<()> {
-        let mut learner = Learner::new(self.first_network());
+        let mut learner = Learner::new(self.first_network(ROWS));
         let rule_sets: Vec<RuleSet<'_>> = self.games.iter().map(RuleSet::new).collect();
         let mut stops = EXAMS_AT.map(|percent| (self.rounds * percent).div_ceil(100)).to_vec();
         stops.dedup();
 
+        let play = |rules: usize, network: &Network, dice, rounds| {
+            Practice::new(&rule_sets[rules], network, dice).play(rounds)
+        };
         let (mut played, mut record) = (0, None::<Exam>);
         for stop in stops {
-            let (mut lessons, mut squares, mut count) = (Vec::new(), 0.0, 0);
-            while (played < stop || !lessons.is_empty()) && !cancel.is_cancelled() {
-                let (network, next) =
-                    (learner.network.clone(), stop.min(played + ROUNDS_PER_BATCH));
-                count += lessons.len();
-                let (fresh, sum) = rayon::join(
-                    || self.practise(&rule_sets, &network, played..next),
-                    || self.study(&mut learner, lessons, played),
-                );
-                (lessons, squares, played) = (fresh, squares + sum, next);
-                observer.progress(played);
-            }
+            let progress = |rounds| observer.progress(rounds);
+            let error = self.learn(&mut learner, played..stop, &play, progress, cancel);
+            played = stop;
             let weights = Weights::new(&learner.network, &self.games);
             let Some((wins, games)) = self.examine(&weights, cancel) else { break };
-            let error = (count > 0).then(|| (squares / count as f64).sqrt());
             let exam = Exam { rounds: played, error, games, wins };
             let is_best = record.is_none_or(|record| !exam.is_clearly_worse_than(&record));
             observer.examined(&exam, is_best.then_some(&weights))?;
@@ -129,33 +131,62 @@ impl Course {
         Ok(())
     }
 
+    /// Trains the judge's network instead, which sits no exam.
+    pub(crate) fn train_judge(&self, progress: impl Fn(u64), cancel: &Cancel) -> Result<Weights> {
+        let mut learner = Learner::new(self.first_network(JUDGE_ROWS));
+        let tables = self.games.iter().map(Watching::new).collect::<Result<Vec<_>>>()?;
+        let play = |rules: usize, network: &Network, dice, rounds| {
+            tables[rules].clone().play(network, dice, rounds)
+        };
+        self.learn(&mut learner, 0..self.rounds, &play, progress, cancel);
+        cancel.check().map(|()| Weights::new(&learner.network, &self.games))
+    }
+
     fn dice(&self, stream: Stream, index: u64) -> Dice {
         Dealer::new(self.seed, index).dice(u32::MAX, stream as u32)
     }
 
-    fn first_network(&self) -> Network {
+    fn first_network(&self, rows: usize) -> Network {
         if let Some(start) = &self.start {
             return start.network.clone();
         }
         let mut dice = self.dice(Stream::Weights, 0);
-        let mut network = Network::from_weights(|| (dice.fraction() as f32 - 0.5) * SPREAD);
+        let mut network = Network::from_weights(rows, || (dice.fraction() as f32 - 0.5) * SPREAD);
         network.rows.as_flattened_mut().iter_mut().for_each(|weight| *weight *= ROW_SHARE);
         network
     }
 
-    fn practise(
+    /// Learns from a range of the course's rounds, and gives the root mean square error.
+    fn learn(
         &self,
-        rule_sets: &[RuleSet<'_>],
-        network: &Network,
+        learner: &mut Learner,
         rounds: Range<u64>,
-    ) -> Vec<Lesson> {
+        play: &impl Play,
+        mut progress: impl FnMut(u64),
+        cancel: &Cancel,
+    ) -> Option<f64> {
+        let (mut played, mut lessons, mut squares, mut count) = (rounds.start, Vec::new(), 0.0, 0);
+        while (played < rounds.end || !lessons.is_empty()) && !cancel.is_cancelled() {
+            let (network, next) =
+                (learner.network.clone(), rounds.end.min(played + ROUNDS_PER_BATCH));
+            count += lessons.len();
+            let (fresh, sum) = rayon::join(
+                || self.practise(play, &network, played..next),
+                || self.study(learner, lessons, played),
+            );
+            (lessons, squares, played) = (fresh, squares + sum, next);
+            progress(played);
+        }
+        (count > 0).then(|| (squares / count as f64).sqrt())
+    }
+
+    fn practise(&self, play: &impl Play, network: &Network, rounds: Range<u64>) -> Vec<Lesson> {
         let firsts: Vec<u64> = rounds.clone().step_by(ROUNDS_PER_TASK as usize).collect();
         let task = |&first: &u64| {
             let mut dice = self.dice(Stream::Practice, first);
-            let others = rule_sets.len() - 1;
+            let others = self.games.len() - 1;
             let rules = if others > 0 && dice.below(2) == 0 { 1 + dice.below(others) } else { 0 };
-            let practice = Practice::new(&rule_sets[rules], network, dice);
-            practice.play(ROUNDS_PER_TASK.min(rounds.end - first))
+            play(rules, network, dice, ROUNDS_PER_TASK.min(rounds.end - first))
         };
         firsts.par_iter().flat_map_iter(task).collect()
     }

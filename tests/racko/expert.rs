@@ -1,13 +1,10 @@
 //! The Rack-O expert's strength, and `parlour train`.
 
-#[allow(dead_code, reason = "these tests need only a part of it")]
-#[path = "core/sandbox.rs"]
-mod sandbox;
-
 use std::fs;
 
 use parlour::{Registry, Simulation, Summary};
-use sandbox::{Sandbox, number};
+
+use crate::sandbox::{Ran, Sandbox, number};
 
 fn simulate(game: &str, players: &[&str], games: u64) -> Summary {
     let simulation = Simulation::new(game, players.iter().copied()).games(games).seed(1);
@@ -42,6 +39,25 @@ fn its_games_are_the_same_everywhere() {
     };
     assert_eq!(turns("racko", &["expert"; 4], 40), 1248);
     assert_eq!(turns("racko:rules=official,bonus=true,run=3", &["expert"; 2], 4), 482);
+}
+
+#[test]
+fn with_rollouts_it_plays_every_kind_of_game_alike_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    for game in [
+        "racko:cards=40,recycle=shuffle",
+        "racko:rules=official,bonus=true,partners=true,target=100",
+    ] {
+        let moves = |player: &str, threads| {
+            let flags =
+                format!("--games 2 --seed 1 --record moves --threads {threads} --out run --force");
+            sandbox.ok(&format!("simulate {game} a={player} heuristic {flags}"));
+            sandbox.read("run/games.csv")
+        };
+        let rolled_out = moves("expert:worlds=8", 1);
+        assert!(rolled_out == moves("expert:worlds=8", 2) && !rolled_out.contains("forfeit,"));
+        assert_ne!(rolled_out, moves("expert", 1));
+    }
 }
 
 #[test]
@@ -82,7 +98,7 @@ fn bad_requests_and_bad_weights_are_refused_and_nothing_is_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.write("taken.weights", "precious");
     let mut weights =
-        include_bytes!("../src/games/racko/players/expert/trained/simple.weights").to_vec();
+        include_bytes!("../../src/games/racko/players/expert/trained/simple.weights").to_vec();
     weights[5000] ^= 1;
     sandbox.write("damaged.weights", weights);
     for (words, status, message) in [
@@ -114,7 +130,7 @@ fn ctrl_c_keeps_the_best_weights_so_far() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
-    let ran = sandbox::Ran::from(child.wait_with_output().unwrap());
+    let ran = Ran::from(child.wait_with_output().unwrap());
     assert_eq!(ran.status, Some(130));
     assert!(ran.err.contains("cut.toml has the weights: after "), "{}", ran.err);
     sandbox.ok("simulate racko expert:weights=cut.weights slots --games 2");

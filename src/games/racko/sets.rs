@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 
-use crate::games::racko::{Card, Slot};
+use super::card::{Card, Slot};
 
 /// A set of cards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,10 @@ impl Cards {
 
     pub(super) fn from_bits(bits: u64) -> Cards {
         Cards(bits)
+    }
+
+    pub(super) fn bits(self) -> u64 {
+        self.0
     }
 
     /// The cards above `low` and below `high`.
