@@ -262,8 +262,8 @@ impl fmt::Display for Advice {
         }?;
         writeln!(
             f,
-            "The chances are against good players, from {}. The judge is not perfect,\n\
-             and the intervals do not allow for its errors.",
+            "The chances are against good players, from {}. The judge is not perfect, and\n\
+             is too hopeful late in a round. The intervals do not allow for its errors.",
             counted(self.request.worlds, "world")
         )?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))
