@@ -9,7 +9,8 @@ _SWITCHES = {"adjust-luck", "force", "from-zero", "rounds"}
 _FLAG = re.compile(
     r"(?P<lead>\b(?:add|after|and|give|given;|limit:|lower|or|out|[Rr]aise|set|that|use|with)\s)"
     r"--(?P<flag>adjust-luck|against|alpha|beta|column|discards|drawn|elo[01]|force|from-zero|games"
-    r"|max-games|move-time|opponent|out|rounds|seed|stock|table|top|totals)\b(?: (?P<value>\d+|DIR))?"
+    r"|max-games|move-time|opponent|out|rounds|seed|stock|table|top|totals)"
+    r"\b(?: (?P<value>\d+|DIR))?"
 )
 
 
