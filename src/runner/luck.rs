@@ -20,7 +20,7 @@ impl<'a> Workload<'a> {
         let Some(measure) = self.luck_by.and_then(|rules| rules.luck_meter()) else {
             return self.arena.worker(self, cancel);
         };
-        let worker = self.arena.worker(Workload { records_moves: true, ..self }, cancel);
+        let worker = self.arena.worker(self.recording_moves(), cancel);
         Box::new(MeasuringWorker { worker, measure, workload: self, cancel })
     }
 }

@@ -177,7 +177,7 @@ mod tests {
     ];
 
     fn players(game: &Racko) -> (Heuristic, Expert) {
-        let expert = Expert::new(game, &settings(&Expert::params(), "")).unwrap();
+        let expert = Expert::built_in(game).unwrap();
         (Heuristic::new(game, &settings(&Heuristic::params(), "")), expert)
     }
 

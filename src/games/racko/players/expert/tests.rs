@@ -4,7 +4,7 @@ use super::stakes::{Stakes, going_out};
 use super::*;
 use crate::dice::Dealer;
 use crate::game::{Seat, Status};
-use crate::games::racko::players::testing::{game, self_play, settings};
+use crate::games::racko::players::testing::{game, self_play};
 use crate::games::racko::{Card, Rack, State};
 
 const TABLES: [(&str, usize); 9] = [
@@ -20,7 +20,7 @@ const TABLES: [(&str, usize); 9] = [
 ];
 
 fn expert(game: &Racko) -> Expert {
-    Expert::new(game, &settings(&Expert::params(), "")).unwrap()
+    Expert::built_in(game).unwrap()
 }
 
 fn rack(numbers: [usize; 10]) -> Rack {
