@@ -1,4 +1,4 @@
-"""Measure the figures of docs/performance.md, and print them as its table.
+"""Measure the figures of docs/methods/performance.md, and print them as its table.
 
 Run it from the project's root, after `cargo build --release`, with nothing else running. A command
 and its baseline take turns, and a row gives the medians of the speeds and of their ratios.

@@ -1,4 +1,4 @@
-"""Measure the Python figures of docs/performance.md, and print them as its table.
+"""Measure the Python figures of docs/methods/performance.md, and print them as its table.
 
 Run it from the project's root, with nothing else running, after
 `pip install . pgx mctx open_spiel pettingzoo pygame`. Each environment replays random legal

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 
-/// A file of positions, in any of the layouts that `docs/positions.md` describes.
+/// A file of positions, in any of the layouts that `docs/reference/positions.md` describes.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PositionsFile {

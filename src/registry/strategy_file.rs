@@ -1,4 +1,4 @@
-//! Strategy files, as `docs/strategy-files.md` describes them.
+//! Strategy files, as `docs/reference/strategy-files.md` describes them.
 
 use std::path::Path;
 use std::time::Duration;

@@ -190,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "takes a minute or two, and gives the figures in docs/statistics.md"]
+    #[ignore = "takes a minute or two, and gives the figures in docs/methods/statistics.md"]
     fn closing_intervals_of_long_tests() {
         let (test, tests) = (between(0.0, 30.0), 6000);
         for elo in [-3.0, 0.0, 3.0, 8.0, 15.0] {
@@ -296,7 +296,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "takes a minute or two, and gives the figures in docs/statistics.md"]
+    #[ignore = "takes a minute or two, and gives the figures in docs/methods/statistics.md"]
     fn error_rates_at_the_defaults() {
         let test = between(0.0, 10.0);
         let alpha = share_ending_in(Decision::Stronger, test, test.elo0, 4000);

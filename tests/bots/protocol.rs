@@ -33,7 +33,7 @@ fn extends(sent: &Value, shown: &Value) -> bool {
 
 #[test]
 fn the_messages_are_those_that_the_protocol_page_shows() {
-    let page = include_str!("../../docs/protocol.md");
+    let page = include_str!("../../docs/reference/protocol.md");
     let (_, connect4) = heard("connect4 --games 2", &["random"]);
     let (_, racko) = heard("racko --games 2", &["slots"]);
     let shown = page.lines().filter_map(|line| line.strip_prefix("> ")).collect_vec();

@@ -14,7 +14,7 @@ const TOO_HEAVY: [&str; 6] =
     ["book build", "book verify", "--also", "openspiel", "--wait", "millis="];
 
 /// Its commands need bubblewrap and the tools of four languages.
-const CLASS_GUIDE: &str = "docs/class.md";
+const CLASS_GUIDE: &str = "docs/guides/run-a-class.md";
 
 /// A hundredth of any large `--games` or `--positions`, so that the same command runs quickly.
 fn scaled_down(line: &str) -> String {
@@ -68,8 +68,10 @@ fn follow(page: &Path, sandbox: &Sandbox) -> usize {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain(["README.md", "results/reference/README.md"].map(|name| Path::new(ROOT).join(name)))
+    let docs = walkdir::WalkDir::new(format!("{ROOT}/docs")).into_iter();
+    let docs = docs.map(|entry| entry.unwrap().into_path());
+    docs.filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain(["README.md", "results/reference/README.md"].map(|name| Path::new(ROOT).join(name)))
         .collect()
 }
 

@@ -1,4 +1,4 @@
-//! All that a seat may know, as one flat vector. `docs/environments.md` has the layout.
+//! All that a seat may know, as one flat vector. `docs/reference/environments.md` has the layout.
 
 use super::action::Action;
 use super::card::{Card, MAX_CARDS, SLOTS, Slot};

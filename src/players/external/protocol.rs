@@ -1,4 +1,4 @@
-//! The messages and answers that `docs/protocol.md` describes.
+//! The messages and answers that `docs/reference/protocol.md` describes.
 
 use std::time::Duration;
 

@@ -71,7 +71,7 @@ fn short_tournaments_cover_and_seldom_claim_a_false_lead() {
 }
 
 #[test]
-#[ignore = "takes minutes, and gives the figures in docs/statistics.md"]
+#[ignore = "takes minutes, and gives the figures in docs/methods/statistics.md"]
 fn coverage_over_many_fields() {
     let even = (-4..=4).map(|rank| 40.0 * f64::from(rank)).collect_vec();
     let fields = [&[0.0; 4][..], &[-800.0, 400.0, 400.0], &[-450.0, 0.0, 450.0], &even];

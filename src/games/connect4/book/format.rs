@@ -1,4 +1,4 @@
-//! A book as bytes, which are searched where they lie. `docs/solver.md` gives the layouts.
+//! A book as bytes, which are searched where they lie. `docs/methods/solver.md` gives the layouts.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

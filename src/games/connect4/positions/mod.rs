@@ -1,4 +1,4 @@
-//! Lists of positions as people keep them. `docs/positions.md` describes every layout.
+//! Lists of positions as people keep them. `docs/reference/positions.md` describes every layout.
 //!
 //! A [`Source`] gives lines to the reader, which cuts them into cells, recognises their layout once,
 //! and makes an [`Entry`] of each row. [`Problems`] gathers the rows that are refused, and those

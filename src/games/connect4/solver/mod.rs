@@ -1,4 +1,4 @@
-//! Perfect play. `docs/solver.md` describes the method.
+//! Perfect play. `docs/methods/solver.md` describes the method.
 
 mod bounds;
 mod children;

@@ -211,7 +211,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "takes minutes, and gives the figures in docs/expert.md"]
+    #[ignore = "takes minutes, and gives the figures in docs/methods/expert.md"]
     fn revision_2_against_revision_1() {
         let hard = [("cards=30,run=5", 2), ("cards=30,run=8", 2), ("run=10,max_turns=400", 2)];
         for (options, seats) in TABLES.into_iter().chain(hard) {

@@ -1,5 +1,5 @@
 //! The strongest player: a network forecasts how the round will end after each move, and the
-//! scores say what that is worth. `docs/expert.md` describes it.
+//! scores say what that is worth. `docs/methods/expert.md` describes it.
 
 mod features;
 mod judge;

@@ -1,5 +1,5 @@
 //! Each side's chance of winning with every card face up, and what is built on it: rollouts for a
-//! seat that sees only its own cards, and the measure of luck. `docs/judge.md` describes them.
+//! seat that sees only its own cards, and the measure of luck. `docs/methods/judge.md` describes them.
 
 mod analyst;
 mod luck;
