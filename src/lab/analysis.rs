@@ -68,7 +68,7 @@ impl Analysis {
         Analysis::of(*Entry::from_game(moves, spelling).map_err(Error::usage)?.state, context)
     }
 
-    fn of(game: State, context: &Context<'_>) -> Result<Analysis> {
+    pub(super) fn of(game: State, context: &Context<'_>) -> Result<Analysis> {
         let solvers = SolverPool::shared(game.geometry(), context)?;
         let (mut steps, mut best_line) = (Vec::new(), Vec::new());
         // The later positions go first, since the earlier ones' searches pass through them.

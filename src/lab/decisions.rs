@@ -49,42 +49,51 @@ pub(super) struct Decision {
     pub(super) words: Option<Box<[String; 2]>>,
 }
 
-/// Judges the games of one run.
+/// A game of Rack-O, as it was played.
+pub(crate) struct PlayedGame {
+    /// Its number in a run, which also seeds the rollouts.
+    pub(crate) number: u64,
+    pub(crate) dealt: State,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) forfeited_by: Option<Seat>,
+}
+
+impl PlayedGame {
+    pub(super) fn read(game: &Racko, archive: &Archive<'_>, played: &Replayed<'_>) -> Result<Self> {
+        let transcript = archive.transcript(played.fixture.deal, played.record.moves());
+        let takeover = transcript.read(game).map_err(Error::failed)?;
+        Ok(PlayedGame {
+            number: played.fixture.game,
+            dealt: takeover.state,
+            actions: takeover.chosen,
+            forfeited_by: played.record.outcome.forfeit().map(|(seat, _)| seat),
+        })
+    }
+}
+
+/// Judges the decisions of games under one set of rules.
 #[derive(Clone)]
-pub(super) struct Critic<'a> {
-    archive: &'a Archive<'a>,
+pub(super) struct Critic {
     game: Racko,
     analyst: Analyst,
 }
 
-impl<'a> Critic<'a> {
-    pub(super) fn new(
-        archive: &'a Archive<'a>,
-        game: Racko,
-        worlds: u64,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        let analyst =
-            Analyst::new(&game, Expert::built_in(&game)?, worlds as usize, cancel.clone());
-        Ok(Critic { archive, game, analyst })
-    }
-
-    /// The deal of a game, and its actions.
-    pub(super) fn read(&self, played: &Replayed<'_>) -> Result<(State, Vec<Action>)> {
-        let transcript = self.archive.transcript(played.fixture.deal, played.record.moves());
-        transcript.read(&self.game).map(|it| (it.state, it.chosen)).map_err(Error::failed)
+impl Critic {
+    pub(super) fn new(game: &Racko, worlds: u64, cancel: &Cancel) -> Result<Critic> {
+        let analyst = Analyst::new(game, Expert::built_in(game)?, worlds as usize, cancel.clone());
+        Ok(Critic { game: game.clone(), analyst })
     }
 
     /// The decisions of the seats that are `wanted`. `progress` hears how many actions have gone by.
     pub(super) fn judge(
         &mut self,
-        played: &Replayed<'_>,
+        played: &PlayedGame,
         wanted: impl Fn(Seat) -> bool,
         progress: impl Fn(u64),
     ) -> Result<Vec<Decision>> {
-        let ((mut state, actions), mut decisions) = (self.read(played)?, Vec::new());
-        let (game, number) = (self.game.clone(), played.fixture.game);
-        for (action, index) in actions.into_iter().zip(0..) {
+        let (mut state, mut decisions) = (played.dealt.clone(), Vec::new());
+        let (game, number) = (&self.game, played.number);
+        for (&action, index) in played.actions.iter().zip(0..) {
             let Status::ToMove(seat) = game.status(&state) else { break };
             if wanted(seat) {
                 let (view, mut dice) =
@@ -103,7 +112,7 @@ impl<'a> Critic<'a> {
             game.apply(&mut state, action).map_err(Error::failed)?;
             progress(index + 1);
         }
-        if let Some((seat, _)) = played.record.outcome.forfeit().filter(|it| wanted(it.0)) {
+        if let Some(seat) = played.forfeited_by.filter(|&seat| wanted(seat)) {
             decisions.push(Decision {
                 loss: self.analyst.chance(&state, seat).into(),
                 words: Some(["forfeit", "play on"].map(str::to_owned).into()),

@@ -1,14 +1,16 @@
-//! What `replay --analyse` says of one game.
+//! The review of one game, for `replay --analyse` and for `play`.
 
 use itertools::Itertools;
 
 use super::analysis::Analysis;
 use super::context::Context;
-use super::decisions::{Critic, DEFAULT_WORLDS, Decision};
+use super::decisions::{Critic, DEFAULT_WORLDS, Decision, PlayedGame};
 use super::replay::{Archive, Replayed};
 use super::solvable::Solvable;
 use crate::error::{Error, Result};
 use crate::game::{Game, LuckMeter, Seat};
+use crate::games::connect4::notation;
+use crate::games::connectx;
 use crate::games::racko::Racko;
 use crate::games::racko::players::Luck;
 
@@ -31,16 +33,30 @@ impl Review {
     ) -> Result<Review> {
         let game = &archive.manifest.plan.game;
         match context.registry.game(&game.spec, game.sides) {
-            Ok(racko) => Review::of_racko(racko, archive, played, context),
+            Ok(racko) => {
+                let label = |seat| Some(archive.label(played.fixture, seat).to_owned());
+                let played = PlayedGame::read(&racko, archive, played)?;
+                Review::of_racko(&racko, &played, label, context)
+            }
             Err(_) => Review::of_solvable(&game.spec, played, context),
         }
     }
 
     fn of_solvable(spec: &str, played: &Replayed<'_>, context: &Context<'_>) -> Result<Review> {
         let shape = Solvable::find("--analyse", spec, context.registry)?.shape(spec)?;
-        let analysis = Analysis::new(&shape.spec(), played.record.moves(), context)?;
-        let remarks = analysis.remarks().tail(played.decisions).collect();
-        let opening = played.record.turns as usize - played.decisions;
+        let game = notation::parse(shape, played.record.moves()).map_err(Error::failed)?;
+        Review::of_board(game, played.decisions, context)
+    }
+
+    /// Reviews the last moves of a Connect 4 `game`, as many as the players' `decisions`.
+    pub(crate) fn of_board(
+        game: connectx::State,
+        decisions: usize,
+        context: &Context<'_>,
+    ) -> Result<Review> {
+        let analysis = Analysis::of(game, context)?;
+        let remarks = analysis.remarks().tail(decisions).collect();
+        let opening = game.moves().len() - decisions;
         let conclusion = match analysis.blunders().iter().filter(|&&it| it > opening).join(", ") {
             turns if turns.is_empty() => "No move changed the outcome.".to_owned(),
             turns => format!("Turns that changed the outcome: {turns}."),
@@ -48,39 +64,42 @@ impl Review {
         Ok(Review { remarks, conclusion: vec![conclusion] })
     }
 
-    fn of_racko(
-        game: Racko,
-        archive: &Archive<'_>,
-        played: &Replayed<'_>,
+    /// Reviews the decisions of each seat for which `name` gives a name.
+    pub(crate) fn of_racko(
+        game: &Racko,
+        played: &PlayedGame,
+        name: impl Fn(Seat) -> Option<String>,
         context: &Context<'_>,
     ) -> Result<Review> {
-        let mut critic = Critic::new(archive, game.clone(), DEFAULT_WORLDS, &context.cancel)?;
-        let progress = |done| context.observer.progress(done, played.decisions as u64, "");
-        let decisions = critic.judge(played, |_| true, progress)?;
-        let (state, actions) = critic.read(played)?;
-        let luck = Luck::new(&game).luck(state, &actions, &context.cancel);
+        let PlayedGame { dealt, actions, .. } = played;
+        let progress = |done| context.observer.progress(done, actions.len() as u64, "");
+        let mut critic = Critic::new(game, DEFAULT_WORLDS, &context.cancel)?;
+        let decisions = critic.judge(played, |seat| name(seat).is_some(), progress)?;
+        let luck = Luck::new(game).luck(dealt.clone(), actions, &context.cancel);
         let luck = luck.ok_or_else(|| Error::interrupted("interrupted"))?;
+        let mut end = dealt.clone();
+        actions.iter().try_for_each(|&it| game.apply(&mut end, it)).map_err(Error::failed)?;
 
         // One round of a long match decides less, by about the square root of their number.
-        let rounds = played.record.scoreboard().map_or(1, |score| score.rounds);
+        let rounds = game.scoreboard(&end).map_or(1, |score| score.rounds);
         let costly = decisions.iter().filter(|it| it.loss >= COSTLY / f64::from(rounds).sqrt());
         let by_turn = costly.into_group_map_by(|decision| decision.turn);
         let remark =
             |turn| by_turn.get(&turn).map(|all| all.iter().filter_map(|it| explain(it)).join(" "));
-        let remarks = (1..=played.record.turns).map(remark).collect();
+        let remarks = (1..=game.turns(&end)).map(remark).collect();
 
         let mut conclusion = vec![match by_turn.keys().sorted().join(", ") {
             turns if turns.is_empty() => "No decision was costly.".to_owned(),
             turns => format!("Turns with costly decisions: {turns}."),
         }];
-        conclusion.extend(Seat::all(game.sides()).map(|side| {
+        conclusion.extend(Seat::all(game.sides()).filter_map(|side| {
+            let name = Seat::all(game.seats()).skip(side.index()).step_by(game.sides()).find_map(&name)?;
             let own = decisions.iter().filter(|it| it.seat.index() % game.sides() == side.index());
-            format!(
-                "For seat {side}, {}, the cards were worth {:+.1}% and its decisions cost {:.1}%.",
-                archive.label(played.fixture, side),
+            Some(format!(
+                "For seat {side}, {name}, the cards were worth {:+.1}% and its decisions cost {:.1}%.",
                 100.0 * luck[side.index()],
                 100.0 * own.fold(0.0, |sum, decision| sum + decision.loss)
-            )
+            ))
         }));
         conclusion.push("These are chances of winning, by a judge that is not perfect.".to_owned());
         conclusion.extend(game.warning_of_limits().map(|warning| format!("Warning: {warning}")));

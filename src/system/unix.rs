@@ -12,6 +12,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource as Limit, Rlimit, Signal};
+use rustix::termios::{self, OptionalActions};
 
 #[cfg(target_os = "linux")]
 use super::linux as kernel;
@@ -23,6 +24,15 @@ pub(crate) use kernel::prefer_huge_pages;
 
 /// What a write past `ulimit -f` raises.
 pub(crate) const FILE_SIZE_SIGNAL: Option<i32> = Some(Signal::XFSZ.as_raw());
+
+/// Notes the terminal's settings, and gives a function that restores them.
+pub(crate) fn save_terminal_mode() -> impl FnOnce() {
+    let saved = termios::tcgetattr(io::stdin());
+    move || {
+        // This fails only where the input is no terminal, and then nothing needs restoring.
+        let _ = saved.and_then(|it| termios::tcsetattr(io::stdin(), OptionalActions::Now, &it));
+    }
+}
 
 /// Suits the whole process to long runs. This is for a program's `main`, and not for a library.
 pub(crate) fn prepare_process() {

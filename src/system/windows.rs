@@ -11,6 +11,11 @@ use super::{Activity, Pipes, Resource};
 
 pub(crate) const FILE_SIZE_SIGNAL: Option<i32> = None;
 
+/// The shells of Windows set the console's mode for themselves.
+pub(crate) fn save_terminal_mode() -> impl FnOnce() {
+    || ()
+}
+
 pub(crate) fn prepare_process() {}
 
 pub(crate) fn prefer_huge_pages(_mapping: &MmapMut) {}

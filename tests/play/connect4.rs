@@ -1,7 +1,9 @@
 use std::collections::HashSet;
 use std::process::Stdio;
 
-use crate::home::{Home, MENU, TWO_PEOPLE, assert_has, assert_refused, game, nonsense, quick_win};
+use crate::home::{
+    Home, MENU, TWO_PEOPLE, assert_has, assert_refused, game, nonsense, quick_win, resumption,
+};
 
 const DRAWN: &str = "547125662261271266215743771576315353334444";
 
@@ -33,7 +35,7 @@ fn it_opens_on_exactly_the_menu_and_quits_on_3_or_at_the_end_of_input() {
 fn an_empty_line_at_any_prompt_leads_to_the_menu() {
     for typed in ["\n", "1\n\n", "1\nAnn\n\n", "1\nAnn\nBob\n4\n \r\n", "1\nAnn\nBob\nQuit\n"] {
         let out = Home::new().sit(TWO_PEOPLE, format!("{typed}2\n3\n")).out;
-        assert_has(&out, &format!("\n{MENU}\n\nPlayer |Score\n"));
+        assert_has(&out, &format!("\n{MENU}\n\nPlayer               |Score\n"));
         assert_eq!(out.matches(MENU).count(), 3, "{out}");
     }
 }
@@ -51,7 +53,9 @@ fn a_win_shows_the_four_the_winner_and_the_moves_and_then_the_menu() {
     assert_has(&out, "| W  .  . (R) .  .  . |");
     assert_eq!(out.matches("  1  2  3  4  5  6  7\n").count(), 9);
     let ending = "| W  W  . [R][R][R][R]|\n+---------------------+\nBob wins!\nMoves: 14152627\n";
-    assert_has(&out, &format!("{ending}Bob scores 4: number 1 in the high scores.\n\n{MENU}"));
+    let offer = "Type review to see the mistakes, or rematch to play again.";
+    let scored = "Bob scores 4: number 1 in the high scores.";
+    assert_has(&out, &format!("{ending}{scored}\n{offer}\n\n{MENU}"));
     assert!(!out.contains('\x1b'));
 }
 
@@ -87,7 +91,7 @@ fn colours_are_drawn_for_each_game_unless_first_takes_white() {
     let whites = |flag| {
         let out =
             Home::new().sit(&format!("connect4 --seed 1 {flag}"), "1\nAnn\n\n".repeat(40)).out;
-        assert_has(&out, "For a stronger opponent, start with --vs");
+        assert_has(&out, "The computer is at level 1 of 7, beginner.");
         ["Ann", "Computer"].map(|name| out.matches(&format!("{name} is white")).count())
     };
     assert!(whites("").iter().all(|games| (10..=30).contains(games)));
@@ -155,9 +159,91 @@ fn a_hint_finds_the_only_move_and_only_that_game_does_not_score() {
     let home = Home::new();
     let hinted = game("Ann", "Bob", "121212") + "Hint\n1\n";
     let out = home.sit(TWO_PEOPLE, hinted + &quick_win("Cy")).out;
-    assert_has(&out, "Hint: column 1.\nAnn (white), choose a column:");
+    assert_has(&out, "Hint: column 1.\nIt wins at once.\nAnn (white), choose a column:");
     assert_has(&out, "Ann wins!\nMoves: 1212121\nA game with a hint does not enter");
-    assert_eq!(home.table(), ["Cy     |4"]);
+    assert_eq!(home.table(), ["Cy |4"]);
+}
+
+#[test]
+fn a_hint_gives_its_reason() {
+    for (moves, hint) in [
+        ("4", "With best play you lose in 20 moves, and no move lasts longer."),
+        ("3", "With best play the game is a draw."),
+        ("4455", "column 3.\nWith best play you win in 2 moves, counting this one."),
+        ("17273", "column 4.\nIt blocks a winning move. With best play"),
+        ("44556", "column 3.\nIt blocks a winning move. With best play you lose in 1 move,"),
+    ] {
+        assert_has(&Home::new().sit(TWO_PEOPLE, game("Ann", "Bob", moves) + "hint\n").out, hint);
+    }
+}
+
+#[test]
+fn the_review_names_the_moves_that_changed_the_outcome() {
+    let out = Home::new()
+        .sit(TWO_PEOPLE, "review\n".to_owned() + &game("Ann", "Bob", "4453") + "\nreview\n")
+        .out;
+    assert_has(&out, "Play a game first;");
+    let blunder = "Turn 3, Ann: Column 5 turned a win into a loss; column 4 kept it.";
+    assert_has(&out, &format!(":\n{blunder}\nTurns that changed the outcome: 3.\n"));
+    assert_has(&out, "\n  parlour analyse connect4 4453\n");
+}
+
+#[test]
+fn a_rematch_swaps_the_colours_and_asks_for_no_name() {
+    let home = Home::new();
+    let out =
+        home.sit(TWO_PEOPLE, game("Ann", "Bob", "1212121") + "rematch\n1\n2\n1\n2\n1\n2\n1\n").out;
+    assert_has(&out, "Bob is white (W) and Ann is red (R).");
+    assert_eq!(home.table(), ["Ann |4", "Bob |4"]);
+}
+
+#[test]
+fn the_last_names_are_offered_again() {
+    let home = Home::new();
+    let out = home.sit(TWO_PEOPLE, quick_win("Ann") + &game("=", "=", "31212121")).out;
+    assert_has(&out, "Type = to play as Ann again.\nPlease enter your name:");
+    assert_eq!(home.table(), ["Ann |4", "Loser |4"]);
+}
+
+#[test]
+fn a_level_is_chosen_by_flag_at_the_menu_or_in_a_game() {
+    let leftmost = "1\n1\n1\n1\n";
+    let beginner = Home::new().sit("connect4 --first --seed 1", format!("1\nAnn\n{leftmost}")).out;
+    assert_has(&beginner, "Ann wins!");
+    assert_has(&beginner, "For a stronger opponent, type level 2.");
+    for (flag, typed) in
+        [("--level easy", "1\nAnn\n"), ("", "Level 2\n1\nAnn\n"), ("", "1\nAnn\nlevel easy\n")]
+    {
+        let words = format!("connect4 --first --seed 1 {flag}");
+        let out = Home::new().sit(&words, format!("{typed}{leftmost}level\n")).out;
+        assert_has(&out, "Computer plays column 1.");
+        assert_has(&out, "  2 easy      wins or blocks when it can (now)\n");
+    }
+    assert_has(&Home::new().sit(TWO_PEOPLE, "level\n").out, "Only the computer has levels");
+}
+
+#[test]
+fn a_game_that_is_left_is_taken_up_by_the_command_that_it_prints() {
+    let last_board = |out: &str| {
+        out.rsplit("  1  2  3  4").next().unwrap().split("To take").next().unwrap().to_owned()
+    };
+    for (words, typed) in [
+        ("connect4 --level 4 --seat 2", "1\n-Zoë O'Hara $x\n4\n4\n"),
+        ("connect4:opening=3 --vs human", "1\nAl\nBo\n\n1\nAnn\na=b c\n4\n"),
+        ("connectx:columns=12 --vs Rex=tactical --first", "1\nAnn\n11\n10\n"),
+    ] {
+        let left = Home::new().sit(words, typed).out;
+        let names = if resumption(&left).contains("--vs human") { "a=b c\n" } else { "" };
+        let resumed = Home::new().sit(resumption(&left), names).out;
+        assert_eq!(last_board(&resumed), last_board(&left), "{words}");
+        assert_eq!(resumption(&resumed), resumption(&left));
+    }
+}
+
+#[test]
+fn a_game_that_was_taken_up_does_not_score() {
+    let out = Home::new().sit(&format!("{TWO_PEOPLE} --moves 121212"), "Ann\nBob\n1\n").out;
+    assert_has(&out, "Ann wins!\nMoves: 1212121\nA game with a set opening does not enter");
 }
 
 #[test]
@@ -172,8 +258,8 @@ fn a_set_opening_does_not_score() {
 fn help_is_given_at_every_prompt_and_costs_nothing() {
     let home = Home::new();
     let out = home.sit(TWO_PEOPLE, "help\n1\nHELP\nAnn\nBob\nhelp\n1\n2\n1\n2\n1\n2\n1\n").out;
-    assert_eq!(out.matches("undo     take back your last move").count(), 3);
-    assert_eq!(home.table(), ["Ann    |4"]);
+    assert_eq!(out.matches("undo    take back your last move").count(), 3);
+    assert_eq!(home.table(), ["Ann |4"]);
 }
 
 #[test]
@@ -211,6 +297,13 @@ fn a_wrong_request_is_refused_before_anything_is_shown() {
         ("connect4 --vs random --vs random", "seats one opponent, not 2"),
         ("connect4 --vs human:name=Bob", "NAME=human"),
         ("connect4 --vs a_very_long_name_for_a_bot=random", "longer than 20"),
+        ("connect4 --level 8", "they are 1 to 7, or beginner, easy,"),
+        ("connectx:columns=9 --level perfect", "they are 1 to 6"),
+        ("connect4 --seat 3", "--seat must be 1 to 2"),
+        ("connect4 --moves 4444444", "move 7, '4', cannot be played"),
+        ("connect4 --moves 1212121", "already over"),
+        ("racko --moves s,t", "move 2, 't', cannot be played"),
+        ("racko --seat 0", "--seat must be 1 to 2"),
         ("racko --vs slots --vs slots --vs slots --vs slots", "1 to 3 others, not 4"),
         ("racko:rules=official,partners=true --vs slots", "your partner second"),
     ] {

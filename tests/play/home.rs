@@ -29,6 +29,12 @@ pub fn quick_win(white: &str) -> String {
     game(white, "Loser", "1212121")
 }
 
+/// The words after `parlour play` of the command that `out` gives for taking a game up again.
+#[track_caller]
+pub fn resumption(out: &str) -> &str {
+    out.lines().find_map(|line| line.strip_prefix("  parlour play ")).expect(out)
+}
+
 pub struct Home(TempDir);
 
 pub struct Transcript {
@@ -104,10 +110,11 @@ impl Home {
         seen
     }
 
-    /// The rows of the table that `scores.json` gives, as they are shown.
+    /// The rows of the table that `scores.json` gives, without their padding.
     pub fn table(&self) -> Vec<String> {
         let out = self.sit(TWO_PEOPLE, "2\n").out;
-        out.lines().filter(|line| line.contains('|')).skip(1).map(str::to_owned).collect()
+        let rows = out.lines().filter_map(|line| line.rsplit_once('|')).skip(1);
+        rows.map(|(name, score)| format!("{} |{score}", name.trim_end())).collect()
     }
 }
 

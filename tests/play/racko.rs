@@ -1,7 +1,7 @@
 use parlour::racko::{Action, Racko};
 use parlour::{Dealer, Game, Registry, Seat};
 
-use crate::home::{Home, assert_has, assert_refused, nonsense};
+use crate::home::{Home, assert_has, assert_refused, nonsense, resumption};
 
 const AGAINST_SLOTS: &str = "racko --vs slots --seed 1";
 
@@ -11,6 +11,12 @@ fn is_question(line: &str) -> bool {
 
 /// Plays a whole game in which every person asks for a hint, and follows it.
 fn follow_hints(words: &str) -> String {
+    follow_hints_and_then(words, &[])
+}
+
+/// The same, with the answers to type each time that the question after a game is asked.
+fn follow_hints_and_then(words: &str, afterwards: &[&str]) -> String {
+    let mut afterwards = afterwards.iter().map(|&answer| answer.to_owned());
     let mut hinted: Option<String> = None;
     Home::new().converse(words, |line| {
         if let Some(hint) = line.strip_prefix("Hint: ") {
@@ -20,6 +26,9 @@ fn follow_hints(words: &str) -> String {
         }
         if line.contains("press Enter") {
             return Some(String::new());
+        }
+        if line == "Review, rematch or quit:" {
+            return afterwards.next();
         }
         is_question(line).then(|| hinted.take().unwrap_or_else(|| "hint".to_owned()))
     })
@@ -58,8 +67,9 @@ fn an_opponents_turn_is_told_without_its_rack_or_the_card_that_it_kept() {
     let out = Home::new().sit("racko --vs random --seed 1", "s\nd\n".repeat(12)).out;
     let kept = lines_from(&out, "random drew a card for slot")[0];
     assert_eq!(numbers(&kept.replace('.', "")).len(), 2, "a slot and a discard: {kept}");
+    let told = out.split("You left the game").next().unwrap();
     let mut racks =
-        out.lines().filter(|line| numbers(line).len() >= 10 && !line.starts_with("Slot"));
+        told.lines().filter(|line| numbers(line).len() >= 10 && !line.starts_with("Slot"));
     let own = racks.next().unwrap();
     assert!(own.starts_with("Card") && racks.all(|rack| rack == own), "{out}");
 }
@@ -169,7 +179,7 @@ fn an_empty_line_asks_again_and_quit_or_the_end_of_input_leaves() {
     let question = "Draw from the stock (s), or take the discard (t):\n";
     for typed in ["\n", "\nQUIT\ns\n"] {
         let out = Home::new().sit(AGAINST_SLOTS, typed).out;
-        assert!(out.ends_with(&format!("{question}{question}You left the game unfinished.\n")));
+        assert_has(&out, &format!("{question}{question}You left the game unfinished.\nTo take"));
     }
 }
 
@@ -177,10 +187,91 @@ fn an_empty_line_asks_again_and_quit_or_the_end_of_input_leaves() {
 fn hints_do_not_change_the_game() {
     let told = |turn: &str| {
         let out = Home::new().sit("racko --vs random --seed 1", turn.repeat(8)).out;
-        let is_about_hints = |line: &&str| is_question(line) || line.starts_with("Hint: ");
+        let is_about_hints = |line: &&str| {
+            is_question(line) || line.starts_with("Hint: ") || line.contains("chance")
+        };
         out.lines().filter(|line| !is_about_hints(line)).collect::<Vec<_>>().join("\n")
     };
     assert_eq!(told("hint\ns\nhint\nhint\n3\n"), told("s\n3\n"));
+}
+
+#[test]
+fn a_hint_gives_a_chance_of_winning_that_ends_near_certainty() {
+    let out = follow_hints("racko --level 1 --seed 1");
+    let chances =
+        lines_from(&out, "chance").into_iter().filter_map(|it| it.split_once(" is then "));
+    let chances: Vec<_> = chances.map(|(_, chance)| chance).collect();
+    assert!(out.ends_with("Player 1 wins!\n"));
+    assert!(chances[0].starts_with("about ") && chances.ends_with(&["over 99%."]), "{chances:?}");
+}
+
+#[test]
+fn undo_goes_back_to_before_the_last_draw() {
+    let end = |typed| {
+        let out = Home::new().sit(AGAINST_SLOTS, typed).out;
+        out.rsplit("Player 1 to play").next().unwrap().to_owned()
+    };
+    assert_eq!(end("s\n1\nt\nundo\n"), end("s\n1\n"));
+    assert_eq!(end("s\n1\nt\n2\nundo\n"), end("s\n1\n"));
+    assert_eq!(end("s\n1\ns\nundo\nundo\nt\n5\n"), end("t\n5\n"));
+}
+
+#[test]
+fn seen_shows_the_discards_and_what_the_others_took() {
+    let out = Home::new().sit("racko --seed 1", "s\n3\nseen\n").out;
+    assert_has(&out, "heuristic took the 45 for slot 8 and discarded the 4.");
+    assert_has(&out, "The discards, from the top: 4 40\nThe rack of heuristic:\n");
+    assert_has(&out, "\nCard   .   .   .   .   .   .   .  45   .   .\n");
+    let out = Home::new().sit("racko --vs human --seed 1", "\ns\n3\n\nseen\n").out;
+    assert_has(&out, "\nCard   .   .   x   .   .   .   .   .   .   .\n");
+}
+
+#[test]
+fn a_named_person_may_take_any_seat_and_keeps_their_partner() {
+    let rules = "racko:rules=official,partners=true --name Ann --seat 2";
+    let out = Home::new().sit(&format!("{rules} --vs B=slots --vs C=slots --vs D=slots"), "").out;
+    assert_has(&out, "D and B against Ann and C.");
+    assert_has(&out, "turned up. D starts.\nD ");
+    assert_has(&out, "\nAnn to play");
+}
+
+#[test]
+fn after_a_game_come_its_review_and_a_rematch_that_the_next_player_starts() {
+    let words = "racko --level 1 --name Ann --seed 1 --rematch";
+    let out = follow_hints_and_then(words, &["review", "level 2", "rematch", "quit"]);
+    let (first, second) = out.rsplit_once("Welcome to Rack-O").unwrap();
+    assert_has(first, "Ann wins!\nType review to see the mistakes, or rematch to play again.\n");
+    assert_has(first, "For seat 1, Ann, the cards were worth");
+    assert!(!first.contains("For seat 2"));
+    assert_has(second, "The computer is at level 2 of 5, easy.");
+    assert_has(second, "Computer starts.");
+}
+
+#[test]
+fn the_review_finds_a_card_that_was_thrown_away() {
+    let out = Home::new().converse(&format!("{AGAINST_SLOTS} --rematch"), {
+        let mut afterwards = ["review", "quit"].into_iter();
+        move |line| match line {
+            "Review, rematch or quit:" => afterwards.next().map(str::to_owned),
+            _ => is_question(line).then(|| if line.starts_with("Draw") { "s" } else { "d" }.into()),
+        }
+    });
+    assert_has(&out, "Turn 1, Player 1: ");
+    assert_has(&out, "To discard the 35 cost ");
+}
+
+#[test]
+fn a_game_that_is_left_is_taken_up_by_the_command_that_it_prints() {
+    let last_turn = |out: &str| out.rsplit(" to play").next().unwrap().to_owned();
+    let table = "racko:rules=official --vs random --vs hard --seat 3 --name 'Ann Lee'";
+    for (words, typed) in [("racko", ""), (table, "s\n1\nt\n10\nlevel 2\ns\nd\n")] {
+        let left = Home::new().sit(words, typed).out;
+        assert_eq!(last_turn(&Home::new().sit(resumption(&left), "").out), last_turn(&left));
+    }
+    let in_mid_turn = Home::new().sit(AGAINST_SLOTS, "s\n").out;
+    let resumed = Home::new().sit(resumption(&in_mid_turn), "").out;
+    assert_has(&resumed, "\nCard  20  22  45");
+    assert_has(&resumed, "You drew the 35.");
 }
 
 #[test]

@@ -15,11 +15,11 @@ fn the_table_is_highest_first_with_ties_below_and_rows_aligned() {
     home.sit(TWO_PEOPLE, quick_win("Ann"));
     home.sit(TWO_PEOPLE, game("李小龍さん", "Bob", "771212121") + &quick_win("Zoe\u{308}"));
     let table = "\
-Player     |Score
------------------
-李小龍さん |5
-Ann        |4
-Zoe\u{308}        |4
+Player               |Score
+---------------------------------------------
+李小龍さん           |5
+Ann                  |4
+Zoe\u{308}                  |4
 ";
     assert_has(&home.sit(TWO_PEOPLE, "2\n").out, table);
 }
@@ -29,9 +29,9 @@ fn a_full_table_drops_its_lowest_and_turns_away_a_tie_with_it() {
     let home = Home::new();
     home.write("scores.json", file_of(&[&[("High", 9); 9][..], &[("Low", 4)]].concat()));
     assert_has(&home.sit(TWO_PEOPLE, quick_win("Tie")).out, "too few for the high scores");
-    assert_eq!(home.table()[9..], ["Low    |4"]);
+    assert_eq!(home.table()[9..], ["Low |4"]);
     home.sit(TWO_PEOPLE, game("New", "Bob", "771212121"));
-    assert_eq!(home.table()[8..], ["High   |9", "New    |5"]);
+    assert_eq!(home.table()[8..], ["High |9", "New |5"]);
 }
 
 #[test]
@@ -46,11 +46,11 @@ fn the_file_is_versioned_json_in_which_a_name_stays_text() {
 #[cfg(target_os = "linux")]
 fn without_the_flag_scores_last_in_the_data_directory() {
     let home = Home::new();
-    assert_has(&home.sit("connect4", "2\n").out, "Player |Score\n-------------\nNo scores yet.");
+    assert_has(&home.sit("connect4", "2\n").out, "-\nNo scores yet.");
     assert!(!home.path("data").exists());
     home.sit("connect4 --vs human --first", quick_win("Ann"));
     assert!(home.path("data/parlour/connect4-scores.json").exists());
-    assert_has(&home.sit("connect4", "2\n").out, "Ann    |4");
+    assert_has(&home.sit("connect4", "2\n").out, "\nAnn                  |4");
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_win_waits_for_a_sitting_that_is_writing() {
         }
         typed.take()
     });
-    assert_eq!(home.table(), ["Other  |9", "Ann    |4"]);
+    assert_eq!(home.table(), ["Other |9", "Ann |4"]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_kill_in_mid_write_loses_no_entry() {
     // Had the file been written in place, where a kill could cut it short, this link would change.
     fs::hard_link(home.path("scores.json"), home.path("before")).unwrap();
     home.sit(TWO_PEOPLE, quick_win("New"));
-    assert_eq!(home.table(), ["Old    |9", "New    |4"]);
+    assert_eq!(home.table(), ["Old |9", "New |4"]);
     assert_eq!(home.read("before"), before.as_bytes());
 }
 
@@ -113,7 +113,7 @@ fn each_damaged_file_is_set_aside_with_a_message() {
         let told = home.sit(&format!("{TWO_PEOPLE} --quiet"), quick_win("Bob")).err;
         assert_has(&told, &format!("set aside as {aside},"));
         assert!(!told.contains('\x1b'));
-        assert_eq!(home.table(), ["Bob    |4"]);
+        assert_eq!(home.table(), ["Bob |4"]);
     }
     assert!(aside.map(|name| home.read(&name)) == damaged);
 }
@@ -134,7 +134,7 @@ fn a_file_is_read_as_an_editor_saves_it() {
     for bytes in [text.encode_utf16().flat_map(u16::to_le_bytes).collect(), Vec::from(text)] {
         let home = Home::new();
         home.write("scores.json", bytes);
-        assert_eq!(home.table(), ["Ann    |9", "Zoë    |5"]);
+        assert_eq!(home.table(), ["Ann |9", "Zoë |5"]);
     }
 }
 
@@ -143,7 +143,7 @@ fn an_empty_file_is_an_empty_table() {
     let home = Home::new();
     home.write("scores.json", "");
     assert_eq!(home.sit(TWO_PEOPLE, quick_win("Ann")).err, "");
-    assert_eq!(home.table(), ["Ann    |4"]);
+    assert_eq!(home.table(), ["Ann |4"]);
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn scores_are_written_through_a_link() {
     std::os::unix::fs::symlink("shared.json", home.path("scores.json")).unwrap();
     home.sit(TWO_PEOPLE, quick_win("Ann") + &quick_win("Bob"));
     assert!(home.path("scores.json").is_symlink());
-    assert_eq!(home.table(), ["Ann    |4", "Bob    |4"]);
+    assert_eq!(home.table(), ["Ann |4", "Bob |4"]);
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn a_private_file_stays_private() {
     home.write("scores.json", "");
     fs::set_permissions(home.path("scores.json"), fs::Permissions::from_mode(0o600)).unwrap();
     home.sit(TWO_PEOPLE, quick_win("Ann"));
-    assert_eq!(home.table(), ["Ann    |4"]);
+    assert_eq!(home.table(), ["Ann |4"]);
     assert_eq!(fs::metadata(home.path("scores.json")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
@@ -182,5 +182,5 @@ fn two_people_cannot_share_a_name() {
     let home = Home::new();
     let out = home.sit(TWO_PEOPLE, game("Ann", "Ann\nBob", "31212121")).out;
     assert_has(&out, "Sorry, the first player has that name");
-    assert_eq!(home.table(), ["Bob    |4"]);
+    assert_eq!(home.table(), ["Bob |4"]);
 }

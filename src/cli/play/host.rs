@@ -1,19 +1,19 @@
-//! Seats people and strategies at one table, and steps their game.
+//! Steps a game between people and strategies.
 
-use std::cell::{Cell, RefCell};
-use std::collections::hash_map::{Entry, HashMap};
-use std::fmt::Display;
+use std::cell::Cell;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::history::History;
+use super::lineup::Lineup;
 use super::terminal::{Break, Terminal};
 use crate::cancel::Cancel;
-use crate::dice::{Dice, Seeds};
 use crate::error::{Error, Result};
 use crate::game::{Game, Outcome, Seat, Status};
 use crate::game_match::Match;
-use crate::player::{Player, Start, Stop, StopKind};
-use crate::registry::{AnyGame, GameKind, LoadContext, Named};
+use crate::lab::Context;
+use crate::player::Stop;
+use crate::registry::{AnyGame, GameKind, LoadContext, Named, Registry};
 use crate::runner::{Factory, Guarded};
 use crate::spec::{self, names};
 use crate::text::printable;
@@ -21,9 +21,41 @@ use crate::text::printable;
 /// What one run of the command has, whichever game is played.
 pub(super) struct Sitting<'a> {
     pub(super) terminal: Terminal<'a>,
-    pub(super) context: LoadContext,
+    pub(super) registry: &'a Registry,
+    pub(super) loading: LoadContext,
     pub(super) seed: u64,
     pub(super) cancel: Cancel,
+}
+
+impl Sitting<'_> {
+    /// Does `work` behind a progress bar. There is no result if it passes the time `limit`.
+    pub(super) fn think<T>(
+        &self,
+        limit: Option<Duration>,
+        work: impl FnOnce(&Context<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let cancel = limit.map_or_else(|| self.cancel.clone(), |limit| self.cancel_after(limit));
+        let console = self.terminal.console;
+        let result = work(&Context::new(self.registry).cancel(&cancel).observer(console));
+        console.end_progress();
+        match result {
+            Err(error) if error.is_interrupted() => self.cancel.check().map(|()| None),
+            result => result.map(Some),
+        }
+    }
+
+    /// A flag that is set by Ctrl-C, or else once `limit` has passed.
+    fn cancel_after(&self, limit: Duration) -> Cancel {
+        let (flag, start) = (Cancel::default(), Instant::now());
+        let (timed, interrupt) = (flag.clone(), self.cancel.clone());
+        thread::spawn(move || {
+            while start.elapsed() < limit && !interrupt.is_cancelled() {
+                thread::sleep(Duration::from_millis(50));
+            }
+            timed.cancel();
+        });
+        flag
+    }
 }
 
 /// Who makes a seat's decisions.
@@ -38,16 +70,12 @@ impl<G> Controller<G> {
     }
 }
 
-/// One game as the people at the keyboard meet it.
+/// One game as the people at the keyboard see it.
 pub(super) trait Dialogue<G: Game> {
-    /// Who plays `seat`.
-    fn controller(&self, seat: Seat) -> &Controller<G>;
-
-    /// What `seat` is called.
-    fn name(&self, seat: Seat) -> String;
+    fn lineup(&self) -> &Lineup<G>;
 
     /// Asks the person whose view this is for a legal action.
-    fn decide(&self, view: &G::View<'_>) -> Result<G::Action, Break>;
+    fn decide(&mut self, view: &G::View<'_>) -> Result<G::Action, Break>;
 
     /// The `action` of `seat` has led to `state`.
     fn played(&self, _seat: Seat, _action: G::Action, _state: &G::State) {}
@@ -60,20 +88,23 @@ pub(super) struct Ending {
     pub(super) forfeit: Option<String>,
 }
 
-/// Runs the games of a sitting, and gives hints.
+/// Runs the games of a sitting.
 pub(super) struct Host<'a, G> {
     pub(super) game: G,
     pub(super) sitting: &'a Sitting<'a>,
     kind: &'a GameKind<G>,
-    /// The players that give hints. They may be costly, so each is loaded when first asked.
-    advisers: RefCell<HashMap<&'static str, Factory<G>>>,
-    /// How many times play has started, so that each start has a deal and dice of its own.
+    /// Goes up each time that play starts, so that each start has its own deal and random numbers.
     starts: Cell<u64>,
 }
 
 impl<'a, G: Game> Host<'a, G> {
-    pub(super) fn new(game: G, kind: &'a GameKind<G>, sitting: &'a Sitting<'a>) -> Host<'a, G> {
-        Host { game, sitting, kind, advisers: RefCell::default(), starts: Cell::new(0) }
+    pub(super) fn new(
+        game: G,
+        kind: &'a GameKind<G>,
+        sitting: &'a Sitting<'a>,
+        first_deal: u64,
+    ) -> Host<'a, G> {
+        Host { game, sitting, kind, starts: Cell::new(first_deal) }
     }
 
     /// Resolves an opponent.
@@ -87,51 +118,54 @@ impl<'a, G: Game> Host<'a, G> {
         self.factory(named).map(Controller::Strategy)
     }
 
-    pub(super) fn deal(&self) -> G::State {
-        self.game.deal(Seeds::new(self.sitting.seed).dealer(self.starts.get()))
+    pub(super) fn deal(&self) -> History<G> {
+        History::new(&self.game, self.sitting.seed, self.starts.get())
     }
 
-    /// Plays `state` on, until the game ends or a person breaks off. The strategies are built
+    /// Plays on from `history`, until the game ends or a person breaks off. The strategies are built
     /// anew each time, so that none remembers a game that was left or a move that was undone.
     pub(super) fn play(
         &self,
-        state: &mut G::State,
-        dialogue: &impl Dialogue<G>,
+        history: &mut History<G>,
+        dialogue: &mut impl Dialogue<G>,
     ) -> Result<Ending, Break> {
-        let Sitting { seed, cancel, .. } = self.sitting;
-        let number = self.starts.replace(self.starts.get() + 1);
+        let number = self.starts.replace(self.starts.get().wrapping_add(1));
+        let (Sitting { seed, cancel, .. }, state) = (self.sitting, history.state().clone());
         let mut game =
-            Match::from_state(self.game.clone(), state.clone(), *seed, number).with_cancel(cancel);
-        let strategy = |seat| match dialogue.controller(seat) {
+            Match::from_state(self.game.clone(), state, *seed, number).with_cancel(cancel);
+        let strategy = |seat| match &dialogue.lineup().at(seat).controller {
             Controller::Human => None,
             Controller::Strategy(factory) => Some((seat, Guarded::from(factory))),
         };
         let mut strategies: Vec<_> = Seat::all(self.game.seats()).filter_map(strategy).collect();
-        let stopped = |seat| move |stop: Stop| stop.into_error(dialogue.name(seat));
 
         for (seat, player) in &mut strategies {
-            game.begin(*seat, player).map_err(stopped(*seat))?;
+            game.begin(*seat, player)
+                .map_err(|stop| stop.into_error(dialogue.lineup().name(*seat)))?;
         }
         let outcome = loop {
             let seat = match game.status() {
                 Status::ToMove(seat) => seat,
                 Status::Over(outcome) => break outcome,
             };
+            let stopped = |stop: Stop| stop.into_error(dialogue.lineup().name(seat));
             let action = match strategies.iter_mut().find(|(taken, _)| *taken == seat) {
-                Some((_, player)) => game.ask(player).map_err(stopped(seat))?,
+                Some((_, player)) => game.ask(player).map_err(stopped)?,
                 None => {
                     let action = dialogue.decide(&game.view(seat))?;
                     game.step(action).map_err(Error::failed)?;
                     Some(action)
                 }
             };
-            state.clone_from(game.state());
-            action.inspect(|&action| dialogue.played(seat, action, state));
+            if let Some(action) = action {
+                history.push(action).map_err(Error::failed)?;
+                dialogue.played(seat, action, history.state());
+            }
         };
         strategies.iter_mut().for_each(|(seat, player)| game.end(*seat, player));
 
         let forfeit = outcome.forfeit().zip(game.fault()).map(|((seat, reason), fault)| {
-            let (name, fault) = (dialogue.name(seat), printable(fault.trim_end()));
+            let (name, fault) = (dialogue.lineup().name(seat), printable(fault.trim_end()));
             format!("{name} forfeits the game ({}): {fault}", reason.name())
         });
         Ok(Ending { outcome, forfeit })
@@ -141,86 +175,23 @@ impl<'a, G: Game> Host<'a, G> {
         self.kind.name()
     }
 
-    /// What the player called `adviser` would do in `seat`, put into words by `describe`.
-    pub(super) fn hint<Words: Display>(
-        &self,
-        adviser: &'static str,
-        seat: Seat,
-        view: &G::View<'_>,
-        describe: impl FnOnce(G::Action) -> Words,
-    ) -> String {
-        let hint = self.hint_within(None, adviser, seat, view, describe);
-        hint.unwrap_or_else(|| "There is no hint.".to_owned())
+    pub(super) fn factory(&self, named: &Named) -> Result<Factory<G>> {
+        Ok(self.kind.entrant(&self.game, named, &self.sitting.loading)?.factory)
     }
-
-    /// The same, unless the adviser passes a `limit` on its time, or is interrupted.
-    pub(super) fn hint_within<Words: Display>(
-        &self,
-        limit: Option<Duration>,
-        adviser: &'static str,
-        seat: Seat,
-        view: &G::View<'_>,
-        describe: impl FnOnce(G::Action) -> Words,
-    ) -> Option<String> {
-        let cancel = limit.map_or_else(|| self.sitting.cancel.clone(), set_after);
-        Some(match self.consult(adviser, seat, view, &cancel).map_err(Stop::into_kind) {
-            Ok(action) => format!("Hint: {}.", describe(action)),
-            Err(StopKind::Forfeit(_, cause) | StopKind::Abort(cause)) => {
-                format!("There is no hint: {}", printable(&cause))
-            }
-            Err(StopKind::Failed(error)) => format!("There is no hint: {error}"),
-            Err(StopKind::Cancelled) => return None,
-        })
-    }
-
-    fn consult(
-        &self,
-        adviser: &'static str,
-        seat: Seat,
-        view: &G::View<'_>,
-        cancel: &Cancel,
-    ) -> Result<G::Action, Stop> {
-        let mut player = match self.advisers.borrow_mut().entry(adviser) {
-            Entry::Occupied(loaded) => Guarded::from(loaded.get()),
-            Entry::Vacant(slot) => {
-                let factory = Named::new(adviser).and_then(|named| self.factory(&named));
-                Guarded::from(&*slot.insert(factory.map_err(Stop::abort)?))
-            }
-        };
-        // A new start and new dice: asking twice gives one answer, and disturbs no opponent.
-        let mut dice = Dice::new(self.sitting.seed);
-        player.begin(&Start { game: &self.game, seat, dice: &dice, cancel, id: None })?;
-        player.choose(view, &mut dice)
-    }
-
-    fn factory(&self, named: &Named) -> Result<Factory<G>> {
-        Ok(self.kind.entrant(&self.game, named, &self.sitting.context)?.factory)
-    }
-}
-
-/// A flag that sets itself after a `limit`.
-fn set_after(limit: Duration) -> Cancel {
-    let flag = Cancel::default();
-    let timed = flag.clone();
-    thread::spawn(move || {
-        thread::sleep(limit);
-        timed.cancel();
-    });
-    flag
-}
-
-/// The label in `LABEL=PLAYER`, if the user wrote one.
-pub(super) fn label(player: &str) -> Result<Option<&str>> {
-    Ok(spec::split_label(player)?.0)
 }
 
 #[cfg(test)]
 mod tests {
+    use clap::{Args as _, FromArgMatches};
+
     use super::*;
     use crate::cli::console::Console;
+    use crate::cli::play::Args;
+    use crate::cli::play::levels::Levels;
+    use crate::dice::Dice;
     use crate::game::ForfeitReason;
     use crate::games::connect4::{Column, Connect4, View};
-    use crate::registry::Registry;
+    use crate::player::Player;
 
     #[derive(Clone)]
     struct Faulty(Stop);
@@ -231,31 +202,32 @@ mod tests {
         }
     }
 
-    /// A person in the first seat, who plays the leftmost column, against this controller.
-    struct Against(Controller<Connect4>);
+    /// A person who plays the leftmost column.
+    struct Leftmost(Lineup<Connect4>);
 
-    impl Dialogue<Connect4> for Against {
-        fn controller(&self, seat: Seat) -> &Controller<Connect4> {
-            if seat == Seat::FIRST { &Controller::Human } else { &self.0 }
+    impl Dialogue<Connect4> for Leftmost {
+        fn lineup(&self) -> &Lineup<Connect4> {
+            &self.0
         }
 
-        fn name(&self, seat: Seat) -> String {
-            format!("Seat {seat}")
-        }
-
-        fn decide(&self, view: &View<'_>) -> Result<Column, Break> {
+        fn decide(&mut self, view: &View<'_>) -> Result<Column, Break> {
             Ok(view.board().legal_moves()[0])
         }
     }
 
     fn play_against_one_that_gives(stop: Stop) -> Result<Ending, Break> {
-        let (registry, console) = (Registry::builtin(), Console::new(true));
-        let cancel = Cancel::default();
+        let (registry, console) = (&Registry::builtin(), Console::new(true));
+        let (cancel, loading) = (Cancel::default(), LoadContext::default());
         let terminal = Terminal::new(&console, cancel.clone());
-        let sitting = Sitting { terminal, context: LoadContext::default(), seed: 1, cancel };
-        let host = Host::new(Connect4::default(), registry.kind("connect4")?, &sitting);
-        let opponent = Controller::Strategy(Factory::new(move || Faulty(stop.clone())));
-        host.play(&mut host.deal(), &Against(opponent))
+        let sitting = Sitting { terminal, registry, loading, seed: 1, cancel };
+        let host = Host::new(Connect4::default(), registry.kind("connect4")?, &sitting, 0);
+        let words =
+            Args::augment_args(clap::Command::new("play")).get_matches_from(["", "connect4"]);
+        let args = Args::from_arg_matches(&words).unwrap();
+        let mut lineup = Lineup::new(&args, &host, Levels::CONNECT4, "Seat 2=random")?;
+        lineup.contestants[1].controller =
+            Controller::Strategy(Factory::new(move || Faulty(stop.clone())));
+        host.play(&mut host.deal(), &mut Leftmost(lineup))
     }
 
     #[test]

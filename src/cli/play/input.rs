@@ -1,17 +1,22 @@
-//! Standard input, a line at a time, whatever it holds.
+//! Standard input, a line at a time: through a line editor at a terminal, and otherwise as it comes.
 
-use std::cell::LazyCell;
 use std::io::{self, BufRead, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
+use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
+
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::system;
 
 /// Far more than any answer needs.
 const MAX_LINE_BYTES: usize = 1024;
 const CANCEL_POLL: Duration = Duration::from_millis(50);
+/// How long the editor waits to tell the Escape key from the start of an arrow key.
+const ESCAPE_WAIT_MS: u16 = 100;
 
 pub(super) enum Line {
     /// What was typed, without the spaces at either end.
@@ -22,27 +27,49 @@ pub(super) enum Line {
     End,
 }
 
-/// Reads on a thread of its own, since Ctrl-C does not wake a blocked read.
+/// What the line editor needs for one line. A pipe ignores it.
+pub(super) struct Request {
+    pub(super) prompt: String,
+    /// What the up arrow gives first.
+    pub(super) suggestion: Option<String>,
+}
+
+/// Reads on a thread of its own, since a signal does not wake a blocked read.
 pub(super) struct Input {
-    /// Started by the first question, so that a command that is refused takes no input.
-    lines: LazyCell<Receiver<io::Result<Line>>>,
+    requests: Sender<Request>,
+    lines: Receiver<Result<Line>>,
     cancel: Cancel,
 }
 
 impl Input {
-    pub(super) fn new(cancel: Cancel) -> Input {
-        Input { lines: LazyCell::new(start_reading), cancel }
+    pub(super) fn new(edits_lines: bool, cancel: Cancel) -> Input {
+        let ((requests, inbox), (outbox, lines)) = (mpsc::channel(), mpsc::channel());
+        thread::spawn(move || {
+            let mut editor = edits_lines.then(new_editor).transpose();
+            inbox.iter().try_for_each(|request| {
+                outbox.send(match &mut editor {
+                    Ok(Some(editor)) => edit_line(editor, request),
+                    Ok(None) => read_line(&mut io::stdin().lock()).map_err(unreadable),
+                    Err(cause) => Err(unreadable(cause)),
+                })
+            })
+        });
+        Input { requests, lines, cancel }
     }
 
-    pub(super) fn next_line(&self) -> Result<Line> {
-        let failed = |cause| Error::failed(format!("cannot read the input: {cause}"));
+    pub(super) fn next_line(&self, request: Request) -> Result<Line> {
+        self.cancel.check()?;
+        let restore_terminal = system::save_terminal_mode();
+        self.requests.send(request).map_err(unreadable)?;
         while !self.cancel.is_cancelled() {
             match self.lines.recv_timeout(CANCEL_POLL) {
-                Ok(line) => return line.map_err(failed),
+                Ok(line) => return line,
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(Line::End),
+                Err(cause) => return Err(unreadable(cause)),
             }
         }
+        // The editor is still waiting for a key, with the terminal's echo turned off.
+        restore_terminal();
         Err(interrupted())
     }
 }
@@ -51,10 +78,28 @@ fn interrupted() -> Error {
     Error::interrupted("interrupted")
 }
 
-fn start_reading() -> Receiver<io::Result<Line>> {
-    let (sender, lines) = mpsc::sync_channel(0);
-    thread::spawn(move || while sender.send(read_line(&mut io::stdin().lock())).is_ok() {});
-    lines
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::failed(format!("cannot read the input: {cause}"))
+}
+
+fn new_editor() -> rustyline::Result<DefaultEditor> {
+    // Without bracketed paste, pasted lines answer one question each.
+    let config = Config::builder().auto_add_history(true).bracketed_paste(false);
+    DefaultEditor::with_config(config.keyseq_timeout(Some(ESCAPE_WAIT_MS)).build())
+}
+
+fn edit_line(editor: &mut DefaultEditor, Request { prompt, suggestion }: Request) -> Result<Line> {
+    suggestion.map(|text| editor.add_history_entry(text)).transpose().map_err(unreadable)?;
+    match editor.readline(&prompt) {
+        Ok(text) if text.len() > MAX_LINE_BYTES => Ok(Line::TooLong),
+        Ok(text) => Ok(Line::Text(text.trim().to_owned())),
+        Err(ReadlineError::Eof) => Ok(Line::End),
+        Err(ReadlineError::Interrupted) => Err(interrupted()),
+        Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
+            Ok(Line::NotUtf8)
+        }
+        Err(cause) => Err(unreadable(cause)),
+    }
 }
 
 /// Takes one whole line off `input`, and keeps only the start of a long one in memory.

@@ -1,4 +1,4 @@
-//! What a Connect 4 player is called.
+//! What a person is called.
 
 use std::fmt;
 
@@ -27,10 +27,6 @@ pub(crate) enum BadName {
 impl Name {
     /// Characters as a reader counts them: a letter with its accents is one.
     pub(super) const MAX_CHARACTERS: usize = 20;
-
-    pub(super) fn computer() -> Name {
-        Name("Computer".to_owned())
-    }
 
     pub(super) fn new(text: &str) -> Result<Name, BadName> {
         let text = text.trim();

@@ -6,18 +6,26 @@ use std::io::{self, IsTerminal};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use itertools::Itertools;
+use textwrap::WordSplitter;
 
-use super::input::{Input, Line};
+use super::input::{Input, Line, Request};
 use crate::cancel::Cancel;
 use crate::cli::console::Console;
 use crate::error::{Error, Result};
+use crate::lab::Observer;
+
+/// Lines are wrapped at this width even on a wider screen, where long ones are hard to read.
+const MOST_COLUMNS: usize = 80;
 
 pub(super) struct Terminal<'a> {
-    console: &'a Console,
+    pub(super) console: &'a Console,
     input: Input,
-    /// Whether what is typed shows up in the output, and so ends the prompt's line.
-    echoes: bool,
-    has_colour: bool,
+    /// Whether both the input and the output are a terminal, as they are for a person.
+    pub(super) is_interactive: bool,
+    pub(super) has_colour: bool,
+    /// Whether the board stays in one place on the screen.
+    pub(super) can_redraw: bool,
     /// The first failure to write. It waits for the next question, so that a game in progress
     /// can be told from places that cannot fail, and a win is saved even if it cannot be shown.
     failure: OnceCell<Error>,
@@ -28,6 +36,14 @@ pub(super) struct Question<'a> {
     /// What to type, as the second half of a complaint.
     pub(super) allowed: &'a str,
     pub(super) help: &'a str,
+    /// An answer that the up arrow brings back.
+    pub(super) suggestion: Option<&'a str>,
+}
+
+impl<'a> Question<'a> {
+    pub(super) fn new(prompt: &'a str, allowed: &'a str, help: &'a str) -> Question<'a> {
+        Question { prompt, allowed, help, suggestion: None }
+    }
 }
 
 /// What a line that was typed comes to.
@@ -41,13 +57,38 @@ pub(super) enum Reply<T> {
     Stop(Break),
 }
 
+impl<T> Reply<T> {
+    /// Gives a `hint`, or says why there is none. Only Ctrl-C ends the game.
+    pub(super) fn tell(hint: Result<String>) -> Reply<T> {
+        match hint {
+            Ok(hint) => Reply::Tell(hint),
+            Err(error) if error.is_interrupted() => Reply::Stop(error.into()),
+            Err(error) => Reply::Tell(format!("That did not work: {error}")),
+        }
+    }
+
+    /// The same for `work` that has said all that it has to say.
+    pub(super) fn after(work: Result<()>) -> Reply<T> {
+        work.map_or_else(|error| Reply::tell(Err(error)), |()| Reply::AskAgain)
+    }
+}
+
 /// Why a question was left unanswered, or a game unfinished.
 pub(super) enum Break {
     /// The person wants to go.
     Leave,
     /// The person wants their last move back.
     Undo,
+    /// The person wants the computer to play at this level.
+    Level(usize),
     Failed(Error),
+}
+
+impl Break {
+    /// Only a failure is an error: a person is free to leave.
+    pub(super) fn into_result(self) -> Result<()> {
+        if let Break::Failed(error) = self { Err(error) } else { Ok(()) }
+    }
 }
 
 impl From<Error> for Break {
@@ -58,23 +99,67 @@ impl From<Error> for Break {
 
 impl<'a> Terminal<'a> {
     pub(super) fn new(console: &'a Console, cancel: Cancel) -> Terminal<'a> {
+        let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
         Terminal {
             console,
-            input: Input::new(cancel),
-            echoes: io::stdin().is_terminal() && io::stdout().is_terminal(),
+            input: Input::new(is_interactive, cancel),
+            is_interactive,
+            can_redraw: is_interactive && !is_dumb(),
             has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
             failure: OnceCell::new(),
         }
     }
 
-    /// Writes `text` and ends the line.
+    /// Writes `text`, wrapped to the screen, and ends the line.
     pub(super) fn say(&self, text: impl Display) {
-        self.write(&format!("{text}\n"));
+        self.write(&(wrap(&text.to_string(), 0) + "\n"));
+    }
+
+    /// Writes a `command` on one line, so that it can be copied.
+    pub(super) fn say_command(&self, introduction: &str, command: &str) {
+        self.say(introduction);
+        self.write(&format!("  {command}\n"));
+    }
+
+    /// Terms and their meanings, in two columns.
+    pub(super) fn list(&self, rows: &[(impl AsRef<str>, impl AsRef<str>)]) -> String {
+        let width = rows.iter().map(|(term, _)| term.as_ref().len()).max().unwrap_or(0);
+        let indent = " ".repeat(width + 4);
+        let rows = rows.iter().map(|(term, meaning)| {
+            let meaning =
+                wrap(meaning.as_ref(), indent.len()).replace('\n', &format!("\n{indent}"));
+            format!("  {:width$}  {meaning}", term.as_ref())
+        });
+        rows.format("\n").to_string()
+    }
+
+    /// Scrolls what is on the screen into the terminal's history, where [`redraw`](Self::redraw)
+    /// cannot overwrite it.
+    pub(super) fn scroll_away(&self) {
+        if self.can_redraw {
+            let rows = terminal_size::terminal_size().map_or(0, |(_, height)| height.0);
+            self.write(&"\n".repeat(usize::from(rows).saturating_sub(1)));
+        }
+    }
+
+    /// Replaces what is on the screen with `text`.
+    pub(super) fn redraw(&self, text: &str) {
+        // Erasing line by line does not flicker, and adds no copy of the screen to tmux's history.
+        const HOME: &str = "\x1b[H";
+        const ERASE_LINE: &str = "\x1b[K";
+        const ERASE_BELOW: &str = "\x1b[J";
+        let lines = wrap(text, 0).lines().map(|line| format!("{ERASE_LINE}{line}\n")).join("");
+        self.write(&format!("{HOME}{lines}{ERASE_BELOW}"));
+    }
+
+    /// Writes a note on standard error, unless the user asked for quiet.
+    pub(super) fn note(&self, text: &str) {
+        self.console.note(&wrap(text, "note: ".len()));
     }
 
     /// Tells of trouble that is no reason to end the sitting. It is shown even when quiet.
     pub(super) fn complain(&self, error: &Error) {
-        self.console.error(error);
+        self.console.error(&Error::failed(wrap(&error.to_string(), "error: ".len())));
     }
 
     /// Asks until `read` accepts a line. Every question understands `help` and `quit`.
@@ -84,7 +169,7 @@ impl<'a> Terminal<'a> {
         mut read: impl FnMut(&str) -> Reply<T>,
     ) -> Result<T, Break> {
         loop {
-            let reply = match self.prompt(question.prompt)? {
+            let reply = match self.prompt(question)? {
                 Line::End => Reply::Stop(Break::Leave),
                 Line::TooLong => Reply::Refuse("That line is too long".to_owned()),
                 Line::NotUtf8 => Reply::Refuse("That line is not UTF-8 text".to_owned()),
@@ -115,7 +200,7 @@ impl<'a> Terminal<'a> {
         const TALL_SCREEN: usize = 100;
         if !io::stdout().is_terminal() {
             self.say("");
-        } else if std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+        } else if is_dumb() {
             self.write(&"\n".repeat(TALL_SCREEN));
         } else {
             self.write(HOME_ERASE_SCREEN_AND_HISTORY);
@@ -127,11 +212,16 @@ impl<'a> Terminal<'a> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn prompt(&self, prompt: &str) -> Result<Line> {
-        self.write(&format!("{prompt}{}", if self.echoes { ' ' } else { '\n' }));
+    fn prompt(&self, question: &Question<'_>) -> Result<Line> {
+        const ROOM_TO_ANSWER: usize = 3;
+        if !self.is_interactive {
+            self.say(question.prompt);
+        }
         self.check()?;
-        let line = self.input.next_line();
-        if self.echoes && matches!(line, Ok(Line::End) | Err(_)) {
+        let prompt = wrap(question.prompt, ROOM_TO_ANSWER) + " ";
+        let suggestion = question.suggestion.map(str::to_owned);
+        let line = self.input.next_line(Request { prompt, suggestion });
+        if self.is_interactive && line.is_err() {
             self.say("");
         }
         line
@@ -142,4 +232,18 @@ impl<'a> Terminal<'a> {
             self.failure.get_or_init(|| error);
         }
     }
+}
+
+fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|term| term == "dumb")
+}
+
+/// Breaks `text` between words to fit the screen, less a `margin`. A script gets whole lines.
+fn wrap(text: &str, margin: usize) -> String {
+    if !io::stdout().is_terminal() {
+        return text.to_owned();
+    }
+    let columns = terminal_size::terminal_size().map_or(MOST_COLUMNS, |(width, _)| width.0.into());
+    let options = textwrap::Options::new(columns.min(MOST_COLUMNS).saturating_sub(margin));
+    textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation).break_words(false))
 }

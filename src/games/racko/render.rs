@@ -1,7 +1,9 @@
 //! Rack-O as text.
 
+use itertools::Itertools;
+
 use super::action::Action;
-use super::card::{SLOTS, Slot};
+use super::card::{Card, SLOTS, Slot};
 use super::event::Event;
 use super::rack::Rack;
 use super::rules::Racko;
@@ -33,6 +35,31 @@ pub(crate) fn own_rack(game: &Racko, rack: &Rack, in_order: impl Fn(&str) -> Str
         slot_row(),
         in_order(ascending)
     )
+}
+
+/// All that the seat of `view` has seen of the piles and of the other racks, in this round.
+pub(crate) fn seen(view: &View<'_>, name: impl Fn(Seat) -> String) -> String {
+    let from_top = |pile: &[Card]| match pile {
+        [] => "none".to_owned(),
+        cards => cards.iter().rev().join(" "),
+    };
+    let mut lines = vec![format!("The discards, from the top: {}", from_top(view.discards()))];
+    if !view.known_stock().is_empty() {
+        lines.push(format!("The stock, from the top: {}", from_top(view.known_stock())));
+    }
+    for owner in Seat::all(view.game().seats).filter(|&seat| seat != view.seat()) {
+        let was_filled = |place| {
+            let fills = |it: &Event| matches!(*it, Event::Turn { seat, slot, .. } if seat == owner && slot == Some(place));
+            view.this_round().iter().any(fills)
+        };
+        let cell = |(slot, number)| match number {
+            0 => format!("{:>4}", if was_filled(slot) { 'x' } else { '.' }),
+            number => format!("{number:>4}"),
+        };
+        let cards: String = Slot::all().zip(view.known_rack(owner)).map(cell).collect();
+        lines.push(format!("The rack of {}:\nSlot{}\nCard{cards}", name(owner), slot_row()));
+    }
+    lines.join("\n") + "\nAn x is a hidden card from the stock, and a dot is a card from the deal."
 }
 
 /// What `rack` earned its `points` for under the official rules, such as `for 3 in order`.

@@ -1,13 +1,13 @@
 //! One game of Connect 4, from the first board to the winner.
 
-use std::cell::Cell;
-use std::time::Duration;
-
-use anstyle::AnsiColor::{Black, BrightWhite, Red};
+use anstyle::AnsiColor::BrightRed;
+use anstyle::Style;
 use itertools::Itertools;
 
-use super::help;
-use crate::cli::play::host::{Controller, Dialogue, Ending, Host};
+use super::{advice, help};
+use crate::cli::play::history::History;
+use crate::cli::play::host::{Dialogue, Ending, Host};
+use crate::cli::play::lineup::Lineup;
 use crate::cli::play::name::Name;
 use crate::cli::play::scores::Entry;
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
@@ -19,150 +19,154 @@ use crate::text::quoted;
 /// A player's last move, and the reply to it.
 const UNDONE_PLIES: usize = 2;
 
-/// How long a hint waits for perfect play, on a board where that may be out of reach.
-const TIME_TO_SOLVE: Duration = Duration::from_secs(2);
-const FALLBACK_ADVISER: &str = "alphabeta:nodes=5M";
-
-pub(super) struct Contestant<'a, G: Variant> {
-    pub(super) name: Name,
-    pub(super) controller: &'a Controller<Connect4<G>>,
-}
-
 pub(super) struct BoardGame<'a, G: Variant> {
     host: &'a Host<'a, Connect4<G>>,
     terminal: &'a Terminal<'a>,
-    /// White, then red.
-    contestants: [Contestant<'a, G>; 2],
-    dealt: State<G>,
+    lineup: &'a mut Lineup<Connect4<G>>,
+    /// The discs of the opening, which cannot be taken back.
+    dealt_plies: usize,
     /// What keeps this game out of the high scores, if anything does.
-    unscored_for: Cell<Option<&'static str>>,
+    unscored_for: Option<&'static str>,
+}
+
+/// How a game that was played to its end came out.
+pub(super) struct GameResult {
+    pub(super) winner: Option<Seat>,
+    /// The win, if it enters the high scores.
+    pub(super) entry: Option<Entry>,
 }
 
 impl<'a, G: Variant> BoardGame<'a, G> {
-    pub(super) fn new(
+    pub(super) fn play(
         host: &'a Host<'a, Connect4<G>>,
-        contestants: [Contestant<'a, G>; 2],
-    ) -> BoardGame<'a, G> {
-        let dealt = host.deal();
+        lineup: &'a mut Lineup<Connect4<G>>,
+        history: &mut History<Connect4<G>>,
+    ) -> Result<GameResult, Break> {
+        let (terminal, start) = (&host.sitting.terminal, history.state());
         let size =
-            (dealt.geometry().shape() != Shape::CLASSIC).then_some("a board of another size");
-        let unscored_for =
-            Cell::new(size.or((!dealt.moves().is_empty()).then_some("a set opening")));
-        BoardGame { host, terminal: &host.sitting.terminal, contestants, dealt, unscored_for }
-    }
+            (start.geometry().shape() != Shape::CLASSIC).then_some("a board of another size");
+        let unscored_for = size.or((!start.moves().is_empty()).then_some("a set opening"));
+        let dealt_plies = history.dealt.moves().len();
+        let mut game = BoardGame { host, terminal, lineup, dealt_plies, unscored_for };
 
-    /// Plays the game, and gives the win that it adds to the high scores, if any.
-    pub(super) fn play(&self) -> Result<Option<Entry>, Break> {
-        let [white, red] = self.contestants.each_ref().map(|contestant| &contestant.name);
-        let [white_disc, red_disc] = [0, 1].map(|index| self.disc(Seat::from_index(index)));
-        self.terminal.say(format!(
-            "\n{white} is white ({white_disc}) and {red} is red ({red_disc}). White moves first.\n\
-             Type a column, or hint, undo or help. An empty line returns to the menu."
-        ));
-        let mut state = self.dealt;
+        match terminal.can_redraw {
+            true => terminal.scroll_away(),
+            false => terminal.say(format!("\n{}", game.heading())),
+        }
+        let mut news = String::new();
         loop {
-            self.show(&state);
-            match self.host.play(&mut state, self) {
-                Ok(ending) => return Ok(self.conclude(&state, &ending)),
-                Err(Break::Undo) => state = self.undo(&state),
+            game.show(history.state(), &news);
+            news = match host.play(history, &mut game) {
+                Ok(ending) => return Ok(game.conclude(history.state(), &ending)),
+                Err(Break::Undo) => {
+                    game.unscored_for = Some("an undo");
+                    history.truncate(history.steps().len() - UNDONE_PLIES);
+                    let mover = game.lineup.name(history.state().board().to_move());
+                    format!("{mover} takes back a move, and the reply to it.")
+                }
+                Err(Break::Level(level)) => {
+                    game.lineup.set_level(level, host)?;
+                    format!("The computer now plays at level {}.", level + 1)
+                }
                 Err(reason) => return Err(reason),
-            }
+            };
         }
     }
 
-    fn undo(&self, state: &State<G>) -> State<G> {
-        self.unscored_for.set(Some("an undo"));
-        let mover = self.name(state.board().to_move());
-        self.terminal.say(format!("{mover} takes back a move, and the reply to it."));
-        let kept = &state.moves()[self.dealt.moves().len()..state.moves().len() - UNDONE_PLIES];
-        let mut earlier = self.dealt;
-        for &column in kept {
-            earlier.play(column).expect("these moves have been played once already");
-        }
-        earlier
-    }
-
-    fn conclude(&self, state: &State<G>, ending: &Ending) -> Option<Entry> {
+    fn conclude(&self, state: &State<G>, ending: &Ending) -> GameResult {
         if let Some(forfeit) = &ending.forfeit {
-            self.unscored_for.set(Some("a forfeit"));
             self.terminal.say(forfeit);
         }
         let winner = ending.outcome.winner();
         self.terminal.say(match winner {
-            Some(seat) => format!("{} wins!", self.name(seat)),
+            Some(seat) => format!("{} wins!", self.lineup.name(seat)),
             None => "The board is full: it is a draw.".to_owned(),
         });
         if !state.moves().is_empty() {
             self.terminal.say(format!("Moves: {}", notation::digits(state.moves())));
         }
-        let player = self.contestants[winner?.index()].name.clone();
-        if let Some(reason) = self.unscored_for.get() {
-            self.terminal.say(format!("A game with {reason} does not enter the high scores."));
-            return None;
-        }
-        // The winner dropped the last disc, and so the odd one if there is one.
-        Some(Entry { player, score: state.moves().len().div_ceil(2) })
-    }
-
-    fn show(&self, state: &State<G>) {
-        self.terminal.say(format!("\n{}", render::board(state, |seat| self.disc(seat)).trim_end()));
-    }
-
-    fn disc(&self, seat: Seat) -> String {
-        // With a ground of their own, the discs show on a light theme as on a dark one.
-        let style = if seat == Seat::FIRST { Black.on(BrightWhite) } else { BrightWhite.on(Red) };
-        self.terminal.paint(style, &render::plain(seat))
-    }
-
-    fn hint(&self, view: &View<'_, G>) -> String {
-        let (host, board) = (self.host, view.board());
-        let limit = (board.geometry().shape() != Shape::CLASSIC).then_some(TIME_TO_SOLVE);
-        let describe = |caveat| {
-            move |column: Column| {
-                self.unscored_for.set(Some("a hint"));
-                format!("column {}{caveat}", column.number())
+        let entry = winner.and_then(|seat| {
+            if let Some(reason) = ending.forfeit.as_ref().map(|_| "a forfeit").or(self.unscored_for)
+            {
+                self.terminal.say(format!("A game with {reason} does not enter the high scores."));
+                return None;
             }
-        };
-        host.hint_within(limit, "perfect", board.to_move(), view, describe("")).unwrap_or_else(
-            || {
-                let caveat = ", by looking ahead, since this position takes too long to solve";
-                host.hint(FALLBACK_ADVISER, board.to_move(), view, describe(caveat))
-            },
+            // The winner dropped the last disc, and so the odd one if there is one.
+            let score = state.moves().len().div_ceil(2);
+            Some(Entry { player: Name::new(self.lineup.name(seat)).ok()?, score })
+        });
+        GameResult { winner, entry }
+    }
+
+    fn heading(&self) -> String {
+        let [white, red] = [0, 1].map(Seat::from_index).map(|seat| {
+            format!("{} is {} ({})", self.lineup.name(seat), render::colour(seat), self.disc(seat))
+        });
+        format!(
+            "{white} and {red}. White moves first.\n{}\
+             Type a column, or hint, undo or help. An empty line returns to the menu.",
+            self.lineup.level_line()
         )
+    }
+
+    /// Shows the board, with the `news` of what has just happened, which may be empty.
+    fn show(&self, state: &State<G>, news: &str) {
+        let board = render::board(state, |seat| self.disc(seat));
+        if self.terminal.can_redraw {
+            return self.terminal.redraw(&format!("{}\n\n{board}{news}\n", self.heading()));
+        }
+        if !news.is_empty() {
+            self.terminal.say(news);
+        }
+        self.terminal.say(format!("\n{}", board.trim_end()));
+    }
+
+    /// The discs differ in shape too, for people who cannot tell the colours apart.
+    fn disc(&self, seat: Seat) -> String {
+        match (self.terminal.has_colour, seat == Seat::FIRST) {
+            (false, _) => render::plain(seat),
+            // The terminal's own colour for text, since white would vanish on a light theme.
+            (true, true) => self.terminal.paint(Style::new().bold(), "○"),
+            (true, false) => self.terminal.paint(BrightRed.on_default(), "●"),
+        }
     }
 }
 
 impl<G: Variant> Dialogue<Connect4<G>> for BoardGame<'_, G> {
-    fn controller(&self, seat: Seat) -> &Controller<Connect4<G>> {
-        self.contestants[seat.index()].controller
+    fn lineup(&self) -> &Lineup<Connect4<G>> {
+        self.lineup
     }
 
-    fn name(&self, seat: Seat) -> String {
-        self.contestants[seat.index()].name.to_string()
-    }
-
-    fn decide(&self, view: &View<'_, G>) -> Result<Column, Break> {
-        let (board, seat) = (view.board(), view.board().to_move());
-        let prompt = &format!("{} ({}), choose a column:", self.name(seat), render::colour(seat));
+    fn decide(&mut self, view: &View<'_, G>) -> Result<Column, Break> {
+        let (board, seat, terminal) = (view.board(), view.board().to_move(), self.terminal);
+        let (name, colour) = (self.lineup.name(seat), render::colour(seat));
+        let prompt = &format!("{name} ({colour}), choose a column:");
         let allowed = &format!("type {}, or hint, undo, help or quit", open_columns(board));
-        let can_undo = board.plies() >= self.dealt.moves().len() + UNDONE_PLIES;
-        let help = &help(board.geometry().shape());
-        self.terminal.ask(&Question { prompt, allowed, help }, |text| {
+        let can_undo = board.plies() >= self.dealt_plies + UNDONE_PLIES;
+        let help = &help::text(board.geometry().shape(), terminal);
+        terminal.ask(&Question::new(prompt, allowed, help), |text| {
             match text.to_lowercase().as_str() {
                 "" => Reply::Stop(Break::Leave),
-                "hint" => Reply::Tell(self.hint(view)),
+                "hint" => {
+                    self.unscored_for = Some("a hint");
+                    Reply::tell(advice::hint(self.host, view))
+                }
                 "undo" if can_undo => Reply::Stop(Break::Undo),
                 "undo" => Reply::Refuse("You have no move to take back".to_owned()),
-                _ => read_column(text, board),
+                _ => self
+                    .lineup
+                    .read_level(text, terminal)
+                    .unwrap_or_else(|| read_column(text, board)),
             }
         })
     }
 
     fn played(&self, seat: Seat, column: Column, state: &State<G>) {
-        if !self.controller(seat).is_human() {
-            self.terminal.say(format!("{} plays column {}.", self.name(seat), column.number()));
-        }
-        self.show(state);
+        let news = match self.lineup.is_human(seat) {
+            true => String::new(),
+            false => format!("{} plays column {}.", self.lineup.name(seat), column.number()),
+        };
+        self.show(state, &news);
     }
 }
 

@@ -5,6 +5,9 @@ use crate::game::GameView;
 use crate::games::racko::{Action, Card, View};
 use crate::text::quoted;
 
+const INITIALS: [(&str, Action); 3] =
+    [("s", Action::DrawStock), ("t", Action::TakeDiscard), ("d", Action::Discard)];
+
 /// What a person must decide.
 #[derive(Clone, Copy)]
 pub(super) enum Decision {
@@ -41,22 +44,18 @@ impl Decision {
 
     pub(super) fn allowed(self) -> &'static str {
         match self {
-            Decision::Draw => "type stock (s) or take (t), or hint, help or quit",
-            Decision::PlaceDrawn(_) => "type 1 to 10 or discard (d), or hint, help or quit",
-            Decision::PlaceTaken(_) => "type 1 to 10, or hint, help or quit",
-            Decision::Declare => "type out or on, or hint, help or quit",
+            Decision::Draw => "type stock (s) or take (t), or hint, seen, undo, help or quit",
+            Decision::PlaceDrawn(_) => {
+                "type 1 to 10 or discard (d), or hint, seen, undo, help or quit"
+            }
+            Decision::PlaceTaken(_) => "type 1 to 10, or hint, seen, undo, help or quit",
+            Decision::Declare => "type out or on, or hint, seen, undo, help or quit",
         }
     }
 
     pub(super) fn read(self, text: &str, legal: &[Action]) -> Reply<Action> {
-        let action = match text.to_lowercase().as_str() {
-            "s" => Some(Action::DrawStock),
-            "t" => Some(Action::TakeDiscard),
-            "d" => Some(Action::Discard),
-            word => word.parse().ok(),
-        };
         let is_not = |what| Reply::Refuse(format!("{} is not {what}", quoted(text)));
-        match (action, self) {
+        match (read_action(text), self) {
             (Some(action), _) if legal.contains(&action) => Reply::Accept(action),
             (Some(Action::Discard), Decision::PlaceTaken(_)) => {
                 Reply::Refuse("A card that you took cannot be discarded".to_owned())
@@ -68,14 +67,13 @@ impl Decision {
     }
 }
 
-/// An action as a hint gives it.
-pub(super) fn advice(action: Action) -> String {
-    match action {
-        Action::DrawStock => "draw from the stock".to_owned(),
-        Action::TakeDiscard => "take the discard".to_owned(),
-        Action::Place(slot) => format!("put it in slot {slot}"),
-        Action::Discard => "discard it".to_owned(),
-        Action::GoOut => "go out".to_owned(),
-        Action::PlayOn => "play on".to_owned(),
-    }
+pub(super) fn read_action(word: &str) -> Option<Action> {
+    let by_initial = INITIALS.iter().find(|(initial, _)| initial.eq_ignore_ascii_case(word));
+    by_initial.map(|&(_, action)| action).or_else(|| word.parse().ok())
+}
+
+/// The shortest word that [`read_action`] takes for `action`.
+pub(super) fn shortest_word(action: Action) -> String {
+    let initial = INITIALS.iter().find(|(_, it)| *it == action);
+    initial.map_or_else(|| action.to_string(), |(initial, _)| (*initial).to_owned())
 }

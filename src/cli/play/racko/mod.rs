@@ -1,31 +1,87 @@
-//! A game of Rack-O: who sits where, and how it ends.
+//! A sitting of Rack-O: the table, and what follows a game.
 
+mod advice;
 mod choices;
 mod help;
 mod table;
 
-use self::table::{CardTable, Contestant};
-use super::Args;
-use super::host::{self, Controller, Host, Sitting};
-use super::terminal::Break;
+use itertools::Itertools;
+
+use self::table::CardTable;
+use super::history::History;
+use super::host::{Ending, Host, Sitting};
+use super::levels::Levels;
+use super::lineup::Lineup;
+use super::terminal::{Break, Question, Reply};
+use super::{Args, resume};
 use crate::error::{Error, Result};
-use crate::game::{Game, MAX_SEATS};
+use crate::game::MAX_SEATS;
 use crate::games::racko::Racko;
-use crate::registry::{GameKind, Named};
+use crate::registry::GameKind;
+use crate::text::quoted;
 
 const USUAL_OPPONENT: &str = "heuristic";
-/// The player that gives hints.
-const ADVISER: &str = "expert";
 
-/// Plays one game: a round, or under the official rules a match.
+/// Plays a game, which is a round or under the official rules a match, and then any rematches.
 pub(super) fn play(args: &Args, kind: &GameKind<Racko>, sitting: &Sitting<'_>) -> Result<()> {
-    let host = Host::new(rules(args, kind)?.without_turn_limit(), kind, sitting);
-    match CardTable::new(&host, contestants(&args.vs, &host)?).play() {
-        Ok(()) => {}
-        Err(Break::Failed(error)) => return Err(error),
-        Err(_) => sitting.terminal.say("You left the game unfinished."),
+    let host = Host::new(rules(args, kind)?.without_turn_limit(), kind, sitting, args.deal);
+    let mut lineup = Lineup::new(args, &host, Levels::RACKO, USUAL_OPPONENT)?;
+    let mut history = host.deal();
+    let words = args.moves.iter().flat_map(|moves| moves.split([',', ' ']));
+    history.follow(words.filter(|word| !word.is_empty()), choices::read_action)?;
+    loop {
+        let ending = CardTable::play(&host, &mut lineup, &mut history).inspect_err(|reason| {
+            if matches!(reason, Break::Leave) {
+                sitting.terminal.say("You left the game unfinished.");
+            }
+            let moves = history.actions().map(choices::shortest_word).join(",");
+            resume::tell(args, sitting, &lineup, &history, &moves);
+        });
+        // A script that was written for one game must not be kept waiting for another answer.
+        let offers_more = sitting.terminal.is_interactive || args.rematch;
+        let rematch = ending.and_then(|ending| match offers_more {
+            true => wait_for_rematch(&host, &mut lineup, &history, &ending),
+            false => Err(Break::Leave),
+        });
+        if let Err(reason) = rematch {
+            return reason.into_result();
+        }
+        lineup.rotate();
+        history = host.deal();
     }
-    Ok(())
+}
+
+fn wait_for_rematch(
+    host: &Host<'_, Racko>,
+    lineup: &mut Lineup<Racko>,
+    history: &History<Racko>,
+    ending: &Ending,
+) -> Result<(), Break> {
+    let terminal = &host.sitting.terminal;
+    terminal.say(lineup.offer(ending.outcome.winner()));
+    let help = terminal.list(&[
+        ("review", "see your costly decisions, and what your cards were worth"),
+        ("rematch", "play again, with the next player starting"),
+        ("level", "see or change the computer's level"),
+        ("quit", "leave, as an empty line or Ctrl-D does"),
+    ]);
+    let question =
+        Question::new("Review, rematch or quit:", "type review, rematch, level or quit", &help);
+    loop {
+        let answer = terminal.ask(&question, |text| match text.to_lowercase().as_str() {
+            "" => Reply::Stop(Break::Leave),
+            "rematch" => Reply::Accept(()),
+            "review" => {
+                Reply::after(advice::review(host.sitting, &host.game, lineup, history, ending))
+            }
+            _ => lineup.read_level(text, terminal).unwrap_or_else(|| {
+                Reply::Refuse(format!("{} is not one of the choices", quoted(text)))
+            }),
+        });
+        let Err(Break::Level(level)) = answer else { return answer };
+        lineup.set_level(level, host)?;
+        terminal.say(lineup.level_line().trim_end());
+    }
 }
 
 /// The rules for the table that the opponents make.
@@ -43,21 +99,4 @@ fn rules(args: &Args, kind: &GameKind<Racko>) -> Result<Racko> {
             "racko seats you and 1 to {MOST_OPPONENTS} others, not {given}; give --vs less often"
         ))),
     }
-}
-
-/// The user in the first seat, and then the opponents as they were named.
-fn contestants(opponents: &[String], host: &Host<'_, Racko>) -> Result<Vec<Contestant>> {
-    let mut specs = vec!["human"];
-    specs.extend(opponents.iter().map(String::as_str));
-    specs.resize(host.game.seats(), USUAL_OPPONENT);
-    let mut contestants = Vec::new();
-    for ((named, spec), seat) in Named::all(&specs)?.into_iter().zip(&specs).zip(1..) {
-        let controller = host.controller(&named)?;
-        let name = match (&controller, host::label(spec)?) {
-            (Controller::Human, None) => format!("Player {seat}"),
-            _ => named.label,
-        };
-        contestants.push(Contestant { name, controller });
-    }
-    Ok(contestants)
 }

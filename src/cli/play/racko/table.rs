@@ -1,62 +1,80 @@
 //! What the people at a Rack-O table are shown, and when. It all comes from their views.
 
-use std::cell::Cell;
-
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use super::choices::{self, Decision};
-use super::{ADVISER, help};
-use crate::cli::play::host::{Controller, Dialogue, Ending, Host};
+use super::choices::Decision;
+use super::{advice, help};
+use crate::cli::play::history::History;
+use crate::cli::play::host::{Dialogue, Ending, Host};
+use crate::cli::play::lineup::Lineup;
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
-use crate::game::{Game, GameView, Seat, SeatResult};
-use crate::games::racko::{Action, Event, Racko, View, render};
+use crate::game::{Game, GameView, Seat, SeatResult, Status};
+use crate::games::racko::{Action, Event, Racko, State, View, render};
 use crate::text::counted;
 
 /// The style of the cards that ascend from slot 1.
 const IN_ORDER: Style = AnsiColor::Green.on_default().bold();
 
-pub(super) struct Contestant {
-    pub(super) name: String,
-    pub(super) controller: Controller<Racko>,
-}
-
 pub(super) struct CardTable<'a> {
     host: &'a Host<'a, Racko>,
     terminal: &'a Terminal<'a>,
-    contestants: Vec<Contestant>,
+    lineup: &'a mut Lineup<Racko>,
     help: String,
     /// How many of the game's events have been told.
-    told: Cell<usize>,
+    told: usize,
     /// The seat whose rack is on the screen.
-    showing: Cell<Option<Seat>>,
+    showing: Option<Seat>,
 }
 
 impl<'a> CardTable<'a> {
-    pub(super) fn new(host: &'a Host<'a, Racko>, contestants: Vec<Contestant>) -> CardTable<'a> {
-        let (terminal, help) = (&host.sitting.terminal, help::text(&host.game));
-        CardTable {
-            host,
-            terminal,
-            contestants,
-            help,
-            told: Cell::new(0),
-            showing: Cell::new(None),
+    pub(super) fn play(
+        host: &'a Host<'a, Racko>,
+        lineup: &'a mut Lineup<Racko>,
+        history: &mut History<Racko>,
+    ) -> Result<Ending, Break> {
+        let (game, terminal) = (&host.game, &host.sitting.terminal);
+        // A game that is taken up again is told from the deal of its current round.
+        let told = events(game, history.state()).iter().rposition(is_deal).unwrap_or(0);
+        let help = help::text(game, terminal);
+        let mut table = CardTable { host, terminal, lineup, help, told, showing: None };
+
+        let sides = Seat::all(game.sides()).map(|seat| table.side(seat)).join(" against ");
+        terminal.say(format!(
+            "Welcome to Rack-O\n-----------------\n{sides}.\n{}\
+             Get your ten cards into ascending order. You may type hint, seen, undo, help or quit.\n",
+            table.lineup.level_line()
+        ));
+        loop {
+            match host.play(history, &mut table) {
+                Ok(ending) => {
+                    table.tell(events(game, history.state()));
+                    table.conclude(&ending);
+                    return Ok(ending);
+                }
+                Err(Break::Undo) => table.undo(history),
+                Err(Break::Level(level)) => {
+                    table.lineup.set_level(level, host)?;
+                    terminal.say(table.lineup.level_line().trim_end());
+                }
+                Err(reason) => return Err(reason),
+            }
         }
     }
 
-    pub(super) fn play(&self) -> Result<(), Break> {
-        let game = &self.host.game;
-        let sides = Seat::all(game.sides()).map(|seat| self.side(seat)).join(" against ");
-        self.terminal.say(format!(
-            "Welcome to Rack-O\n-----------------\n{sides}.\n\
-             Get your ten cards into ascending order. You may type hint, help or quit.\n"
-        ));
-        let mut state = self.host.deal();
-        let ending = self.host.play(&mut state, self)?;
-        self.tell(game.view(&state, Seat::FIRST).events());
-        self.conclude(&ending);
-        Ok(())
+    /// Goes back to the mover's last draw, which may be in this turn.
+    fn undo(&mut self, history: &mut History<Racko>) {
+        let Status::ToMove(mover) = self.host.game.status(history.state()) else { return };
+        let is_own_draw = |&(seat, action): &(Seat, Action)| {
+            seat == mover && matches!(action, Action::DrawStock | Action::TakeDiscard)
+        };
+        history.truncate(history.steps().iter().rposition(is_own_draw).unwrap_or(0));
+        self.told = events(&self.host.game, history.state()).len();
+        self.terminal.say(format!("{} goes back to before their last draw.", self.name(mover)));
+    }
+
+    fn name(&self, seat: Seat) -> String {
+        self.lineup.name(seat).to_owned()
     }
 
     fn conclude(&self, Ending { outcome, forfeit }: &Ending) {
@@ -77,19 +95,18 @@ impl<'a> CardTable<'a> {
     }
 
     /// Brings the person whose view this is up to date, and shows them their rack.
-    fn start_turn(&self, view: &View<'_>) -> Result<(), Break> {
+    fn start_turn(&mut self, view: &View<'_>) -> Result<(), Break> {
         let (seat, events) = (view.seat(), view.events());
-        let people = self.contestants.iter().filter(|contestant| contestant.controller.is_human());
-        let previous = self.showing.replace(Some(seat));
+        let people = self.lineup.contestants.iter().filter(|it| it.controller.is_human());
+        let previous = self.showing.replace(seat);
         let is_shared = people.count() > 1;
         let changes_hands = is_shared && previous != Some(seat);
         // Everyone gathers to read the end of a round, even if the same person starts the next.
-        let ends_round =
-            events[self.told.get()..].iter().any(|it| matches!(it, Event::RoundEnd { .. }));
+        let ends_round = events[self.told..].iter().any(|it| matches!(it, Event::RoundEnd { .. }));
         if changes_hands && previous.is_some() {
             self.terminal.clear();
             // The turns that this person missed went with the screen, so they are told again.
-            self.told.set(self.told.get().min(first_missed(events, seat)));
+            self.told = self.told.min(first_missed(events, seat));
         }
         self.tell(events);
         if changes_hands || is_shared && ends_round {
@@ -102,7 +119,7 @@ impl<'a> CardTable<'a> {
     fn wait_for(&self, seat: Seat) -> Result<(), Break> {
         let prompt = &format!("{}, press Enter when only you can see the screen:", self.name(seat));
         let allowed = "press Enter to see it, or type help or quit";
-        self.terminal.ask(&Question { prompt, allowed, help: &self.help }, |text| match text {
+        self.terminal.ask(&Question::new(prompt, allowed, &self.help), |text| match text {
             "" => Reply::Accept(()),
             _ => Reply::Refuse("Your rack is still hidden".to_owned()),
         })
@@ -128,9 +145,9 @@ impl<'a> CardTable<'a> {
     }
 
     /// Tells those of `events` that have not yet been told.
-    fn tell(&self, events: &[Event]) {
+    fn tell(&mut self, events: &[Event]) {
         let game = &self.host.game;
-        for index in self.told.replace(events.len())..events.len() {
+        for index in std::mem::replace(&mut self.told, events.len())..events.len() {
             let line = render::narrate(game, &events[index], |seat| self.name(seat));
             match events[index] {
                 Event::RoundEnd { .. } => {
@@ -162,37 +179,55 @@ impl<'a> CardTable<'a> {
 
     /// The name of `seat`, with that of any partner.
     fn side(&self, seat: Seat) -> String {
-        let sides = self.host.game.sides();
-        let members = self.contestants.iter().skip(seat.index() % sides).step_by(sides);
-        members.map(|contestant| &contestant.name).join(" and ")
+        let (seats, sides) = (self.host.game.seats(), self.host.game.sides());
+        let members = Seat::all(seats).skip(seat.index() % sides).step_by(sides);
+        members.map(|member| self.lineup.name(member)).join(" and ")
     }
 }
 
 impl Dialogue<Racko> for CardTable<'_> {
-    fn controller(&self, seat: Seat) -> &Controller<Racko> {
-        &self.contestants[seat.index()].controller
+    fn lineup(&self) -> &Lineup<Racko> {
+        self.lineup
     }
 
-    fn name(&self, seat: Seat) -> String {
-        self.contestants[seat.index()].name.clone()
-    }
-
-    fn decide(&self, view: &View<'_>) -> Result<Action, Break> {
-        let decision = Decision::of(view);
-        match decision {
-            Decision::Draw => self.start_turn(view)?,
-            Decision::PlaceDrawn(_) | Decision::PlaceTaken(_) => {}
-            Decision::Declare => self.show_rack(view),
+    fn decide(&mut self, view: &View<'_>) -> Result<Action, Break> {
+        let (decision, seat) = (Decision::of(view), view.seat());
+        let starts_turn = matches!(decision, Decision::Draw);
+        // A game may be taken up again in the middle of a turn.
+        if starts_turn || self.showing.is_none() {
+            self.start_turn(view)?;
+        } else if matches!(decision, Decision::Declare) {
+            self.show_rack(view);
         }
+        // Every rack was laid open at the end of the last round, so an undo stays within this one.
+        let this_round = view.events().iter().rev().take_while(|event| !is_deal(event));
+        let own_turns =
+            this_round.filter(|it| matches!(it, Event::Turn { seat: by, .. } if *by == seat));
+        let can_undo = !starts_turn || own_turns.count() > 0;
+
         let (prompt, allowed) = (&decision.prompt(), decision.allowed());
-        self.terminal.ask(&Question { prompt, allowed, help: &self.help }, |text| {
+        self.terminal.ask(&Question::new(prompt, allowed, &self.help), |text| {
             match text.to_lowercase().as_str() {
                 "" => Reply::AskAgain,
-                "hint" => Reply::Tell(self.host.hint(ADVISER, view.seat(), view, choices::advice)),
-                _ => decision.read(text, view.legal_actions()),
+                "hint" => Reply::tell(advice::hint(self.host.sitting, view)),
+                "seen" | "discards" => Reply::Tell(render::seen(view, |seat| self.name(seat))),
+                "undo" if can_undo => Reply::Stop(Break::Undo),
+                "undo" => Reply::Refuse("You have had no turn in this round".to_owned()),
+                _ => self
+                    .lineup
+                    .read_level(text, self.terminal)
+                    .unwrap_or_else(|| decision.read(text, view.legal_actions())),
             }
         })
     }
+}
+
+fn events<'a>(game: &'a Racko, state: &'a State) -> &'a [Event] {
+    game.view(state, Seat::FIRST).events()
+}
+
+fn is_deal(event: &Event) -> bool {
+    matches!(event, Event::Deal { .. })
 }
 
 /// The index of the first event of this round since the last turn of `seat`.

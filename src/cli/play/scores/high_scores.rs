@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::cli::play::name::Name;
 
 const PLACES: usize = 10;
+const RULE_LENGTH: usize = 45;
 
 /// A win.
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,10 +48,9 @@ impl fmt::Display for HighScores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Padding goes by columns on the screen, of which a Chinese character takes two.
         let names = self.0.iter().map(|entry| entry.player.as_str().width());
-        let width = names.fold("Player".len(), usize::max);
+        let width = names.fold(Name::MAX_CHARACTERS, usize::max);
         let pad = |name: &str| format!("{name}{}", " ".repeat(width - name.width()));
-        let heading = format!("{} |Score", pad("Player"));
-        write!(f, "{heading}\n{}", "-".repeat(heading.len()))?;
+        write!(f, "{} |Score\n{}", pad("Player"), "-".repeat(RULE_LENGTH))?;
         for Entry { player, score } in &self.0 {
             write!(f, "\n{} |{score}", pad(player.as_str()))?;
         }

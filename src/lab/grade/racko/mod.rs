@@ -14,7 +14,7 @@ use crate::game::Seat;
 use crate::games::racko::Racko;
 use crate::lab::builder::RunBuilder;
 use crate::lab::context::Context;
-use crate::lab::decisions::{Critic, DEFAULT_WORLDS, Decision, check_worlds};
+use crate::lab::decisions::{Critic, DEFAULT_WORLDS, Decision, PlayedGame, check_worlds};
 use crate::lab::replay::{Archive, Replayed};
 use crate::lab::request::IfTaken;
 use crate::lab::simulation::Simulation;
@@ -153,12 +153,13 @@ impl Grading {
         let game: Racko = context.registry.game(&plan.game.spec, plan.game.sides)?;
         let (worlds, of_limits) = (self.worlds.unwrap_or(DEFAULT_WORLDS), game.warning_of_limits());
         let stop = executor.interrupt.child();
-        let critic = Critic::new(&archive, game, worlds, &stop)?;
+        let critic = Critic::new(&game, worlds, &stop)?;
         let place_of = |played: &Replayed<'_>, seat: Seat| {
             chosen.iter().position(|&player| player == played.fixture.lineup.player(seat))
         };
         let judge = |played: &Replayed<'_>| {
-            critic.clone().judge(played, |seat| place_of(played, seat).is_some(), |_| ())
+            let is_graded = |seat| place_of(played, seat).is_some();
+            critic.clone().judge(&PlayedGame::read(&game, &archive, played)?, is_graded, |_| ())
         };
 
         let mut players =
