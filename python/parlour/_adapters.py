@@ -157,7 +157,7 @@ def _actions_of(returned: object, masks: NDArray[np.bool_]) -> NDArray[Any]:
     if isinstance(returned, tuple) and not all(map(np.isscalar, returned)):
         raise ValueError("it is a tuple; return only its actions or its scores")
     answer = _checks.array("it", returned)
-    # `squeeze` leaves a batch of one row with no axis of rows.
+    # A policy that calls `squeeze` loses the batch axis when there is only one row.
     if answer.shape == masks.shape or (rows == 1 and answer.shape == (count,)):
         return _best_legal(answer.reshape(masks.shape), masks)
     if answer.shape not in [(rows,), (rows, 1)] and (rows, answer.shape) != (1, ()):
@@ -173,7 +173,7 @@ def _actions_of(returned: object, masks: NDArray[np.bool_]) -> NDArray[Any]:
 
 def _best_legal(scores: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.intp]:
     """The first of the legal actions that have the highest score."""
-    # Minus infinity is raised a little, so that even a legal action with that score beats the rest.
+    # Clamp -inf to the least finite float, so that a legal action always beats a masked one.
     ranked = np.where(masks, np.maximum(scores, np.finfo(np.float64).min), -np.inf)
     if np.isnan(ranked).any():
         raise ValueError("the score of a legal action is NaN")

@@ -50,7 +50,7 @@ def within(name: str, value: Any, least: float, most: float) -> float:
 
 
 def _is_number(value: Any) -> bool:
-    """NaN and infinity are none. `math.isfinite` would overflow on a huge integer."""
+    """Whether it is a finite real number. `math.isfinite` would overflow on a huge integer."""
     return isinstance(value, Real) and not isinstance(value, bool) and value - value == 0
 
 

@@ -111,7 +111,7 @@ def _warned(data: Data, caveats: list[str]) -> Data:
 def _first_and_last(plies: object) -> tuple[int, int]:
     if plies is None:
         return 0, LAST_PLY
-    # A pair would leave it open whether its end is included.
+    # Only a `range` is accepted: a tuple would not say whether its end is included.
     if not isinstance(plies, range) or plies.step != 1 or not 0 <= plies.start < plies.stop:
         raise _checks.wrong("plies", "a range of plies from 0 on, such as range(8, 20)", plies)
     return min(plies.start, LAST_PLY), min(plies.stop - 1, LAST_PLY)

@@ -20,7 +20,7 @@ class Result:
     """
 
     def __init__(self, forms: tuple[str, str, str | None], tables: Tables | str) -> None:
-        """A result with no folder has, for its `tables`, the key of its main list of rows."""
+        """For a result with no folder, `tables` is the JSON key of its main list of rows."""
         self._json, self._text, self._page = forms
         self._tables = tables
         vars(self).update(self.to_dict())

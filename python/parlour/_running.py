@@ -69,7 +69,7 @@ def run(
 
 
 def warned(result: Result, stacklevel: int) -> Result:
-    """A program that reads only the figures must still hear of what qualifies them."""
+    """Issues the result's warnings and disqualifications, for callers that never print it."""
     left_out = getattr(result, "disqualified", [])
     reasons = [f"{it['player']} is disqualified: it {it['reason']}" for it in left_out]
     for warning in [*getattr(result, "warnings", []), *reasons]:

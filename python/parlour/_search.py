@@ -72,7 +72,7 @@ def evaluation_of(returned: object, rows: int, actions: int) -> list[NDArray[np.
     if not isinstance(returned, (tuple, list)) or len(returned) != 2:
         raise _checks.wrong("it", "a pair of (logits, values)", returned)
     logits, values = _checks.array("logits", returned[0]), _checks.array("values", returned[1])
-    # `squeeze` leaves a batch of one row with no axis of rows.
+    # An evaluator that calls `squeeze` loses the batch axis when there is only one row.
     if logits.shape != (rows, actions) and (rows, logits.shape) != (1, (actions,)):
         raise ValueError(f"the shape of logits must be {(rows, actions)}, not {logits.shape}")
     if values.shape not in [(rows,), (rows, 1)] and (rows, values.shape) != (1, ()):

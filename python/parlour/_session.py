@@ -60,7 +60,7 @@ def _watch_ctrl_c(cancel: _native.Cancel) -> Iterator[None]:
         watcher.join()
         reader.close()
         writer.close()
-        # An event loop learns of its own signals in the same way.
+        # Forward the signals to the previous wakeup socket, which an event loop may be using.
         if earlier != -1 and received:
             with contextlib.suppress(OSError), socket.socket(fileno=socket.dup(earlier)) as loop:
                 loop.send(received)

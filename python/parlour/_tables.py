@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 NAMES = ["games", "summary", "seats", "lengths", "openings"]
 NAMES += ["pairings", "ratings", "crosstable", "positions", "losing_moves", "decisions", "rounds"]
-# These may be too large for memory, so they are read only on demand, if they will be there.
+# These may be too large for memory, so they are read on demand, unless the folder is temporary.
 LARGE = ["games", "rounds"]
 
 # Columns that could be taken for numbers, or for missing values, as "4453" and "None" would be.
@@ -35,7 +35,7 @@ class Tables:
         self._contents = {name: path.read_bytes() for name, path in found.items()}
 
     def default(self) -> str:
-        """The name of the table that tells most."""
+        """The name of the table that `Result.frame()` gives by default."""
         return next((it for it in ("decisions", "summary") if it in self._contents), "positions")
 
     def frame(self, name: str, games: int | None) -> "pd.DataFrame":
@@ -45,7 +45,7 @@ class Tables:
         # A run that was killed may have written rows that it had not yet counted.
         content, rows = self._read(name), games if name == "games" else None
         header = pandas.read_csv(io.BytesIO(content), nrows=0).columns
-        # The crosstable's headings are labels.
+        # The crosstable's headings are players' labels, which `TEXT` could match by accident.
         text = header[:1] if name == "crosstable" else header[header.str.fullmatch(TEXT)]
         frame: pd.DataFrame = pandas.read_csv(
             io.BytesIO(content),

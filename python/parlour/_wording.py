@@ -5,7 +5,7 @@ import re
 _KEYWORDS = {"opponent": "opponents"}
 _SWITCHES = {"adjust-luck", "force", "from-zero", "rounds"}
 
-# The word ahead of a flag tells it from one in a user's own `cmd:` spec.
+# A flag matches only after one of these words, so that flags in a `cmd:` spec are left alone.
 _FLAG = re.compile(
     r"(?P<lead>\b(?:add|after|and|give|given;|limit:|lower|or|out|[Rr]aise|set|that|use|with)\s)"
     r"--(?P<flag>adjust-luck|against|alpha|beta|column|discards|drawn|elo[01]|force|from-zero|games"

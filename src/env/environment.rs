@@ -3,7 +3,7 @@
 use crate::game::{Encode, ForfeitReason, Game, Outcome, Seat};
 use crate::game_match::Match;
 
-/// The low bits of a deal's number count an environment's games, and the rest tell which it is.
+/// A deal's number has the game count in this many low bits, and the environment's index above.
 const GAME_BITS: u32 = 40;
 
 /// One of the [`Environments`](super::Environments): a series of games.
@@ -104,7 +104,7 @@ impl<G: Encode> Environment<G> {
         self.game.to_move().filter(|&seat| !self.is_learners(seat))
     }
 
-    /// A number that goes up by one from each game to the next, and from each environment to the next.
+    /// The environment's index plus its game count, by which the learner's seat rotates.
     pub(super) fn rotation(&self) -> u64 {
         (self.next_deal >> GAME_BITS) + self.next_deal % (1 << GAME_BITS)
     }

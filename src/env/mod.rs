@@ -14,7 +14,7 @@ use crate::game::{Encode, Game, Seat};
 use crate::registry::Registry;
 use crate::text::grouped;
 
-/// So many games in a row that end before the learner moves show that it never will.
+/// Give up after this many deals in a row that end before the learner's first move.
 const MOST_DEALS_IN_VAIN: usize = 1000;
 
 /// Games that a learner steps together, in every seat or against an opponent.
@@ -158,7 +158,7 @@ impl<G: Encode> Environments<G> {
             )));
         }
         if let Some(at) = actions.iter().position(|&action| action >= known) {
-            // A caller's negative number has wrapped around.
+            // Show it as signed: a huge index is a negative one that has wrapped around.
             let (last, action) = (known - 1, actions[at].cast_signed());
             return Err(Error::usage(format!(
                 "an action is an integer from 0 to {last}, not {action}, which actions[{at}] is"

@@ -14,7 +14,7 @@ use crate::player::{Player, Stop};
 use crate::registry::Entrant;
 use crate::runner::{Batched, Executor, Factory, Guarded, MOST_FORFEITS_IN_A_ROW};
 
-/// An outside program has a process in each game.
+/// The most environments against a bot, which needs a process in each game.
 const MOST_GAMES_OF_A_PROGRAM: usize = 64;
 
 /// Between steps, environments may move to another thread, and take their players along.
@@ -90,7 +90,7 @@ impl<G: Encode> Opponent<G> {
         side: Option<usize>,
     ) -> Result<()> {
         self.follow_fork();
-        // A learner that gives each game a seed of its own must still meet every seat.
+        // Vary the first side with the seed, or a learner that reseeds each game would keep one.
         let first_side = Dice::new(seed).bits() >> 32;
         for &index in due {
             let environment = &mut environments[index];
@@ -118,7 +118,7 @@ impl<G: Encode> Opponent<G> {
         let replied = match (batched, executor) {
             (Some(player), _) => reply_in_batches(player, environments),
             (_, None) => environments.iter_mut().zip(chairs).try_for_each(play),
-            // One search may take far longer than the next, so the shares are small.
+            // Search times vary widely, so small chunks keep the threads evenly loaded.
             (_, Some(executor)) => executor.pool.install(|| {
                 let share = environments.len().div_ceil(32 * self.threads);
                 environments.par_iter_mut().zip(chairs).with_max_len(share).try_for_each(play)
@@ -172,7 +172,8 @@ impl<G: Encode> Chairs<G> {
         Ok(())
     }
 
-    /// Tells the players that the game is over. An error has the words that follow their label.
+    /// Tells the players that the game is over. Fails after too many forfeits in a row, with text
+    /// that follows the opponent's label.
     fn end(&mut self, environment: &Environment<G>) -> Result<(), String> {
         if mem::take(&mut self.have_begun) {
             let players = seats_of(environment).zip(&mut self.players);

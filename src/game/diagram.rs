@@ -16,7 +16,7 @@ pub(crate) struct Diagram {
     pub(crate) text: String,
 }
 
-/// One that is marked has just been played, or has won.
+/// One cell of the grid. A piece is marked if it has just been played, or has won.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Piece {
     Hole,

@@ -38,7 +38,7 @@ impl Sample {
     }
 }
 
-/// The chance that a `lead` is truly above 0, where its interval has this `reach` towards 0.
+/// The chance that `lead` is truly above 0, given its 95% margin of error, `reach`, towards 0.
 pub(super) fn superiority(lead: f64, reach: f64) -> f64 {
     const LEAST: f64 = 1e-6;
     (libm::erfc(-Z * lead / reach / std::f64::consts::SQRT_2) / 2.0).clamp(LEAST, 1.0 - LEAST)

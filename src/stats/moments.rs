@@ -52,8 +52,8 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
-    /// The same with the spread of two more values, each a `surprise` away. A short run may have
-    /// missed the rare deal that goes badly wrong.
+    /// Widens the variance as if two more values lay `surprise` from the mean, since a short run
+    /// may have missed the rare extreme deal.
     pub(crate) fn allowing_for(self, surprise: f64) -> Mean {
         Mean { variance: self.variance + 2.0 * surprise * surprise / self.count, ..self }
     }

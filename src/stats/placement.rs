@@ -16,11 +16,11 @@ const REACH: f64 = 400.0;
 const OVERHANG: f64 = 400.0;
 /// The half points in a deal of two games.
 const MOST: f64 = 4.0;
-/// The variance of a deal between equals, which stands in for the deals that were not played.
+/// The variance of a deal's score between equal players, used as a prior when there are few deals.
 const EVEN_VARIANCE: f64 = 0.125;
 /// The standard errors by which a score must be off, beyond what is tolerated, to be a misfit.
 const MISFIT_ERRORS: f64 = 3.0;
-/// What is tolerated against one anchor, and against several together.
+/// The deviation from the expected score that is tolerated against one anchor, and against several.
 const TOLERANCES: [f64; 2] = [0.1, 0.05];
 
 /// An anchor's rating, and how many deals gave the player each number of half points against it.
@@ -36,7 +36,7 @@ struct Score {
     rating: f64,
     deals: f64,
     mean: f64,
-    /// Of the mean.
+    /// The variance of `mean`.
     variance: f64,
 }
 
@@ -65,7 +65,8 @@ impl Placement {
         let scores = anchors.into_iter().map(Score::new).collect_vec();
         let (first, last) = (scores[0].rating, scores[scores.len() - 1].rating);
         let (start, steps) = (first - OVERHANG, (last - first + 2.0 * OVERHANG) as usize);
-        // Counting the ratings that the player exceeds needs no single crossing.
+        // The excess score may cross 0 more than once, so count the ratings at which it is positive
+        // instead of finding a root.
         let (mut exceeded, mut demand) = ([0; 3], vec![0.0; scores.len()]);
         let mut was_above = true;
         for rating in (0..steps).map(|step| start + step as f64 + 0.5) {
@@ -104,7 +105,7 @@ impl Placement {
         self.rating.value.is_some() && is_near(self.rating.low) && is_near(self.rating.high)
     }
 
-    /// How many of so many more `deals` each anchor is to have, to narrow the interval most.
+    /// Allocates `deals` more deals among the anchors, so as to narrow the interval most.
     pub(crate) fn share_out(&self, deals: u64) -> Vec<u64> {
         let mut shares = vec![0; self.scores.len()];
         for _ in 0..deals {

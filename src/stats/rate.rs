@@ -13,7 +13,7 @@ use super::histogram::Histogram;
 
 /// The chance that the truth lies beyond one end of a 95% interval.
 const TAIL: f64 = 0.025;
-/// A run this short is no evidence that the tables of a deal go their separate ways.
+/// With this many deals or fewer, the tables of a deal are assumed to be fully correlated.
 const FEW_DEALS: f64 = 4.0;
 
 /// A share from 0 to 1, with its 95% interval.
@@ -39,7 +39,7 @@ impl Rate {
     }
 
     /// The same for `clusters` of trials that are not independent, each as a count and its trials.
-    /// This is Korn and Graubard's interval, for as many independent trials as would spread alike.
+    /// This is Korn and Graubard's interval, which uses the effective sample size.
     pub(crate) fn of_clusters(clusters: &[(u64, u64)]) -> Rate {
         let sum = |part: fn(&(u64, u64)) -> u64| clusters.iter().map(part).sum::<u64>() as f64;
         let (trials, size) = (sum(|it| it.1), clusters.len() as f64);
@@ -48,7 +48,7 @@ impl Rate {
             |&(count, of): &(u64, u64)| ((count as f64 - share * of as f64) / trials).powi(2);
         let variance = clusters.iter().map(square).sum::<f64>() * student_factor(size);
         let spread = share * (1.0 - share);
-        // Clusters that all went alike say nothing of the spread, so each counts as one trial.
+        // With no variance between clusters, be conservative and count each as one trial.
         let effective =
             if variance > f64::EPSILON.powi(2) { trials.min(spread / variance) } else { size };
         Sample::from_moments(effective, share, spread).rate()
@@ -73,7 +73,8 @@ pub(crate) struct Sample {
     pub(crate) mean: f64,
     /// Between deals. It is exactly 0 when every deal went alike.
     pub(super) variance: f64,
-    /// How far the added deal goes from the mean towards 0 or 1, as a share of the way.
+    /// How far the bound's imaginary extra deal lies from the mean, as a share of the way to 0 or
+    /// 1.
     extremity: f64,
 }
 
@@ -93,10 +94,10 @@ impl Sample {
         Sample { deals, mean, variance, extremity: 1.0 }
     }
 
-    /// For deals of many tables, of which one makes up `share` at most. To add a deal that went
-    /// wrong at every table would double the intervals of a large field. So it goes wrong at one,
-    /// or at as many as were seen to move together, and at all of them in a very short run.
-    /// Student's t then makes up for the caution that the whole deal would have brought.
+    /// Adjusts for deals of many tables, each at most `share` of a deal. An extra deal that is
+    /// extreme at every table would double a large field's intervals, so it is extreme at one
+    /// table, or more if the tables are correlated or the run is very short. Student's t
+    /// compensates.
     pub(crate) fn with_table_share(self, share: f64) -> Sample {
         let widest = self.mean * (1.0 - self.mean);
         let together = if widest > 0.0 { self.cautious_variance() / widest } else { 1.0 };
@@ -118,8 +119,8 @@ impl Sample {
         Rate { value: self.mean, low: self.lower_end(self.mean, tail), high }
     }
 
-    /// Deals that all went alike are likely to be one game over again, and say nothing of the
-    /// spread. They get the most that their mean allows.
+    /// The variance, or if it is 0, the greatest that the mean allows: identical deals are probably
+    /// one game repeated, and say nothing of the spread.
     fn cautious_variance(&self) -> f64 {
         let widest = self.mean * (1.0 - self.mean);
         if self.variance > 0.0 { self.variance.min(widest) } else { widest }

@@ -7,9 +7,9 @@ use super::moments::Mean;
 use super::rate::{Rate, Sample};
 use crate::error::{Error, Result};
 
-/// A test stops on a lucky streak, so an ordinary interval would cover only 90%. A random walk
-/// ever strays `z` standard errors to a bound with a chance of about exp(-z² / 2), which is 1 in 19
-/// for 2.43. This is the normal tail beyond that.
+/// A test tends to stop on a lucky streak, so an ordinary 95% interval would cover only 90%. The
+/// chance that a random walk ever strays `z` standard errors is about exp(-z² / 2), or 1 in 19 for
+/// `z` = 2.43. This is the normal tail beyond that `z`.
 const SEQUENTIAL_TAIL: f64 = 0.0076;
 const SEQUENTIAL_ERRORS: f64 = 2.43;
 
@@ -79,8 +79,8 @@ impl Sprt {
         scores.count / 2.0 * libm::log(variance_at(self.elo0) / variance_at(self.elo1))
     }
 
-    /// The new player's score, with a 95% interval that allows for the stopping. It ends at a
-    /// hypothesis that both the test, at 5% or less, and an ordinary interval have rejected.
+    /// The new player's score, with a 95% interval that allows for early stopping. It is clipped at
+    /// a hypothesis that both the test, at 5% or less, and an ordinary interval have rejected.
     pub(crate) fn score(&self, scores: &Sample, decision: Decision) -> Rate {
         self.close(scores.rate(), scores.sequential_rate(), decision)
     }

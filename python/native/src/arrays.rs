@@ -28,7 +28,7 @@ pub(crate) fn stacked<'py, T: Element>(
     Ok(array.map_err(|it| PyValueError::new_err(it.to_string()))?.into_pyarray(py))
 }
 
-/// A new array of this `shape` that holds a copy of `numbers`. For a few, it is the quicker way.
+/// A new array of this `shape` with a copy of `numbers`. For small arrays it beats [`stacked`].
 pub(crate) fn copied<'py, T: Element + Copy>(
     py: Python<'py>,
     numbers: &[T],

@@ -31,7 +31,7 @@ thread_local! {
 
 #[derive(Default)]
 pub(crate) struct Caller {
-    /// The thread and its queue, which `None` ends. Without one, a call is made where it arises.
+    /// The calling thread and its job queue, which `None` closes. If absent, jobs run in place.
     thread: Option<(ThreadId, Sender<Option<Job>>)>,
     pub(crate) cancel: Cancel,
     /// The exception that ends the work.
@@ -136,7 +136,7 @@ impl Caller {
         Some(Stop::forfeit(serde_json::from_value(text("reason")?.into()).ok()?, text("detail")?))
     }
 
-    /// Does `trial`, in which a player is expected to break, with exceptions as forfeits.
+    /// Runs `trial` with a player's exceptions counted as forfeits, instead of being raised.
     pub(crate) fn forgiving<T>(&self, trial: impl FnOnce() -> T) -> T {
         self.forgives.store(true, Ordering::Relaxed);
         let ending = trial();
@@ -153,7 +153,7 @@ impl Caller {
         self.raised.lock().unwrap_or_else(PoisonError::into_inner).is_some()
     }
 
-    /// What Python gets for work that ended so: first of all, the exception that stopped it.
+    /// Converts `ending` for Python. An exception that stopped the work takes precedence over it.
     pub(crate) fn conclude<T>(&self, ending: Result<T, Error>) -> PyResult<T> {
         let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
         raised.map_or_else(|| ending.map_err(exception), Err)

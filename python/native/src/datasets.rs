@@ -36,7 +36,7 @@ pub(crate) struct Request {
     move_time: Option<Duration>,
 }
 
-/// Boards are whole numbers, and cards are not.
+/// A dataset of either number type: integers for Connect 4's observations, floats for Rack-O's.
 enum Built {
     Boards(Dataset<i8>),
     Cards(Dataset<f32>),

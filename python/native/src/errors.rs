@@ -4,7 +4,7 @@ use parlour::Error;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-/// The exception for an error that may or may not be the caller's fault.
+/// Maps an error to `KeyboardInterrupt`, `ValueError` (a usage error) or `RuntimeError`.
 pub(crate) fn exception(error: Error) -> PyErr {
     if error.is_interrupted() {
         return PyKeyboardInterrupt::new_err(());
@@ -20,7 +20,7 @@ pub(crate) fn exception(error: Error) -> PyErr {
     }
 }
 
-/// The same error as a wrong argument, which a missing file is in Python.
+/// Makes `error` a usage error, so that a missing file, say, raises `ValueError`.
 pub(crate) fn blame_arguments(error: Error) -> Error {
     if error.is_interrupted() { error } else { Error::usage(error) }
 }

@@ -55,7 +55,7 @@ impl Settings {
         run = set(run, self.force.then_some(IfTaken::Replace), B::if_taken);
         run = set(run, self.out, B::out).adjust_luck(self.adjust_luck).rounds(self.rounds);
         session.run(py, move |context, caller| {
-            // Starting tries whether an agent can join a game midway.
+            // `start` tests whether an agent can join a game midway, so an exception is not fatal.
             let mut run = caller.forgiving(|| run.start(context)).map_err(blame_arguments)?;
             run.play(context).map(|()| forms(&run.summary()))
         })

@@ -1,4 +1,4 @@
-//! Progress and notes, passed on to `_progress.py`.
+//! Progress and notes, passed on to `_console.py`.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use parlour::{Error, Observer};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
-/// Each report has to wait for the interpreter, and a notebook keeps all that it is sent.
+/// Reports are throttled: each has to take the GIL, and a notebook stores all of its output.
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
 pub(crate) struct Relay {

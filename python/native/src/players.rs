@@ -1,4 +1,4 @@
-//! Python's functions and policies as players. `_players.py` has their other half.
+//! Python's functions and policies as players. `_adapters.py` has their other half.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub(crate) struct Adapter {
     batch: Option<usize>,
     is_stateful: bool,
     pub(crate) search: Option<SearchSettings>,
-    /// Decides what follows from a wrong answer, by the exception that it raises.
+    /// Called on an invalid answer. The exception that it raises forfeits the game or ends the run.
     pub(crate) reject: Option<Py<PyAny>>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn registry(adapters: Vec<Adapter>, caller: &Arc<Caller>) -> Registry
     registry
 }
 
-/// A Python player, and the way to it.
+/// A Python player, with the [`Caller`] that runs its calls on the calling thread.
 #[derive(Clone)]
 pub(crate) struct Link {
     pub(crate) adapter: Arc<Adapter>,
@@ -152,7 +152,8 @@ impl<G: Observable> Policy<G> {
         })
     }
 
-    /// The referee would tell of an illegal action in the game's notation, which a policy never sees.
+    /// The action at `index`. An illegal one is reported by index, which is all that a policy
+    /// knows.
     fn action(&self, index: i64, turn: &Turn<'_, '_, G>) -> Result<G::Action, Stop> {
         let legal = || turn.view.legal_actions().iter().map(|&it| self.game.index_of(it));
         if legal().any(|it| it == index as usize) {
@@ -170,7 +171,7 @@ impl<G: Observable> BatchPlayer<G> for Policy<G> {
             Ok(chosen) => {
                 chosen.iter().zip(turns).map(|(&it, turn)| self.action(it, turn)).collect()
             }
-            // Only the games that the policy fails in are lost, so that the batch size changes nothing.
+            // Retry one game at a time, so that the batch size cannot change which are forfeited.
             Err(_) if turns.len() > 1 && !self.link.caller.has_raised() => {
                 turns.chunks_mut(1).flat_map(|turn| self.choose(turn)).collect()
             }

@@ -42,7 +42,7 @@ impl Session {
         work: impl FnOnce(&Context<'_>, &Arc<Caller>) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let Session { adapters, threads, console, cancel } = self;
-        // As the only worker, the calling thread reaches its players with no switch of threads.
+        // Make the calling thread the only worker, so that calls to Python need no thread switch.
         let is_lent = threads == Some(1) && !adapters.is_empty() && Caller::can_be_lent();
         Caller::wait_for(py, cancel.get().0.clone(), |caller| {
             let (registry, relay) = (registry(adapters, caller), Relay::new(console));

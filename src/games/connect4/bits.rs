@@ -29,7 +29,7 @@ pub trait Bits:
     /// The low bits of `bits`.
     fn truncated(bits: u128) -> Self;
 
-    /// A shift towards the high bits. Only a board of 128 bits may shift by more than its word.
+    /// Shifts towards the high bits. Only `u128` allows a shift by its full width or more.
     fn up(self, bits: usize) -> Self;
 
     fn down(self, bits: usize) -> Self;
@@ -78,7 +78,7 @@ pub trait Bits:
         B::truncated(self.into())
     }
 
-    /// Fibonacci hashing, whose high bits are the good ones. It is the same in either word.
+    /// Fibonacci hashing: use the high bits. The same cells hash alike as `u64` and as `u128`.
     #[inline(always)]
     fn hashed(self) -> u64 {
         let bits: u128 = self.into();
@@ -132,7 +132,7 @@ macro_rules! impl_bits {
 impl_bits!(u64, Shl::shl, Shr::shr);
 impl_bits!(u128, u128::unbounded_shl, wide_down);
 
-/// A shift along a line is nearly always by less than half the word, which takes fewer instructions.
+/// A 128-bit right shift, with a fast path for the usual shifts of less than 64.
 #[inline(always)]
 fn wide_down(cells: u128, bits: u32) -> u128 {
     if bits >= u64::BITS {

@@ -94,7 +94,7 @@ impl<G: Variant> Board<G> {
         self.occupied |= cell;
         self.plies += 1;
         if (cell & geometry.top_row()).any() {
-            // As a branch, this keeps the next move from waiting on this one.
+            // Force a branch: a conditional move would make the next move depend on this one.
             std::hint::cold_path();
             self.open &= !(1 << geometry.column_of(cell).index());
         }

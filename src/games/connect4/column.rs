@@ -57,7 +57,7 @@ impl Column {
 
     #[inline]
     pub(crate) const fn index(self) -> usize {
-        // The remainder changes nothing, and spares a table a bounds check.
+        // The modulo is a no-op that lets the compiler drop bounds checks on table lookups.
         self.0 as usize % Column::MOST
     }
 

@@ -22,17 +22,17 @@ impl<T: Copy, const N: usize> Array<T> for [T; N] {
     }
 }
 
-/// The size of a board and of a winning line. Whatever a type fixes, the compiler folds into the code.
+/// The size of a board and of a winning line. Sizes that a type fixes are compile-time constants.
 pub trait Geometry: Copy + Debug + Send + Sync + 'static {
     type Bits: Bits;
 
-    /// Something for each of the `LANES`.
+    /// An array with one `T` for each SIMD lane.
     type Lanes<T: Copy>: Array<T>;
 
-    /// At least the number of columns, and a whole number of vectors.
+    /// The number of SIMD lanes: at least one for each column, rounded up to whole vectors.
     const LANES: usize;
 
-    /// Whether the same work for every lane is quicker than leaving out the idle ones.
+    /// Whether to compute every lane without branches, instead of skipping the idle ones.
     const IS_VECTORISED: bool;
 
     fn columns(self) -> usize;
@@ -117,7 +117,7 @@ pub trait Geometry: Copy + Debug + Send + Sync + 'static {
     fn pick(self, cells: Self::Bits, dice: &mut Dice) -> Column {
         let skipped = dice.below(cells.count());
         if !cells.without_lowest().any() {
-            // The usual case need not wait for the dice.
+            // Usually there is one cell, and the result need not depend on the random number.
             return self.column_of(cells);
         }
         self.column_of((0..skipped).fold(cells, |rest, _| rest.without_lowest()))
@@ -127,7 +127,7 @@ pub trait Geometry: Copy + Debug + Send + Sync + 'static {
         (0..self.columns()).map(Column::from_index)
     }
 
-    /// Of two that are as near the centre, the left comes first.
+    /// The columns from the centre outwards, the left one first in a tie.
     fn centre_first(self) -> impl DoubleEndedIterator<Item = Column> {
         let last = self.columns() - 1;
         let from_edge =
@@ -147,12 +147,12 @@ pub trait Geometry: Copy + Debug + Send + Sync + 'static {
         (occupied + self.bottom_row()) & self.all_cells()
     }
 
-    /// Grows what is known of single cells to whole lines, by doubling. `join` puts it together with
-    /// itself, so many cells further on. The last two parts overlap, unless the line is a power of two.
+    /// Extends a property of single cells to lines of `inarow` cells, by doubling. `join(x, n)`
+    /// combines `x` with itself shifted by `n` cells. The last step may overlap.
     #[inline(always)]
     fn along_line<T>(self, single: T, join: impl Fn(T, usize) -> T) -> T {
         if Self::IS_VECTORISED && self.inarow() == 4 {
-            // Only straight code is turned into vector instructions.
+            // Unrolled by hand, since the loop below does not vectorise.
             return join(join(single, 1), 2);
         }
         let (mut known, mut length) = (single, 1);

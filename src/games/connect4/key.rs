@@ -6,7 +6,7 @@ use super::geometry::Geometry;
 /// The key that a position shares with its mirror image, and with no other.
 #[inline(always)]
 pub(super) fn exact<G: Geometry>(geometry: G, mover: G::Bits, occupied: G::Bits) -> G::Bits {
-    // A column of `n` discs adds up to between 2ⁿ - 1 and 2ⁿ⁺¹ - 2, which tells `n` and the discs.
+    // A column of `n` discs sums to 2ⁿ - 1 plus the mover's bits, so the sum determines both.
     let key = mover + occupied;
     key.min(mirror(geometry, key))
 }
@@ -24,7 +24,7 @@ pub(super) fn discs(geometry: impl Geometry<Bits = u64>, key: u64) -> (u64, u64)
 /// Swaps the two halves of the board, then the halves of each half, and so on. A middle column stays.
 #[inline(always)]
 pub(super) fn mirror<G: Geometry>(geometry: G, mut key: G::Bits) -> G::Bits {
-    // Each part is so many columns wide, and has a bit at its start.
+    // Each part is `columns` wide, and `starts` has the lowest bit of every part.
     let (mut columns, mut starts) = (geometry.columns(), G::Bits::ONE);
     for _ in 0..G::LANES.ilog2() {
         let half = columns / 2;

@@ -22,7 +22,7 @@ pub(super) struct Opening<G: Variant> {
 }
 
 impl<G: Variant> Opening<G> {
-    /// Drawing whole openings again, until one is fit, favours none over another.
+    /// Rejection sampling: retrying the whole opening keeps the acceptable ones unbiased.
     pub(super) fn deal(&self, dice: &mut Dice) -> State<G> {
         loop {
             if let Some(state) = self.attempt(dice) {

@@ -177,7 +177,7 @@ impl<G: Variant> PerfectInformation for Connect4<G> {
         *view.0
     }
 
-    #[inline(never)] // Inside a search, it leaves too few registers for either.
+    #[inline(never)] // Inlined into the search, it would compete with it for registers.
     fn rollouts(&self, state: &State<G>, games: u32, dice: &mut Dice, points: &mut [u32]) {
         let board = state.board();
         let lead = match self.status(state) {

@@ -5,7 +5,7 @@ use super::shape::{Classic, Variant};
 
 /// A position with the moves that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)] // The board comes first, as a `Match` wants.
+#[repr(C)] // The board comes first, to share a cache line with the hot fields of a `Match`.
 pub struct State<G: Variant = Classic> {
     board: Board<G>,
     /// The moves so far, then filler.

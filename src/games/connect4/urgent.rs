@@ -44,7 +44,7 @@ fn urgent_cells<G: Geometry>(
     sides.into_iter().map(winning).find(|cells| cells.any())
 }
 
-/// The same on the classic board, with a direction in each lane, which the compiler does not find by itself.
+/// The classic board in AVX2, with a direction in each lane. The compiler does not vectorise it so.
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::{

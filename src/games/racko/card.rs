@@ -23,7 +23,7 @@ impl Card {
     /// The number on the card.
     #[inline]
     pub const fn number(self) -> usize {
-        // The remainder changes nothing, and spares a table of 64 entries a bounds check.
+        // The modulo is a no-op that lets the compiler drop bounds checks on 64-entry tables.
         self.0 as usize % 64
     }
 

@@ -72,11 +72,11 @@ impl Knowledge {
         self.discards.cards().iter().take(draws.saturating_sub(self.stock_size)).collect()
     }
 
-    /// The cards whose turn to come is known if the pile is to be flipped, each with the number
-    /// of draws that go before it.
+    /// The cards whose place in the draw order is known, assuming that the discards are flipped and
+    /// not shuffled, each with the number of draws before it.
     pub(super) fn arrivals(&self) -> impl Iterator<Item = (Card, usize)> {
         let stock = self.order.cards().iter().copied().rev().zip(0..);
-        // The lowest discard is turned up just as the one above it comes to be drawn.
+        // A flip turns the bottom discard face up, so it has the same wait as the one above it.
         let waits = std::iter::once(self.stock_size).chain(self.stock_size..);
         stock.chain(self.discards.cards().iter().copied().zip(waits))
     }

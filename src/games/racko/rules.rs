@@ -30,7 +30,7 @@ pub(super) struct Official {
     pub(super) partners: bool,
 }
 
-/// For each seat. A state keeps every event of its match, so this bounds its memory.
+/// The most turns of a match, for each seat. A state keeps every event, so this bounds its memory.
 const MOST_MATCH_TURNS: u32 = 1_000_000;
 const OFFICIAL_ONLY: [&str; 4] = ["target", "max_rounds", "bonus", "partners"];
 

@@ -34,7 +34,7 @@ def prepare(settings: Json) -> Begin:
 
     def begin(start: Json) -> Answer:
         state = SeatState(start["seat"], start["seed"], start["rules"])
-        # The process is the bot's own, so even a bot that ignores `turn.rng` can be made to repeat.
+        # Seed the global generator too, so that a bot that ignores `turn.rng` is reproducible.
         random.seed(start["seed"] + 2**32)
 
         def answer(message: Json) -> Json:

@@ -11,11 +11,11 @@ def launch(settings: str, names: list[str], sources: list[str]) -> None:
 
     del sys.argv[1:]
     for name, source in zip(names, sources):
-        # The second name stays, for pickle to find the module's classes by.
+        # Also register it under a permanent name, by which pickle finds its classes.
         lasting = f"parlour_{name.rpartition('.')[2]}"
         sys.modules[name] = sys.modules[lasting] = ModuleType(lasting)
         exec(compile(source, f"<{name}>", "exec"), vars(sys.modules[name]))
-    # The agent's own modules may have the same names.
+    # Unregister the short names, which the agent's own modules may need.
     modules = [sys.modules.pop(name) for name in names]
     modules[-1].main(modules[names.index("wire")].loads(settings))
 

@@ -33,7 +33,7 @@ pub(crate) struct Bot {
     program: Arc<Program>,
     seated: Option<(Process, Slot)>,
     pool: Client,
-    /// Until it has, a fault means that the program cannot play at all.
+    /// Whether the program has written any output. Until then, a fault means it cannot play at all.
     has_written: bool,
     cancel: Cancel,
     log: Log,
@@ -123,7 +123,7 @@ impl Bot {
             Err(NoLine::OutputClosed) if process.ends_within(POST_MORTEM, &self.cancel) => {
                 let status = process.stop();
                 if status.code().is_none_or(|code| code > 128) {
-                    // A signal to the whole job may reach the bot just ahead of the run.
+                    // If the whole job was signalled, the bot may die first. Wait for our signal.
                     std::thread::sleep(SIGNAL_LEAD);
                 }
                 Fault::Ended(status)
@@ -156,14 +156,14 @@ impl Bot {
         if process.has_unread_input() {
             return Silence::InputUnread;
         }
-        // The rest takes time, which a run that will go on does not spend.
+        // The remaining checks are slow, so skip them when the run will carry on anyway.
         if self.has_written && !self.program.explains_faults {
             return Silence::Unexplained;
         }
         if process.receive(POST_MORTEM, &self.cancel).is_ok() {
             return Silence::Late;
         }
-        // A program that ends writes out what it has buffered.
+        // Closing its input makes it exit, which flushes any buffered answer.
         process.close_input();
         process
             .receive(POST_MORTEM, &self.cancel)

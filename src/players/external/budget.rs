@@ -35,8 +35,8 @@ pub(super) enum Pressure {
     Excessive,
 }
 
-/// Files are counted. What a bot takes of tasks and memory cannot be known ahead, so what is left
-/// of those is measured.
+/// Limits the number of processes. Open files are counted, but a bot's use of tasks and memory
+/// cannot be predicted, so what remains of those is measured.
 pub(super) struct Budget {
     capacity: usize,
     was_too_high: bool,
@@ -89,7 +89,7 @@ impl Budget {
         self.measured_at = None;
     }
 
-    /// The machine could not keep `alive` processes, whatever the measurements said.
+    /// Lowers the capacity after the machine has failed to sustain `alive` processes.
     pub(super) fn lower_below(&mut self, alive: usize) {
         self.capacity = self.capacity.min(alive) * 3 / 4;
         self.was_too_high = true;

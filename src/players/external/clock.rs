@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::system::Activity;
 
-/// However starved a bot seems, it gets no more than this many times its limit.
+/// A hard limit on wall time, as a multiple of the time limit, however little CPU the bot gets.
 const MOST_STRETCH: u32 = 100;
 
 /// Times one answer by looking at the bot's processes now and then. A bot that is asleep pays for

@@ -33,7 +33,7 @@ pub(super) enum Fault {
     NoAction {
         line: String,
     },
-    /// Both are JSON.
+    /// It chose an illegal action. Both fields are JSON text.
     Illegal {
         chosen: String,
         legal: String,

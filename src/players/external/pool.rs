@@ -65,7 +65,7 @@ pub(super) struct Slot {
     pool: Arc<Pool>,
     thread: ThreadId,
     is_starting: bool,
-    /// Whether no room could have been made when it was granted.
+    /// Whether it was granted with no process left to evict or to wait for.
     was_last_resort: bool,
     /// The process that becomes idle as the slot is dropped, so that it is never counted twice.
     released: Option<Idle>,
@@ -152,7 +152,7 @@ impl State {
             (Pressure::Low, _) => Step::Start,
             (Pressure::Unsettled, _) => Step::Wait,
             _ if let Some(index) = alike().filter(|_| alive >= seats) => Step::Reuse(index),
-            // The budget is cautious, so one table is seated regardless until the system refuses.
+            // The budget is conservative, so one table may exceed it until the system refuses.
             _ if alive < seats && is_alone() && !self.budget.was_too_high() => Step::Start,
             _ if !self.idle.is_empty() => Step::Replace(0),
             _ if self.is_stuck(thread) => Step::Start,
@@ -164,7 +164,7 @@ impl State {
         self.idle.len() + self.playing.len() + self.ending
     }
 
-    /// Whether no process can be ended, and waiting would bring `thread` none.
+    /// Whether waiting would deadlock: no process is idle or ending, and all who hold one wait too.
     fn is_stuck(&self, thread: ThreadId) -> bool {
         let is_held_up = |other: &ThreadId| *other == thread || self.waiting.contains(other);
         self.idle.is_empty() && self.ending == 0 && self.playing.iter().all(is_held_up)

@@ -23,7 +23,7 @@ pub(super) struct Process {
     unsent: Vec<u8>,
     received: Vec<u8>,
     last_errors: Vec<u8>,
-    /// The answers to sleep through before staying awake for one again.
+    /// How many more answers to block on before trying to spin-wait again.
     sleeps_due: u32,
     sleeps_after_a_miss: u32,
     /// When its memory was last measured, if that is capped.
@@ -138,9 +138,8 @@ impl Process {
         String::from_utf8_lossy(&self.last_errors).into_owned()
     }
 
-    /// A core that has gone to sleep takes longer to wake than a quick bot takes to answer, so
-    /// this stays awake for a moment. On a busy machine that costs far more than it saves, so
-    /// it is tried less often the more it misses.
+    /// Spin-waits briefly, since waking a sleeping core takes longer than a quick bot's answer. On
+    /// a busy machine spinning costs more than it saves, so misses cause exponential backoff.
     fn look_for_a_quick_answer(&mut self) {
         const MOMENT: Duration = Duration::from_micros(300);
         const MOST_SLEEPS: u32 = 255;

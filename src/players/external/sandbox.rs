@@ -28,8 +28,8 @@ const SCRATCH: &str = "/tmp";
 const SCRATCH_BYTES: u64 = 64 << 20;
 /// Processes and threads.
 const MOST_TASKS: u64 = 512;
-/// A user namespace is asked for by name, so that its lack is an error. Root keeps its
-/// capabilities unless they are dropped.
+/// `--unshare-user` is explicit because `--unshare-all` silently does without a user namespace.
+/// `--cap-drop` is for root, which would otherwise keep its capabilities.
 const ISOLATION: [&str; 9] = [
     "--unshare-all",
     "--unshare-user",
@@ -128,7 +128,7 @@ impl Sandbox {
         let interpreters = || own.iter().chain(self.interpreters.usual());
         let programs = interpreters().filter_map(|it| it.executable.parent());
         let programs = programs.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
-        // Bubblewrap's own process is in sight too, so even that must have none of our variables.
+        // The bot can see bubblewrap's own process, so clear the environment for that too.
         command
             .env_clear()
             .env("PATH", std::env::join_paths(programs.unique()).unwrap_or_default());
@@ -138,7 +138,7 @@ impl Sandbox {
         command.envs(interpreters().flat_map(|it| it.environment.clone()));
 
         command.arg(&self.bwrap).args(ISOLATION).args(["--proc", "/proc"]);
-        // Each mount takes time in every game, and bubblewrap's own /dev has twice as many.
+        // Each mount slows every game's start, and `--dev` would make twice as many as these.
         for device in ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"] {
             command.args(["--dev-bind", device, device]);
         }
@@ -201,7 +201,7 @@ fn mount<'a>(
     for (place, source) in &places {
         let above = place.ancestors().skip(1).find_map(|folder| places.get(folder));
         match (source, above.is_some_and(Option::is_some)) {
-            // Such as /bin, where it has been merged into /usr.
+            // A symlinked folder, such as /bin where it has been merged into /usr.
             (Some(source), false)
                 if source != place
                     && !places.keys().any(|it| it != place && it.starts_with(place)) =>

@@ -21,14 +21,14 @@ impl Proof {
         Proof::from_fn(|seat| outcome.result(seat).half_points())
     }
 
-    /// What follows from `choices`, all of one seat: it has a win, or knows where each one leads.
+    /// The proof for a seat with these `choices`, if one is a proven win or all of them are proven.
     pub(super) fn of_choice<A>(choices: &[Node<A>]) -> Option<Proof> {
         if let Some(winning) = choices.iter().find(|node| node.sure_points() == Some(WIN)) {
             return winning.proof;
         }
         let most =
             choices.iter().try_fold(LOSS, |most, node| Some(most.max(node.sure_points()?)))?;
-        // A seat that gains nothing either way may favour any rival, so none can count on it.
+        // The seat may pick any of its equal best moves, so each rival is sure only of its worst.
         let best = choices.iter().filter(|node| node.sure_points() == Some(most));
         best.filter_map(|node| node.proof).reduce(Proof::least)
     }

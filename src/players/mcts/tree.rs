@@ -11,7 +11,7 @@ use crate::players::memory;
 
 /// 128 MB where an action is a byte. A full tree stops growing, and goes on sampling its leaves.
 const MAX_NODES: usize = 1 << 22;
-/// Room for more is given back after each move, since a thousand games may each have a tree.
+/// Capacity beyond this is freed after each move, since a thousand games may each have a tree.
 const MOST_KEPT_NODES: usize = 1 << 14;
 const ROOT: usize = 0;
 
@@ -89,7 +89,7 @@ impl<G: PerfectInformation> Tree<G> {
         loop {
             self.path.push(at);
             let node = &self.nodes[at];
-            // Most leaves are never seen again, so only a second visit pays for their children.
+            // Most leaves are visited only once, so expansion waits for the second visit.
             if node.children.is_empty() && node.visits > 0 && node.proof().is_none() {
                 self.expand(at, state, dice)?;
             }

@@ -8,7 +8,8 @@ use super::noise::{gumbel, softmax};
 use crate::dice::Dice;
 
 const MOST_CANDIDATES: usize = 16;
-/// A value counts as `(VISITS_OFFSET + the most visits) * VALUE_SCALE` logits, from the worst to the best.
+/// Values are normalised to 0..1, then scaled to logits by `(VISITS_OFFSET + the most visits) *
+/// VALUE_SCALE`.
 const VISITS_OFFSET: f32 = 50.0;
 const VALUE_SCALE: f32 = 0.1;
 
@@ -58,7 +59,7 @@ impl Halving {
         softmax(shares);
     }
 
-    /// Where no candidate is left, every child that is not lost comes in.
+    /// Drops the candidates that are proven to lose. If none is left, picks anew from the rest.
     fn drop_lost<A>(&mut self, root: &Node<A>, children: &[Node<A>]) {
         self.candidates.retain(|&(place, _)| !children[place].is_lost());
         if self.candidates.is_empty() {
@@ -94,7 +95,7 @@ fn improved_logits<A>(root: &Node<A>, children: &[Node<A>], logits: &mut Vec<f32
     let value = |child: &Node<A>| if child.visits > 0 { child.value } else { untried };
 
     let (least, most) = open().map(value).minmax().into_option().unwrap_or_default();
-    // Values that differ only by rounding must not be stretched apart.
+    // The floor on the range keeps normalisation from amplifying rounding errors.
     let scale = (VISITS_OFFSET + most_visits as f32) * VALUE_SCALE / (most - least).max(1e-4);
     logits.clear();
     logits.extend(children.iter().map(|child| match child.is_lost() {

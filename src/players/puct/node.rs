@@ -101,8 +101,8 @@ impl<A> Node<A> {
         }
     }
 
-    /// Works the value out afresh, since a running mean would keep all that was once believed of
-    /// an action that has turned out to lose.
+    /// Recomputes the value from the children. A running mean would keep the old estimates of
+    /// actions that have since been proven to lose.
     #[inline]
     pub(super) fn revalue(&mut self, children: &[Node<A>]) {
         let (mut sum, mut visits) = (0.0, 1.0);
@@ -120,7 +120,7 @@ impl<A> Node<A> {
     #[inline]
     pub(super) fn select(&mut self, children: &[Node<A>], exploration: f32) {
         let (pull, untried) = (exploration * libm::sqrtf(self.visits as f32), self.value_after());
-        // Floats above 0 are in the order of their bits, and the greatest integer is quicker to find.
+        // Positive floats sort like their bit patterns, and an integer maximum is quicker.
         let rank = |(child, place): (&Node<A>, u32)| {
             let value = select_unpredictable(child.visits == 0, untried, child.value);
             let bound = 2.0 + value + pull * child.prior / (child.visits + 1) as f32;

@@ -9,13 +9,13 @@ use crate::dice::Dice;
 use crate::game::{Encode, PerfectInformation};
 use crate::player::{BatchPlayer, Stop, Turn};
 
-/// Each move gets a new tree, so that it is the same in a game as in a position that is graded alone.
+/// Trees are not reused between moves, so a position gets the same move in a game as when graded.
 pub(crate) struct Puct<G: Encode, E> {
     game: G,
     search: Search,
     evaluator: E,
     batch: Batch<G>,
-    /// Kept only for their memory.
+    /// Finished trees, kept to reuse their allocations.
     idle: Vec<Tree<G>>,
 }
 
@@ -76,7 +76,7 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>, E: Evaluator<G>> BatchPla
     fn choose(&mut self, turns: &mut [Turn<'_, '_, G>]) -> Vec<Result<G::Action, Stop>> {
         match self.search_all(turns) {
             Ok(actions) => actions.into_iter().map(Ok).collect(),
-            // Only the games that the evaluator fails in are lost, so that the batch changes nothing.
+            // Retry one game at a time, so that the batch size cannot change which are forfeited.
             Err(stop) if stop.is_forfeit() && turns.len() > 1 => {
                 turns.chunks_mut(1).flat_map(|turn| self.choose(turn)).collect()
             }

@@ -49,25 +49,26 @@ impl Fit {
         Fit { model, curvature, played, linked, unlinked, slopes, deals: deals as f64 }
     }
 
-    /// The sum of the terms by `weights`. If it `is_bound`, only virtual draws keep it finite.
+    /// The weighted sum of the terms, in Elo. `is_bound` says that only virtual draws keep it
+    /// finite.
     pub(super) fn estimate(&self, weights: &[f64], is_bound: bool) -> Elo {
         let direction = self.curvature.solve(weights);
         let meetings = if is_bound { &self.played } else { &self.linked };
         let score = WeightedScore::new(&self.model, meetings, &direction);
         let unlinked = if is_bound { &[][..] } else { &self.unlinked };
-        // The model's variance, in the part that rests on virtual draws and the part that does not.
+        // Split the model's variance into the part that rests on virtual draws, and the rest.
         let assumed = WeightedScore::new(&self.model, unlinked, &direction).expected_at(0.0).1;
         let of_score = (dot(weights, &direction) - assumed).max(0.0);
         let assumed_reach = Z * (assumed * student_factor(self.deals)).sqrt();
 
-        // The groups cannot show the upsets that were due and did not come.
+        // Add the variance of upsets that the model expects, but that did not occur in the sample.
         let seen = |it: &Meeting| self.model.effect(it, &direction).powi(2) * it.seen_variance();
         let unseen = (of_score - meetings.iter().map(seen).sum::<f64>()).max(0.0);
         let between = self.variance_between_groups(&direction);
         let is_varied = !is_bound && between > 1e-4 * score.heaviest_game.powi(2);
         let variance = is_varied.then_some(between + unseen);
 
-        // Where a meeting has no upset, the terms can stray further than one direction shows.
+        // A one-sided meeting can make the interval too narrow, so the Wald margin is its minimum.
         let least = Z * variance.unwrap_or(of_score).sqrt();
         let [down, up] = score.steps_to_ends(self.deals, variance.unwrap_or(0.0));
         let reach = |step: f64| libm::hypot(least.max(of_score * step), assumed_reach);

@@ -53,7 +53,7 @@ impl Ratings {
             let mut elo = fit.estimate(&weights, bound.is_some());
             elo.low = elo.low.filter(|_| matches!(bound, None | Some(Bound::Lower)));
             elo.high = elo.high.filter(|_| matches!(bound, None | Some(Bound::Upper)));
-            // The model's bound can be looser than the one that the two's own games give.
+            // The head-to-head games against the anchor may give a tighter bound than the model.
             if let Some(anchor) = anchor.filter(|_| bound.is_some() && count > 2)
                 && let Some(duel) =
                     Ratings::fit(&pairs.of_two(player, anchor), deals, Some(1), seats_change)

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::stats::matrix::Factored;
 use crate::stats::pairs::Results;
 
-/// The weight of about one game, which keeps the term finite where the first mover always wins.
+/// The precision of a prior worth about one game, which keeps the first-mover term finite.
 const FIRST_MOVER_PRIOR: f64 = 0.25;
 
 /// The games in which `earlier` sat before `later`, and the points that it took.

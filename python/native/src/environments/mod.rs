@@ -52,7 +52,7 @@ impl<G: Observable> Table<G> {
         registry: &Registry,
         python: Option<Arc<Caller>>,
     ) -> Result<Box<dyn AnyTable>, Error> {
-        // Partners are two players, in four seats.
+        // Ask for two players, which under partner rules gives four seats.
         let mut game: G = registry.game(&setup.game, 2)?;
         if let Some(seats) = setup.seats.filter(|&seats| seats != game.seats()) {
             if game.sides() < game.seats() {
@@ -61,7 +61,7 @@ impl<G: Observable> Table<G> {
                     game.seats()
                 )));
             }
-            // The remedy would speak of tournaments.
+            // Keep only the error's reason: its suggestion is about tournaments.
             game = registry.game(&setup.game, seats).map_err(|it| Error::usage(it.reason()))?;
         }
         let scratch = (vec![G::Number::default(); game.size()], vec![false; game.actions().len()]);
@@ -79,13 +79,13 @@ impl<G: Observable> Table<G> {
         Ok(Box::new(Table { games, opponent, has_warned: false, scratch }))
     }
 
-    /// Makes a `change`, in which the opponent may think.
+    /// Applies `change` to the games, which may involve waiting for the opponent's moves.
     fn change(
         &mut self,
         py: Python<'_>,
         change: impl FnOnce(&mut Environments<G>) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
-        // Without an opponent, it is too quick to release the interpreter for.
+        // Without an opponent, a step is too quick to be worth releasing the GIL.
         let Some(opponent) = &mut self.opponent else {
             return change(&mut self.games).map_err(exception);
         };

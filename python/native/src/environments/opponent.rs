@@ -9,15 +9,15 @@ use pyo3::prelude::*;
 use crate::caller::Caller;
 use crate::errors::exception;
 
-/// An opponent is trusted once it has taken less than `SLOW` so many times in a row.
+/// After this many replies in a row quicker than `SLOW`, an opponent runs on the calling thread.
 const QUICK_REPLIES: u32 = 64;
 const SLOW: Duration = Duration::from_millis(100);
 
 pub(super) enum Opponent {
-    /// It meets Ctrl-C by itself.
+    /// A Python player, which gets Ctrl-C as a `KeyboardInterrupt` with no help from us.
     Python(Arc<Caller>),
-    /// It thinks on another thread while this one looks for signals, until it is trusted: starting
-    /// that thread takes longer than a quick player does.
+    /// Runs on another thread while this one checks for signals, until it has proved quick:
+    /// starting that thread takes longer than a quick player's move.
     Compiled { cancel: Cancel, quick_replies: u32 },
 }
 

@@ -121,7 +121,7 @@ impl<G: Observable> Table<G> {
         PyArray1::from_vec(py, values)
     }
 
-    /// Adds to `info` all that dealing again would wipe out.
+    /// Adds to `info` the details of the games that have ended, before a new deal overwrites them.
     fn add_endings<'py>(&self, info: &Info<'py>) -> PyResult<()> {
         let (py, seats) = (info.entries.py(), self.games.game().seats());
         let mut rewards = vec![0.0; self.count() * seats];

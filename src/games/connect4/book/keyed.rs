@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::games::connect4::{Classic, Score};
 
-/// A key above a score, big-endian.
+/// A big-endian number, with the key in its high bits and the score in the low `SCORE_BITS`.
 type Record = [u8; 7];
 const SCORE_BITS: u32 = 6;
 

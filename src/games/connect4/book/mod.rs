@@ -17,7 +17,7 @@ pub(crate) use self::tree::{continuations, key_of};
 use super::{Board, Score, State, Variant};
 use crate::error::{Error, Result};
 
-/// More than a book of the greatest depth takes.
+/// A limit on a book file's size, above that of the deepest possible book.
 const MAX_BYTES: u64 = 1 << 30;
 
 /// The scores of the unfinished positions that follow from a root, up to a number of discs.
@@ -43,7 +43,7 @@ impl Book {
         book.map_err(|error| Error::failed(error).within(path.display()))
     }
 
-    /// The book that is built into the program. A test checks it, so that no start-up need read it all.
+    /// The built-in book. A test validates its contents, so that start-up reads only its header.
     pub fn embedded() -> Book {
         static EMBEDDED: LazyLock<Book> = LazyLock::new(|| {
             let contents = Contents::locate(include_bytes!("ply12.book").into());

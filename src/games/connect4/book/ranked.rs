@@ -26,7 +26,7 @@ const CHOOSE: [[usize; MAX_DEPTH + 1]; MAX_DEPTH + 1] = {
 
 /// Where the score of each position lies.
 pub(super) struct Ranks {
-    /// Each shape that is not above its mirror image, in rising order, with its first bit.
+    /// Each shape with the bit offset of its scores, sorted. Of a mirrored pair, only the lesser.
     shapes: Vec<(u64, usize)>,
     bits: usize,
 }
@@ -39,7 +39,7 @@ struct Field {
 }
 
 impl Ranks {
-    /// There are none for a book that would be too large.
+    /// `None` if `depth` is beyond `MAX_DEPTH`.
     pub fn new(depth: usize) -> Option<Ranks> {
         (depth <= MAX_DEPTH).then(|| {
             let mut ranks = Ranks { shapes: Vec::new(), bits: 0 };
@@ -95,7 +95,7 @@ impl Ranks {
 }
 
 impl Field {
-    /// The seat to move can at best win at once, and at worst lose to the next disc.
+    /// Just wide enough for the scores from a loss to the next disc up to an immediate win.
     fn new(start: usize, discs: usize) -> Field {
         let lowest = -win_at(Classic, discs + 1);
         Field { start, width: (win_at(Classic, discs) - lowest).ilog2() as usize + 1, lowest }

@@ -19,7 +19,7 @@ from parlour._turn import Forfeit, Json, describe
 
 
 class Clock:
-    """Kaggle's bank of time. Loading is free here, so what it would cost there is only remarked."""
+    """Kaggle's bank of time. Load time is not charged, but its cost on Kaggle is reported."""
 
     def __init__(self, remarks: Remarks) -> None:
         self.remarks = remarks

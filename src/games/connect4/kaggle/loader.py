@@ -80,7 +80,7 @@ class Baseline:
 
 
 def compiled(path: Path, remarks: Remarks) -> CodeType:
-    """Kaggle reads the file as plain UTF-8. Python itself also knows marks and `coding` lines."""
+    """Kaggle reads plain UTF-8. A file that needs a BOM or a `coding` line gets a remark."""
     source = path.read_bytes()
     try:
         return compile(source.decode(), str(path), "exec", dont_inherit=True)

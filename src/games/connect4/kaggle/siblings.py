@@ -14,7 +14,7 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 
 
 class Siblings:
-    """An import finder of last resort, for the modules that Kaggle would no longer find."""
+    """A last-resort import finder, for late imports from the agent's folder that Kaggle fails."""
 
     def __init__(self, folder: str, remarks: Remarks) -> None:
         self.folder, self.remarks = folder, remarks

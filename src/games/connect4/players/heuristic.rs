@@ -97,7 +97,7 @@ impl Heuristic {
     ) -> f64 {
         let threats = geometry.winning_cells(discs, occupied);
         let immediate = threats & geometry.playable(occupied);
-        // Two cells to block at once, or one with another on top of it.
+        // A fork: two playable threats, or a playable one with another directly above it.
         let forks = immediate.without_lowest() | immediate.up(1) & threats;
         let haste = if immediate.any() { -self.patience } else { 0.0 };
         let urgency = if forks.any() { self.fork } else { haste };
@@ -106,15 +106,15 @@ impl Heuristic {
     }
 }
 
-/// The number of `cells`. AVX2 cannot convert 64-bit integers, so it goes in the low bits of a float
-/// whose last bit is worth 1.
+/// The number of `cells` as a float. AVX2 cannot convert 64-bit integers, so this puts the count in
+/// the mantissa of 2⁵², and subtracts 2⁵².
 #[inline(always)]
 fn count(cells: impl Bits) -> f64 {
     const OFFSET: f64 = (1_u64 << 52) as f64;
     f64::from_bits(OFFSET.to_bits() | cells.count() as u64) - OFFSET
 }
 
-/// By halves, which takes three steps in place of seven.
+/// The maximum of the lanes, by pairwise reduction: three steps for eight lanes.
 #[inline(always)]
 fn greatest<G: Variant>(mut worths: G::Lanes<f64>) -> f64 {
     for half in (0..G::LANES.ilog2()).rev().map(|power| 1 << power) {

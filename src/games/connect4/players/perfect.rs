@@ -34,7 +34,7 @@ impl<G: Variant> Player<Connect4<G>> for Perfect {
         let legal = view.board().legal_moves();
         let moves = &mut [legal[0]; Column::MOST][..legal.len()];
         moves.copy_from_slice(legal);
-        // The first of a kind in a random order is a fair pick, and spares solving the rest.
+        // After a shuffle, the first suitable move is a uniform pick, and the rest need no solving.
         dice.shuffle(moves);
         let wants_best = dice.fraction() >= self.mistakes;
         Solver::lend(view.board().geometry().shape(), |solver| {
@@ -44,7 +44,7 @@ impl<G: Variant> Player<Connect4<G>> for Perfect {
     }
 }
 
-/// The first of `moves` that is among the best, or that is not. Failing that, the first of all.
+/// The first optimal move if `wants_best`, or else the first mistake. Falls back on `moves[0]`.
 fn first_of_kind(
     mut query: Query<'_>,
     board: &Board<impl Variant>,

@@ -14,7 +14,7 @@ use crate::game::Seat;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::{Board, Column, Score};
 
-/// Beside one of these, a `result` is how a game went, and not how it should have.
+/// If a header has one of these, its `result` is a played game's, and not that of perfect play.
 const GAME_LOG_NAMES: [&str; 5] = ["game", "game_id", "winner", "player", "seat"];
 const OUTCOME_NAMES: [&str; 4] = ["result", "outcome", "class", "label"];
 const BEST_MOVE_NAMES: [&str; 5] =
@@ -55,7 +55,7 @@ impl Answers {
         let lists = listed.map(|column| vec![column]).chain(spread.map(|it| it.columns.clone()));
         let columns = lists.at_most_one().map_err(|lists| rivals(header, lists.map(|it| it[0])))?;
 
-        // The score of a move or of a player is not that of the position.
+        // Columns such as `move_score` and `score_rate` do not hold the position's score.
         let is_of_position =
             |key: &str| (key.contains("best") || !key.contains("move")) && !key.ends_with("_rate");
         let scores = header.columns(|key| is_score(key) && is_of_position(key));
@@ -145,7 +145,7 @@ impl Answers {
         Ok(expected)
     }
 
-    /// Where the answers of `row` are, which only unnamed ones leave open.
+    /// The answer columns of `row`. Unnamed ones depend on the row's length, and named ones do not.
     fn in_row(&self, row: &Row, shape: Shape) -> Answers {
         let Some(start) = self.score.filter(|_| self.is_unnamed) else { return self.clone() };
         let from = |first: usize| read_columns(row[first..].iter().map(String::as_str), shape).ok();

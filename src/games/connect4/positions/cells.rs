@@ -2,7 +2,7 @@
 
 use crate::games::connect4::notation;
 
-/// In the order of trust: where a semicolon parts the cells, a comma may be a decimal point.
+/// In order of priority. The comma is last, since beside semicolons it may be a decimal point.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 
 pub(super) type Row = Vec<String>;
@@ -79,7 +79,7 @@ fn without_comment(line: &str) -> &str {
     comment.map_or(line, |(at, _)| &line[..at])
 }
 
-/// A cell that a spreadsheet failed to compute is bad data, and must not vanish as a comment.
+/// Whether `text` is a comment. Spreadsheet errors such as `#N/A` are not: they must be reported.
 fn is_comment(text: &str) -> bool {
     const FAILURES: [&str; 7] = ["N/A", "VALUE!", "REF!", "NUM!", "NAME?", "DIV/0!", "NULL!"];
     match text.strip_prefix('#') {

@@ -88,7 +88,7 @@ pub(crate) enum Fault {
     Finished(String),
 }
 
-/// `moves` as a list holds them, which is never as nothing.
+/// `moves` as a list writes them, with [`EMPTY_BOARD`] in place of an empty string.
 pub(crate) fn spelt(moves: String) -> String {
     if moves.is_empty() { EMPTY_BOARD.to_owned() } else { moves }
 }
@@ -148,7 +148,7 @@ impl Entry {
                 (board, moves) => moves.or(board),
             };
         }
-        // More discs than three columns hold cannot be moves.
+        // Read as moves, these symbols would overfill three columns, so it is a wrong-sized board.
         match words.len() > 3 * shape.rows() {
             true => Err(Fault::Shape(shape, format!("{} cells", words.len()))),
             false => moves,
@@ -232,7 +232,7 @@ fn is_gap(character: char) -> bool {
         || matches!(character, ',' | ';' | '|' | '-' | '[' | ']' | '(' | ')' | '"' | '\'')
 }
 
-/// Seven columns of six have as many cells as a board, and would be misread.
+/// Checks the row widths of a nested list: a transposed board has the right number of cells too.
 fn check_rows(cell: &str, shape: Shape) -> Result<(), Fault> {
     let rows = serde_json::from_str::<Vec<Vec<Value>>>(cell).unwrap_or_default();
     match rows.iter().map(Vec::len).find(|&width| width != shape.columns()) {

@@ -10,7 +10,7 @@ use super::spelling::Spelling;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::{Column, Geometry};
 
-/// Two cells are a position and its score.
+/// The fewest cells that are read as one move each. Two are read as a position and its score.
 const FEWEST_SPACED_MOVES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]

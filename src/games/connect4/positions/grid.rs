@@ -8,8 +8,8 @@ use crate::game::Seat;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::{Bits, Board, Classic, Column, Geometry, State};
 
-/// More than Connect 4 has ways to stack its discs. On a larger board, the search for an order could
-/// go on for days.
+/// Caps the search for a move order, which on a large board could take days. Connect 4 has fewer
+/// combinations of column heights than this, so it never reaches the cap.
 const MOST_DEAD_ENDS: usize = 1 << 20;
 
 /// The cells of the first player, and those of the second.

@@ -23,7 +23,7 @@ const POSITION_NAMES: [&str; 11] = [
     "url",
     SINGLE_MOVE_NAME,
 ];
-/// This holds the positions in some lists, and one move in many more.
+/// A column of this name sometimes holds whole positions, but more often a single move.
 pub(super) const SINGLE_MOVE_NAME: &str = "move";
 pub(super) const SCORE_NAMES: [&str; 4] = ["score", "expected", "value", "eval"];
 
@@ -52,20 +52,20 @@ impl Header {
     /// The header that `line` is, if it names a column of positions: the `chosen` one, or any.
     pub(super) fn find(line: &Line, chosen: Option<&str>, shape: Shape) -> Option<Header> {
         let (cells, many) = (&line.cells, many_cells(shape));
-        // One such word makes no header of `4453,-2,opening`.
+        // A row such as `4453,-2,opening` is data, although `opening` is a known column name.
         let is_number = |cell: &String| cell.parse::<f64>().is_ok();
         if cells.len() < many && cells.iter().any(is_number)
             || is_position(&cells[0], shape) && cells.len() < many
         {
             return None;
         }
-        // A row of a board has three symbols, and a few more cells at most.
+        // A long line with few distinct cells is a board, not a header.
         if cells.len() >= many && cells.iter().take(many).unique().count() < many / 2 {
             return None;
         }
         let header = Header::new(cells);
         let is_chosen = chosen.is_some_and(|name| header.named(name).is_some());
-        // Nor does one such word make a header of the title `My positions`.
+        // A title such as `My positions` is not a header, although it has a known column name.
         let is_sentence = line.separator.is_none()
             && header.keys.iter().any(|key| !is_position_key(key))
             && !header.keys.iter().any(|key| SCORE_NAMES.iter().any(|it| key.contains(it)));
@@ -155,7 +155,7 @@ pub(super) fn is_position_key(key: &str) -> bool {
 }
 
 pub(super) fn is_position(cell: &str, shape: Shape) -> bool {
-    // On a wide board, these words are moves too.
+    // Common column names, which on a wide board would also parse as moves in letters.
     let is_name =
         ["id", "game", "name", "link", "opening"].iter().any(|it| it.eq_ignore_ascii_case(cell));
     let is_read = |from_zero| Entry::from_cell(cell, Spelling { shape, from_zero }).is_ok();

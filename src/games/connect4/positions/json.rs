@@ -69,7 +69,7 @@ fn inner_list<'a>(
     let lists = object.iter().filter_map(|(name, value)| {
         let members = value.as_array()?;
         let holds_positions = match members.first()? {
-            // A count of positions is not one.
+            // A number under the key `positions` is a count, not a position.
             Value::Object(first) => first
                 .iter()
                 .any(|(name, it)| is_position(name) && !(it.is_number() && name == "positions")),
@@ -121,7 +121,7 @@ fn text(value: &Value) -> String {
     }
 }
 
-/// Kaggle's ConnectX has many boards, and some of them have as many cells as another.
+/// Checks any stated board size against `shape`. Two sizes may have the same number of cells.
 fn check_rules(object: &Map<String, Value>, shape: Shape) -> Result<(), Fault> {
     let rules = ["configuration", "config"].iter().find_map(|&it| object.get(it)?.as_object());
     for (name, usual) in

@@ -113,7 +113,7 @@ impl Sample<'_> {
             Err(Error::failed(reason)
                 .suggest("give the columns names, or write moves with no gaps"))
         };
-        // The cells of a tiny board are as few as a position and its answers.
+        // A tiny board has too few cells to be told from a position followed by its answers.
         let grid = if shape.cells() > shape.columns() + 2 { self.unnamed_grid()? } else { None };
         if let Some(grid) = grid {
             if are_moves { could_be("the cells of a board") } else { Ok(grid) }
@@ -138,7 +138,7 @@ impl Sample<'_> {
         let cells = self.header.columns(is_position_key).map(Field::Cell);
         let (mut candidates, single): (Vec<_>, Vec<_>) =
             cells.chain(self.spread()).partition(|it| !self.is_single_move(it));
-        // A name, a number or an opening may stand beside the position, under such a name too.
+        // Columns with a position's name may hold labels, row numbers or openings: skip those.
         narrow(&mut candidates, |it| self.boards(it).any(|board| board.is_some()));
         narrow(&mut candidates, |it| !self.counts_rows(it));
         narrow(&mut candidates, |it| self.header.key(it.columns()[0]) != "opening");
@@ -179,7 +179,7 @@ impl Sample<'_> {
             let positions = self.boards(&Field::Cell(column)).flatten().count();
             let is_as_likely = match (self.header.len(), column) {
                 (1.., _) => self.counts_rows(&field) && self.has_long(column),
-                // A score stands here, and only the solver could tell one from a move or two.
+                // The second column is usually a score, which also parses as a move or two.
                 (0, 1) => self.has_long(column) || !is_long && purpose == Purpose::Openings,
                 (0, _) => self.has_long(column) && !is_long,
             };

@@ -159,7 +159,7 @@ impl<'a> Problems<'a> {
         self.checked
     }
 
-    /// Tells the problems so far, unless they run through the list.
+    /// Reports the problems so far, unless they affect most of the list and are to be summarised.
     pub(crate) fn flush(&mut self) {
         let untold = mem::take(&mut self.untold);
         if self.throughout().is_none() {
@@ -215,8 +215,8 @@ impl<'a> Problems<'a> {
         Err(advice.into_iter().fold(Error::failed(summary), Error::advise))
     }
 
-    /// One inexact 1 among scores may be a slip. It takes several, or the name `value`, to show
-    /// that a list gives only outcomes.
+    /// Decides whether a list's 1 and -1 mean just win and loss. One inexact 1 may be a mistake, so
+    /// it takes several, or a column named `value`.
     fn settle_signs(&mut self) {
         let Signs { are_ruled_out, are_called_values, exact, inexact, first_inexact } =
             mem::take(&mut self.signs);

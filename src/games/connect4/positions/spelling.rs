@@ -46,7 +46,7 @@ impl Spelling {
         self.shape.columns() > DIGITS
     }
 
-    /// A move as Parlour's own notation has it. What is no column stays none.
+    /// Converts a move that counts from 0 to Parlour's notation. An invalid move stays invalid.
     pub(super) fn counted_from_one(self, character: char) -> char {
         match character
             .to_digit(10)

@@ -7,7 +7,7 @@ use super::header::{is_position, many_cells};
 use crate::games::connect4::Column;
 use crate::games::connect4::shape::Shape;
 
-/// Several words, of which the first is more than a slip away from a position.
+/// Whether the line is a title: several words, of which the first is not just a mistyped position.
 pub(super) fn is_title(Line { cells, separator }: &Line, shape: Shape) -> bool {
     let is_long_position = |cell: &str| is_long_position(cell, shape);
     if cells.iter().filter(|it| grid::is_symbol(it)).count() > many_cells(shape) / 2 {

@@ -9,11 +9,11 @@ use crate::dice::Dice;
 use crate::games::connect4::bits::Bits;
 use crate::games::connect4::geometry::Geometry;
 
-/// One AVX2 vector keeps the processor busy, and more would idle longer at the end of a batch.
+/// One AVX2 vector. With more lanes, more would sit idle at the end of a batch.
 const LANES: usize = 4;
 
-/// The drops between two looks at which games are over. Fewer spend more on looking, and more
-/// play further beyond the end.
+/// The discs dropped between checks for finished games. Fewer means more checks, and more means
+/// more drops wasted after a game's end.
 const DROPS_PER_STEP: usize = 4;
 
 struct Lanes<B> {
@@ -57,7 +57,8 @@ impl<B: Bits> Lanes<B> {
             let (mut mover, mut occupied) = (self.mover[lane], self.occupied[lane]);
             let (mut sign, mut result, mut undecided) = (self.sign[lane], 0, u64::MAX);
             for _ in 0..DROPS_PER_STEP {
-                // A full column costs a drop but not the turn, so the others stay equally likely.
+                // Picking a full column is a no-op that keeps the turn, so legal moves stay
+                // uniform.
                 let cell = (occupied + geometry.bottom_row())
                     & random_column(geometry, &mut self.random[lane]);
                 let (moved, won) = (mask(cell.any()), mask(geometry.has_line(mover | cell)));

@@ -20,7 +20,7 @@ pub(super) struct Children<G: Geometry, const ODD: bool> {
     cells: G::Lanes<G::Bits>,
     threats: G::Lanes<G::Bits>,
     replies: G::Lanes<G::Bits>,
-    /// What the parent's best move is sure to score.
+    /// A lower bound on the parent's score, found without a search.
     pub floor: i32,
 }
 
@@ -88,7 +88,7 @@ impl<G: Geometry, const ODD: bool> Children<G, ODD> {
     }
 }
 
-/// Columns that wait to be searched. The first is often enough, so they are never sorted.
+/// The columns still to search. The first often causes a cutoff, so `pop` scans instead of sorting.
 pub(super) struct Queue<G: Geometry> {
     /// Each column's priority, with the column in the low bits.
     ranks: G::Lanes<i64>,

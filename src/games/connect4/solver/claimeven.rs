@@ -29,7 +29,7 @@ pub(super) fn floor<G: Geometry, const ODD: bool>(
         if ODD { rows_for_odd_seat(geometry, threats & buried) } else { !geometry.odd_rows() };
     let claimed = buried & rows;
     let left = left_to_leader(geometry, follower, claimed, threats);
-    // An upright line is stopped from above, unless all but two of its discs are there already.
+    // The follower blocks any vertical line, unless all but two of its cells are filled already.
     let is_begun = match geometry.inarow().checked_sub(3) {
         Some(above_first) => occupied.down(above_first),
         None => geometry.all_cells(),

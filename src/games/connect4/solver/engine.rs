@@ -14,11 +14,11 @@ use crate::games::connect4::{Classic, Geometry};
 
 const SHALLOW_TABLE_BYTES: usize = 512 << 10;
 
-/// The system takes about as long to clear the deep table's pages as a search of this many nodes
-/// takes, so a solver that has had only easy questions makes do with the shallow table.
+/// Only the shallow table is used for this many nodes, which take about as long as the system takes
+/// to zero the deep table's pages. Easy positions then never pay for that.
 const NODES_BEFORE_DEEP_TABLE: u64 = 1 << 20;
 
-/// Until they reach the deep table, the members of a team all do the same work.
+/// The lower threshold for a team, whose threads share work only through the deep table.
 const NODES_BEFORE_SHARING: u64 = 1 << 17;
 
 pub(super) struct Engine {
@@ -29,7 +29,7 @@ pub(super) struct Engine {
     nodes: u64,
 }
 
-/// Whether the score of `node` reaches `target`, and what may cut that search short.
+/// A null-window search: does the score of `node` reach `target`? `cancel` or `team` may stop it.
 #[derive(Clone, Copy)]
 pub(super) struct Test<'a> {
     /// It must have a safe move.

@@ -19,7 +19,7 @@ pub(super) struct LongPlace<'a> {
 }
 
 impl LongPlace<'_> {
-    /// Nobody waits for the lock, since to miss an entry or to lose one costs only time.
+    /// Runs `work` unless the bucket is locked. A missed or lost entry costs only time.
     #[inline(always)]
     fn if_free<T>(self, work: impl FnOnce(&Slot, &Slot) -> T) -> Option<T> {
         let ([costliest, latest], [_, lock]) = self.bucket.as_chunks() else { unreachable!() };
@@ -50,7 +50,7 @@ impl<'a> Place<'a> for LongPlace<'a> {
 
     #[inline(always)]
     fn get(self) -> Bounds {
-        // Most keys are missing, which a look without the lock can tell.
+        // Most probes miss, and a miss can be detected without taking the lock.
         if ![0, 3].into_iter().any(|start| self.bucket[start].load(Relaxed) == self.key[0]) {
             return Bounds::UNKNOWN;
         }

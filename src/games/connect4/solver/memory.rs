@@ -8,7 +8,7 @@ use memmap2::{MmapMut, MmapRaw};
 
 use crate::system::{self, Resource};
 
-/// A smaller table counts as a thread's working memory, for which room is kept.
+/// Smaller tables skip the check for spare address space: each thread's reserve covers them.
 const LARGE_BYTES: usize = 1 << 20;
 
 /// Words that start as zero, and cost nothing until they are touched.

@@ -94,7 +94,7 @@ impl Solver<Shape> {
         Solver::of(shape, megabytes)
     }
 
-    /// Whether a position of so many `plies` is sure to take moments, so that it may be solved unasked.
+    /// Whether any position at this ply solves fast enough to do so without the user asking.
     pub(crate) fn is_quick(shape: Shape, plies: usize) -> bool {
         const FREE_CELLS: usize = 30;
         shape == Shape::CLASSIC || shape.cells() <= plies + FREE_CELLS
@@ -109,8 +109,8 @@ impl Solver<Shape> {
         .map(|solver| solver.fork())
     }
 
-    /// Lends this thread's solver, so that memory does not grow with the number of seats. Whoever
-    /// will borrow it calls [`shared`](Solver::shared) first, where a lack of memory can be told.
+    /// Lends this thread's solver, so that memory does not grow with the number of seats. Call
+    /// [`shared`](Solver::shared) first: it returns an error on lack of memory, where this panics.
     pub(crate) fn lend<T>(shape: Shape, ask: impl FnOnce(&mut Solver<Shape>) -> T) -> T {
         thread_local! {
             static OWN: RefCell<Option<Solver<Shape>>> = const { RefCell::new(None) };
@@ -173,7 +173,7 @@ impl<G: Variant> Solver<G> {
         self.engine.shape
     }
 
-    /// Only a solver of the classic shape may have one.
+    /// This solver with an opening book. Panics unless its shape is the classic one.
     #[must_use]
     pub(crate) fn with_book(self, book: Book) -> Solver<G> {
         assert_eq!(self.shape(), Shape::CLASSIC);

@@ -11,7 +11,7 @@ use crate::games::connect4::book::Book;
 use crate::games::connect4::score::{Score, win_at};
 use crate::games::connect4::{Bits, Board, Column, Variant};
 
-/// A solver whose searches can be cancelled. It is as good as ever afterwards.
+/// A solver whose searches can be cancelled. Cancelling leaves its tables valid.
 pub(crate) struct Query<'a> {
     engine: &'a mut Engine,
     book: Option<&'a Book>,

@@ -39,7 +39,7 @@ pub(super) struct Search<'a, G: Geometry, P> {
     pub kernel: Kernel<'a, G, P>,
     pub cancel: &'a AtomicBool,
     pub team: Option<&'a Team>,
-    /// The questions that this search lies within, and that the rest of the team may settle.
+    /// The null-window searches that enclose this one, which another thread may finish first.
     pub path: Vec<Question<G::Bits>>,
     pub nodes: u64,
     /// The count of nodes from which the deep table is used.
@@ -49,7 +49,7 @@ pub(super) struct Search<'a, G: Geometry, P> {
 impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
     #[inline(always)]
     pub fn test(&mut self, node: &Node<G::Bits>, target: i32) -> Result<i32, Cancelled> {
-        // After a safe move, the opponent needs two more to win.
+        // After a safe move, the opponent cannot win before its second move.
         let floor = -win_at(self.geometry, node.plies + 3);
         if floor >= target { Ok(floor) } else { self.kernel.visit(self, node, target) }
     }
@@ -68,7 +68,7 @@ impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
         self.nodes += 1;
         let geometry = self.geometry;
         let children = Children::<G, ODD>::of(geometry, node);
-        // `floor` counts a win with the next move but one, so any other comes later.
+        // `floor` already covers a win on the mover's second move, so any other win is slower.
         let ceiling = children.floor.max(win_at(geometry, node.plies + 4));
         if children.floor >= target {
             Ok(children.floor)
@@ -100,7 +100,7 @@ impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
             *place = P::of(table, geometry, key);
             place.prefetch();
         }
-        // Ranking the moves fills the wait for memory.
+        // Order the moves while the prefetches are in flight.
         let mut queue = children.ranked();
 
         let nothing = Bounds::UNKNOWN.lower;
@@ -130,7 +130,7 @@ impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
         Ok(best_failure)
     }
 
-    /// Whether the move to `child` reaches `target`, as a bound, which is kept in its `place`.
+    /// Searches the move to `child` against `target`, and stores the resulting bound at `place`.
     #[inline(always)]
     pub fn try_move(
         &mut self,
@@ -146,7 +146,7 @@ impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
     }
 }
 
-/// About how many plies lie between so many `plies` and the last at which a win would settle `target`.
+/// Estimates the search's depth: from ply `plies` to the last at which a win would settle `target`.
 #[inline(always)]
 fn horizon(geometry: impl Geometry, plies: usize, target: i32) -> usize {
     let discs_to_spare = (target - 1).max(-target) as usize;

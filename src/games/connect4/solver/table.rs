@@ -33,14 +33,14 @@ impl TranspositionTable {
         &buckets[((u128::from(hash) * buckets.len() as u128) >> u64::BITS) as usize]
     }
 
-    /// Whether it has enough buckets to imply the bits of a key that a [`ShortPlace`] leaves out.
+    /// Whether the bucket index is wide enough to imply the key bits that a [`ShortPlace`] omits.
     pub fn suits_short_keys(&self, geometry: impl Geometry) -> bool {
         self.0.as_slice().len().ilog2() as usize > geometry.bits().saturating_sub(TAG_BITS)
     }
 }
 
-/// Where one position belongs in a table. Of the two entries of a bucket, the first keeps the one
-/// that took the most work, and the second the latest of the rest.
+/// A position's bucket in a table. Of its two entries, the first keeps the result that took the
+/// most work, and the second is always replaced.
 pub(super) trait Place<'a>: Copy {
     fn of<G: Geometry>(table: &'a TranspositionTable, geometry: G, key: G::Bits) -> Self;
 
@@ -61,7 +61,8 @@ pub(super) struct ShortPlace<'a> {
 impl<'a> Place<'a> for ShortPlace<'a> {
     #[inline(always)]
     fn of<G: Geometry>(table: &'a TranspositionTable, geometry: G, key: G::Bits) -> Self {
-        // The multiplier is an odd number in the top bits of a word, so no two keys have one hash.
+        // Multiplying by an odd number is a bijection on the hash's top bits, so keys never
+        // collide.
         let implied = geometry.bits().saturating_sub(TAG_BITS);
         let spare = TAG_SHIFT - implied;
         let hash = key.cast::<u64>().wrapping_mul((GOLDEN >> spare | 1) << spare);

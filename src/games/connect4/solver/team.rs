@@ -53,7 +53,8 @@ pub(super) struct Question<B> {
 }
 
 impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
-    /// The root goes in the table too, so that whoever settles it frees the rest.
+    /// Stores the root's result in the table too, so that the first thread to finish stops the
+    /// rest.
     pub(super) fn test_in_team(
         &mut self,
         node: &Node<G::Bits>,
@@ -94,8 +95,8 @@ impl<'a, G: Geometry, P: Place<'a>> Search<'a, G, P> {
         Ok(best_failure)
     }
 
-    /// Answers `question` about `child`, unless one that it lies within is settled first. The search
-    /// then unwinds to there, as if it were cancelled.
+    /// Answers `question` about `child`, unless another thread first answers an enclosing question.
+    /// The search then unwinds to that one, as if it were cancelled.
     fn settle(
         &mut self,
         child: &Node<G::Bits>,

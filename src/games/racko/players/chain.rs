@@ -16,10 +16,10 @@ pub(super) type Cost = i16;
 /// The cost of what cannot be done.
 pub(super) const NEVER: Cost = Cost::MAX;
 
-/// Room for every card outside a rack, in whole vectors.
+/// The most cards outside a rack, rounded up to whole SIMD vectors.
 const RANKS: usize = (MAX_CARDS - SLOTS).next_multiple_of(8);
 
-/// Room for those of a small deck, which take fewer vectors.
+/// The same for a small deck, which needs fewer vectors.
 const FEW_RANKS: usize = 32;
 
 /// A cost for each available card, from the lowest.
@@ -28,7 +28,7 @@ pub(super) type ByRank = [Cost; RANKS];
 /// The length of a row of [`GapCosts`], and the place in it of a gap that no card fits.
 const ROW: usize = 128;
 const NO_FIT: usize = ROW / 2;
-/// A power of two, so that a remainder can stand in for a bounds check.
+/// The table's length: a power of two, so that a cheap modulo replaces the bounds check.
 const TABLE: usize = (ROW * (SLOTS + 2)).next_power_of_two();
 
 /// The cost of each gap, laid out so that its costs over all the cards that might end it, or
@@ -77,7 +77,7 @@ impl GapCosts {
     }
 }
 
-/// A number fixed in a place, at which a gap can begin or end.
+/// A gap's boundary: a card that is kept in its slot, or a sentinel at either end of the rack.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Post {
     place: u16,
@@ -160,7 +160,7 @@ impl<'a> Chains<'a> {
 
     /// Works out the costs before each post from `up_from`, and after each from `down_from`.
     fn solve(&mut self, up_from: usize, down_from: usize) {
-        // Loops of a fixed length are unrolled, and have no end to mispredict.
+        // Unrolled by hand, since the exit of a variable-length loop would be mispredicted.
         macro_rules! settle {
             ($($step:literal)*) => { $(self.settle::<$step>(up_from, down_from);)* };
         }
@@ -278,7 +278,7 @@ impl<'a> Chains<'a> {
     }
 }
 
-/// Lowers each of `costs` to its offer plus `extra`, where that is less.
+/// Sets each `costs[i]` to the lesser of itself and `offers[i] + extra`.
 #[inline]
 pub(super) fn lower<const N: usize>(costs: &mut [Cost; N], offers: &[Cost], extra: Cost) {
     for (cost, offer) in costs.iter_mut().zip(offers) {

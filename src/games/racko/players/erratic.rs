@@ -18,7 +18,7 @@ pub(crate) struct Erratic {
 #[derive(Clone, Debug)]
 enum Fixed {
     Slots(Slots),
-    /// Revision 2, which has to stay when `expert` moves on.
+    /// Must keep playing as revision 2 of `expert`, even once there is a later revision.
     Expert(Box<Expert>),
 }
 
@@ -46,7 +46,7 @@ impl Player<Racko> for Erratic {
             Fixed::Slots(player) => Some(player.choose(view, dice)?),
             Fixed::Expert(player) => Some(player.choose(view, dice)?),
         };
-        // `slots` would throw away a discard that was taken by chance, which the rules forbid.
+        // After a random `take`, `slots` may want to discard that card, which is illegal.
         let legal = view.legal_actions();
         Ok(action.filter(|it| legal.contains(it)).unwrap_or_else(|| dice.pick(legal)))
     }

@@ -38,7 +38,7 @@ impl Outlook {
         self.rack == *rack && self.supply == supply
     }
 
-    /// Takes in a plan: a chain through these `chains`, and `extra` for all else.
+    /// Lowers the costs to those of another plan: the cheapest of `chains`, plus a fixed `extra`.
     fn follow(&mut self, chains: &Chains<'_>, extra: Cost) {
         self.cost = self.cost.min(chains.cost().saturating_add(extra));
         for place in chains.places() {
@@ -73,7 +73,7 @@ impl Outlook {
             }
         }
         if self.cost == NEVER {
-            // No card is where a run could use it, and a sorted rack is the way to one that is.
+            // No run is within reach, so fall back on sorting the rack, at a large penalty.
             self.follow(chains, NEVER / 4);
         }
     }

@@ -63,7 +63,7 @@ impl Prices {
             let units = slots + style.scarcity * squeeze + style.drought * (-spare).max(0.0);
             cost(units.min(slots * DEAREST_SLOT))
         };
-        // Each step doubles the bonus, but the longer wait risks the round, so all count alike.
+        // Each extra card in a run doubles the bonus but risks the round, so all are priced alike.
         let is_greedy = game.has_bonus() && style.greed > 0.0;
         let steps_above = |run: usize| BONUS_RUNS.filter(move |&longer| is_greedy && longer > run);
         let forgone = |run| cost(style.greed * steps_above(run).count() as f64);

@@ -78,7 +78,8 @@ impl Position {
         }
         state.traced = Cards::deck(game.cards) - hidden;
 
-        // A card of the first seat's stands for each hidden one, since no other seat has seen it.
+        // Fill hidden slots with the first seat's cards, as placeholders that no other seat has
+        // seen.
         state.racks = [self.rack; MAX_SEATS];
         for (rack, holdings) in state.racks[1..].iter_mut().zip(&self.opponents) {
             for (slot, holding) in Slot::all().zip(holdings) {
@@ -111,7 +112,8 @@ impl Position {
                     (*slot, *took) = (Some(fill.0), fill.1);
                 }
             }
-            // The discards of any further turns are no longer in the pile, so the first seat took them.
+            // Leftover fills become earlier turns, whose discards the first seat is assumed to
+            // hold.
             let earlier = fills.into_iter().zip(*self.rack.cards());
             let earlier = earlier.map(|((slot, took), discarded)| Event::Turn {
                 seat: own,

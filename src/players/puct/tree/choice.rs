@@ -18,7 +18,7 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
         if self.search.gumbel && root.proof().is_none() {
             return children[self.halving.best(root, children)].action;
         }
-        // The greatest of logarithms with Gumbel noise is a sample in proportion to the shares.
+        // The Gumbel-max trick: the argmax of noisy logarithms samples in proportion to the shares.
         let scored = children.iter().zip(&self.shares).filter(|(_, share)| **share > 0.0).map(
             |(child, &share)| {
                 let noise = if temperature > 0.0 { temperature * gumbel(dice) } else { 0.0 };

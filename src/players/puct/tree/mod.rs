@@ -72,7 +72,7 @@ impl<G: PerfectInformation + Encode<Number: NoUninit>> Tree<G> {
             tree.take_evaluation(batch.answer(row))?;
             tree.back_up();
         }
-        // This follows the way that the next simulation will take, a level of every tree at a time.
+        // Prefetch the path of each tree's next simulation, one level of every tree at a time.
         let mut scouts = Vec::from_iter(trees.iter().map(|tree| (&tree.nodes, &tree.nodes[ROOT])));
         while !scouts.is_empty() {
             scouts.retain_mut(|(nodes, node)| {

@@ -22,7 +22,7 @@ pub(super) struct Finding {
 /// A transposition table that lasts for one move.
 pub(super) struct SearchCache<B> {
     slots: Vec<Option<(B, Finding)>>,
-    /// The slots in use, which spare a short search from clearing them all.
+    /// The indices of the slots in use, so that only those need clearing.
     used: Vec<u32>,
 }
 

@@ -3,7 +3,7 @@
 use crate::games::connect4::{Bits, Geometry};
 use crate::spec::{Param, Settings};
 
-/// The options in hundredths. Whole numbers add up alike in any order.
+/// The evaluation's weights, in hundredths. Integer sums do not depend on the order of the moves.
 #[derive(Clone, Debug)]
 pub(super) struct Weights {
     centre: i32,
@@ -57,7 +57,7 @@ impl Weights {
 
     #[inline]
     fn threats_of<B: Bits>(&self, own: B, theirs: B, good_rows: B) -> i32 {
-        // The game ends before it reaches a cell just above one of the opponent's.
+        // A threat just above one of the opponent's is dead: the game ends before it is playable.
         let live = own & !theirs.up(1);
         self.threat * live.count() as i32 + self.parity * (live & good_rows).count() as i32
     }

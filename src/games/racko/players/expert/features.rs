@@ -9,7 +9,7 @@ pub(super) struct Feature {
     pub(super) strength: f32,
 }
 
-/// Consecutive rows, indexed by `N` counts. A count past its end stands for the last.
+/// Consecutive rows, indexed like an array of `N` dimensions. Indices are clamped to the shape.
 #[derive(Clone, Copy)]
 pub(super) struct Block<const N: usize> {
     start: usize,
@@ -37,7 +37,8 @@ impl<const N: usize> Block<N> {
     }
 }
 
-// The table. An axis marked ~ is a scale, which is read between its marks.
+// Each block's comment lists its axes, separated by semicolons. An axis marked ~ is continuous, and
+// is interpolated between two rows. First come the rules, the piles and the other seats.
 
 /// Seats less two; simple, official or partners.
 pub(super) const RULES: Block<2> = Block { start: 0, shape: [3, 3] };
@@ -124,7 +125,8 @@ impl Features {
         self.0.push(Feature { row: block.row(counts), strength: 1.0 });
     }
 
-    /// Adds the two rows on either side of `mark` on the block's last axis, each by its nearness.
+    /// Adds the two rows on either side of `mark` on the block's last axis, by linear
+    /// interpolation.
     #[inline]
     pub(super) fn blend<const N: usize, const M: usize>(
         &mut self,

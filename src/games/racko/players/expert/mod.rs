@@ -50,7 +50,7 @@ const GUIDE: Style = Style {
     greed: 5.0,
 };
 
-/// The standard errors by which a sample of the stock must decide the choice of pile.
+/// Sampling of the stock stops once the choice of pile is this many standard errors from a tie.
 const CAUTION: f32 = 1.5;
 
 /// Something that the expert can be made to overlook, to measure what it is worth.
@@ -63,7 +63,7 @@ enum Blind {
     Feeding,
     /// How far on the other seats are.
     Race,
-    /// All that is at stake but going out first.
+    /// The points for a round, so that only going out first counts.
     Points,
     /// The totals in a match.
     Totals,
@@ -168,7 +168,7 @@ impl Player<Racko> for Expert {
     }
 }
 
-/// The guide's prices without its greed: what a bonus is worth is for the network to say.
+/// The costs of [`GUIDE`] with `greed` at 0, since the network values bonuses itself.
 fn prices(game: &Racko) -> Prices {
     Prices::new(game, &Style { greed: 0.0, ..GUIDE })
 }

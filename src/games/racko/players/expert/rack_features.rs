@@ -38,7 +38,7 @@ pub(super) struct RackAnalysis {
 /// A rack under analysis.
 struct Site<'a> {
     rack: &'a Rack,
-    /// The draws by which every arrival has come nearer.
+    /// The draws made since the waits were counted, to be subtracted from each wait.
     draws: usize,
     spare: SlotSet,
     gaps: usize,
@@ -115,7 +115,8 @@ impl<'a> RackAnalyser<'a> {
         [0, 1].map(|kind| self.ranks[high][kind].saturating_sub(self.ranks[low + 1][kind]).into())
     }
 
-    /// A number of available cards as the root of their share, which spreads the small ones out.
+    /// The square root of `cards` as a share of those available, for finer steps among small
+    /// counts.
     fn share(&self, cards: usize) -> f32 {
         (cards as f32 / f32::from(self.ranks[63][0].max(1))).sqrt()
     }

@@ -1,12 +1,12 @@
-//! Judging a sum from some of its terms.
+//! Compares a sum with a threshold from a sample of its terms, stopping early when it is clear.
 
 /// Each pass takes every eighth term, from one of these. They keep the sample evenly spread.
 const OFFSETS: [usize; 8] = [2, 6, 4, 0, 3, 7, 5, 1];
-/// The fewest terms whose spread is to be trusted.
+/// The smallest sample whose variance is trusted.
 const FEWEST: f32 = 4.0;
 
-/// Whether the sum of `value` over `items` exceeds `bar`. It is judged from an even spread of them
-/// once the sum that they suggest is `caution` standard errors from the bar.
+/// Whether the sum of `value` over `items` exceeds `bar`. It samples the items evenly, and stops
+/// once the estimated sum is `caution` standard errors from `bar`.
 pub(super) fn sum_exceeds<T: Copy>(
     bar: f32,
     items: &[T],

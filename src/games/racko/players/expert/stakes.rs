@@ -38,7 +38,7 @@ impl Stakes {
                     total + if other == winner { won } else { points };
             }
             let (totals, side) = (&totals[..game.sides()], seat.index() % game.sides());
-            // Points keep a little worth of their own, so that a settled match is still played well.
+            // A small term for the points margin keeps play sensible once the match is decided.
             let margin = totals[side] - totals.iter().sum::<f32>() / totals.len() as f32;
             chances_in_match(game, totals, target as f32)[side] + 1e-4 * margin
         };
@@ -67,7 +67,7 @@ impl Stakes {
         Stakes { out: out_with(0), beaten, slopes }
     }
 
-    /// What going out is worth beyond being beaten.
+    /// The value of going out, less that of being beaten to it.
     pub(super) fn of_round(&self) -> f32 {
         self.out - self.beaten
     }

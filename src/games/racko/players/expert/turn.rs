@@ -19,7 +19,7 @@ use crate::games::racko::{Action, Card, Rack, Slot, View};
 
 /// The turns within which a discard must come round again to count as available.
 pub(super) const HORIZON: usize = 3;
-/// How much a card may add to the chain cost in a slot that is still worth a forecast.
+/// The most that a placement may add to the chain cost and still be evaluated by the network.
 const DETOUR: Cost = 3 * UNIT;
 /// The same, for a card that brings a run nearer.
 const DETOUR_FOR_RUN: Cost = 40 * UNIT;
@@ -181,7 +181,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// What going out is worth beyond being beaten.
+    /// The value of going out, less that of being beaten to it.
     pub(super) fn stake(&self) -> f32 {
         self.stakes.of_round()
     }
@@ -197,7 +197,7 @@ impl<'a> Turn<'a> {
         sum / count
     }
 
-    /// The slots that are worth a forecast with `card` in them. Some are always plausible.
+    /// The slots in which `card` is worth evaluating. Never empty for `Breadth::Plausible`.
     fn slots(&self, card: Card, breadth: Breadth) -> SlotSet {
         let (costs, now) = (self.outlook.costs_with(card), self.outlook.cost);
         let costing = |limit: Cost| SlotSet::such_that(|slot| costs[slot.index()] <= limit);

@@ -16,10 +16,11 @@ use crate::player::{Player, Start, Stop};
 const ORDERS: usize = 4;
 /// The draws that a rollout plays, before the judge values what they lead to.
 const DRAWS: usize = 4;
-/// An action is close if the expert puts it within this share of the round's stake from its best.
+/// Actions within this share of the round's stake of the expert's best are candidates for rollouts.
 const CLOSE: f32 = 0.03;
 const MOST_CANDIDATES: usize = 4;
-/// The expert's own forecast keeps this share of the say, and counts for so many worlds in the rest.
+/// The least weight of the expert's own forecast in the blend with rollouts. In the remaining
+/// weight, it counts as a prior worth `EXPERT_WORLDS` worlds.
 const EXPERT_SHARE: f32 = 0.25;
 const EXPERT_WORLDS: f32 = 15.0;
 
@@ -101,7 +102,8 @@ impl Analyst {
     fn after(&mut self, game: &Racko, state: &mut State, mut action: Action) -> f32 {
         let (seat, round, turns) = (state.mover, state.round, state.turns);
         if action == Action::TakeDiscard && !game.view(state, seat).is_stock_known() {
-            // Each seat then gets the same later cards as after a draw, so the two compare closely.
+            // Skip the card that a draw would take, so that both choices see the same later cards
+            // (common random numbers).
             state.stock.cards_mut().rotate_right(1);
         }
         loop {

@@ -16,7 +16,7 @@ use crate::player::Player;
 /// A sum of chances for each side.
 type Sums = [f64; MAX_SEATS];
 
-/// Whose choice of slot a seat is expected to make.
+/// Which built-in player is used to predict where a seat puts a card.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Likeness {
     /// Either, until its own moves have shown which.
@@ -68,7 +68,8 @@ impl Luck {
         }
     }
 
-    /// The racks might have gone to other seats. The card that is turned up matters too little.
+    /// The luck of the deal: its value less the mean over all rotations of the racks among the
+    /// seats. The first discard matters too little to count.
     pub(super) fn of_deal(&mut self, state: &mut State) -> Sums {
         let (seats, mut luck) = (self.judge.game.seats(), [0.0; MAX_SEATS]);
         for rotation in 0..seats {
@@ -83,7 +84,7 @@ impl Luck {
 
     pub(super) fn of_draw(&mut self, state: &mut State, likeness: Likeness) -> Sums {
         let mut luck = [0.0; MAX_SEATS];
-        // With one card left there is no chance, and drawing it would show the next shuffle.
+        // A last card involves no luck, and drawing it would reveal the next shuffle.
         if state.stock.cards().len() == 1
             || self.judge.game.view(state, state.mover).is_stock_known()
         {
@@ -91,7 +92,7 @@ impl Luck {
         }
         let (came, cards) = (state.stock.top(), state.stock.cards().len());
         let (round, racks) = (state.round, state.racks);
-        // The cards that nobody takes are worth much the same, so the first stands for them all.
+        // Draws that change no rack have nearly the same value, so one forecast serves them all.
         let mut unwanted = None;
         for (card, action, share) in self.placements(state, likeness) {
             let judge = &mut self.judge;

@@ -89,7 +89,8 @@ impl OpenCards {
             features.0.clear();
             features.of_table(game, &known, available.len());
             features.add(TURN_ORDER, [seats - 2, turns_before]);
-            // A seat plans on the cards that it thinks may come, and gets those that can.
+            // The plan uses the cards that the seat thinks possible, and its features the true
+            // stock.
             let view = game.view(state, seat);
             let expected = view.possible_stock() | returning;
             let chains = Chains::new(&self.prices.gaps, view.rack(), expected, game.cards());

@@ -14,13 +14,13 @@ use crate::games::racko::sample::World;
 use crate::games::racko::sets::Cards;
 use crate::games::racko::{Card, Event, Rack, Racko, Slot, State, View};
 
-/// A choice that gives up this much, in the square root of a rack's cost, is e times less likely.
+/// A choice with this much regret, in the square root of a rack's cost, is e times less likely.
 const TEMPERATURE: f32 = 0.1;
-/// No choice is less likely than the best by more than this, in nats: a seat may play another way.
+/// Caps a choice's negative log-likelihood, in nats, since a seat may follow another strategy.
 const MOST_SURPRISE: f32 = 10.0;
 /// Only the latest turns of each seat are read.
 const MOST_TURNS: usize = 12;
-/// The swaps that are tried for each hidden slot: before the first world, and before each.
+/// Swaps tried for each hidden slot: as burn-in, and then (`SWAPS`) between one world and the next.
 const FIRST_SWAPS: usize = 24;
 const SWAPS: usize = 3;
 
@@ -80,7 +80,7 @@ impl<'a> Worlds<'a> {
             let [holder, other] = [first, second].map(|index| self.world.holder(index));
             let seats = holder.into_iter().chain(other.filter(|_| other != holder));
 
-            // The allowance is drawn first, so that a hopeless swap is given up early.
+            // Draw the acceptance threshold first, so that a hopeless swap is rejected early.
             let before: f32 = seats.clone().map(|seat| self.surprises[seat.index()]).sum();
             let mut allowance = before - libm::logf(1.0 - dice.fraction() as f32).max(-20.0);
             let mut surprises = self.surprises;
@@ -116,7 +116,7 @@ impl<'a> Worlds<'a> {
 }
 
 impl PastTurn {
-    /// What its choices of pile and of slot gave up, if it began with `rack` and brought `card`.
+    /// The regrets of the choices of pile and of slot, if the seat held `rack` and drew `card`.
     fn regrets(&self, rack: &Rack, card: Card, prices: &Prices) -> [f32; 2] {
         let stock =
             Cards::deck(prices.cards) - self.discards - rack.cards().iter().collect::<Cards>();

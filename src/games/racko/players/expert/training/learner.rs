@@ -5,7 +5,7 @@ use crate::games::racko::players::expert::network::{
     Forecast, HEADS, Hidden, Network, OUT, WIDTH, add_scaled, rectified,
 };
 
-/// The size of a row's first step. Later ones shrink as the row's gradients add up.
+/// The initial learning rate of a row. Adagrad lowers it as the row's squared gradients add up.
 const ROW_RATE: f32 = 0.25;
 const HEAD_RATE: f32 = 0.0005;
 
@@ -30,8 +30,8 @@ impl Learner {
         Learner { squared_gradients: vec![1.0; network.rows.len()], network }
     }
 
-    /// Takes one step, of `pace` times the usual size. Gives the squared error that the chance of
-    /// going out had.
+    /// Takes one gradient step, with the learning rates scaled by `pace`. Gives the squared error
+    /// of the chance of going out, before the step.
     pub(super) fn learn(&mut self, lesson: &Lesson, pace: f32) -> f32 {
         let network = &mut self.network;
         let hidden = network.add([0.0; WIDTH], &lesson.features.0);

@@ -33,14 +33,14 @@ use crate::text::{counted, grouped};
 /// The rounds that one task plays, which is enough for a whole match.
 const ROUNDS_PER_TASK: u64 = 16;
 const ROUNDS_PER_BATCH: u64 = 64 * ROUNDS_PER_TASK;
-/// The percentages of the course at which the network sits an exam.
+/// The points in training, as percentages, at which the network is tested against the heuristic.
 const EXAMS_AT: [u64; 13] = [0, 1, 3, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100];
 /// The spread of a new network's weights.
 const SPREAD: f32 = 0.4;
-/// Its rows have only this share of that, since a rare feature keeps much of its first noise.
+/// Feature rows start at this share of `SPREAD`, since a rare feature keeps its initial noise.
 const ROW_SHARE: f32 = 0.15;
 
-/// What to learn.
+/// The settings of a training run.
 pub(crate) struct Course {
     /// The first has half the rounds, and all the exams. The others share the rest.
     pub(crate) games: Vec<Racko>,
@@ -67,7 +67,7 @@ impl Exam {
     }
 
     /// Whether this is worse than `other` by more than three standard errors. Short of that, the
-    /// longer training is the better evidence.
+    /// weights that have trained for longer are preferred.
     fn is_clearly_worse_than(&self, other: &Exam) -> bool {
         let shortfall = other.wins.saturating_sub(self.wins);
         // A difference of two counts of wins has a variance of at most half the games.
@@ -191,7 +191,7 @@ impl Course {
         firsts.par_iter().flat_map_iter(task).collect()
     }
 
-    /// Learns `lessons`, ever more gently as the course goes on. Gives the sum of squared errors.
+    /// Trains on `lessons` at a linearly decaying learning rate. Gives the sum of squared errors.
     fn study(&self, learner: &mut Learner, mut lessons: Vec<Lesson>, played: u64) -> f64 {
         self.dice(Stream::Shuffle, played).shuffle(&mut lessons);
         let pace = 1.01 - played as f32 / self.rounds as f32;

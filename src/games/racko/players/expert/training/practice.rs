@@ -19,7 +19,7 @@ const EXPLORE_ONE_IN: usize = 50;
 const PLAY_ON_ONE_IN: usize = 8;
 /// One game in this many is against the heuristic, so that the expert knows more than one style.
 const SPAR_ONE_IN: usize = 3;
-/// Less than in earnest play: a hasty choice of pile saves time, and explores.
+/// Lower than in real play: choosing the pile from a smaller sample is quicker, and explores.
 const CAUTION: f32 = 0.5;
 
 /// One set of rules, with what the players work out for it once.
@@ -35,7 +35,7 @@ impl<'a> RuleSet<'a> {
     }
 }
 
-/// A few rounds that the network plays at one rules.
+/// A few rounds of self-play under one set of rules.
 pub(super) struct Practice<'a> {
     game: &'a Racko,
     evaluator: Evaluator<'a>,

@@ -97,7 +97,7 @@ impl<'a> Targets<'a> {
     }
 }
 
-/// The chance of the case that `head` speaks of: going out, not going out, or either.
+/// The chance of the event that `head` is conditional on: going out, not going out, or 1 for none.
 fn condition(forecast: &Forecast, head: usize) -> f32 {
     match head {
         OUT => 1.0,
