@@ -26,7 +26,7 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// The same for `work` on eight words at a time, which is worth a third copy for AVX-512.
+/// Like `with_best_instructions`, but also compiles `work` for AVX-512 (eight words at a time).
 #[inline(always)]
 pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
     return_with!(work, "avx512dq", "avx512vl", "avx512vpopcntdq", "bmi1", "bmi2", "popcnt");

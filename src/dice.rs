@@ -55,7 +55,7 @@ impl Dice {
     /// Puts `items` in a random order.
     #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        // Fisher and Yates's shuffle, with two choices cut from each random word.
+        // A Fisher-Yates shuffle that takes two indices from each random word.
         for last in (1..items.len()).rev().step_by(2) {
             let (first_choice, rest) = scale(self.bits(), last + 1);
             items.swap(last, first_choice);
@@ -64,7 +64,7 @@ impl Dice {
     }
 }
 
-/// Reads `bits` as a fraction of `limit`: the whole part, and the fraction that is left.
+/// Multiplies `bits / 2^64` by `limit`, giving an index below `limit` and the leftover fraction.
 /// The bias is at most `limit` in 2^64.
 #[inline]
 fn scale(bits: u64, limit: usize) -> (usize, u64) {
@@ -149,7 +149,7 @@ struct Key([u64; 2]);
 
 impl Key {
     fn new(seed: u64, purpose: Purpose) -> Key {
-        // The first digits of pi, as any two unrelated words would do.
+        // Hex digits of pi. Any two unrelated constants would do.
         Key([0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344]).child(purpose as u64).child(seed)
     }
 

@@ -77,7 +77,7 @@ impl Error {
         Error { reason: format!("{}\n{detail}", self.reason), ..self }
     }
 
-    /// Adds a clause to the remedy, which is the place for the command line's flags.
+    /// Adds a clause to the remedy. Mention command-line flags here, and not in the reason.
     pub(crate) fn suggest(self, clause: impl Display) -> Error {
         Error { remedy: format!("{}; {clause}", self.remedy), ..self }
     }

@@ -10,11 +10,11 @@ use crate::error::Result;
 /// How long results and an interruption may wait to be noticed.
 pub(crate) const TICK: Duration = Duration::from_millis(50);
 
-/// Has each thread of `pool` make a worker with `start`, and `work` on the next of `items`.
+/// Runs `work` on each of `items` in `pool`. Each thread makes its own worker with `start`.
 ///
-/// `take` runs on the calling thread, at least once a tick, with the results that are next in
-/// order: most take less time than waking a thread would. No item is begun more than `window` places
-/// ahead of it. The first error in order ends the work, and is returned.
+/// `take` gets the results in order on the calling thread, at least once a tick, and in batches
+/// because most items take less time than waking a thread. Work runs at most `window` items ahead
+/// of it. The error of the earliest failing item ends the work, and is returned.
 ///
 /// `stop` should be a [child](Cancel::child) of the flag that interrupts the work, since it is also
 /// set after an error, for workers that watch it.
@@ -72,7 +72,7 @@ struct State<R> {
     is_closed: bool,
 }
 
-/// Counts a worker out, even one that panics.
+/// A guard that lowers the count of live workers when its thread finishes or panics.
 struct Presence<'a, R>(&'a Slots<R>);
 
 impl<R> Drop for Presence<'_, R> {

@@ -16,7 +16,7 @@ use crate::runner::{
     Workload, fold,
 };
 
-/// More would mostly tell the same again.
+/// The check stops after this many forfeits, since more would mostly repeat the same fault.
 const ENOUGH_FAULTS: usize = 3;
 
 pub(crate) struct Check {
@@ -54,12 +54,12 @@ pub(crate) enum Diagnosis {
         game: u64,
     },
     Forfeits(Vec<Forfeit>),
-    /// It could not go on, for a reason that follows its name in a sentence.
+    /// It could not play on. The text completes a sentence that starts with the player's name.
     Broken(String),
 }
 
 impl Diagnosis {
-    /// Whether more games would end at once, or each cost the author a long wait.
+    /// Whether further games are pointless: the player is broken, or each would wait for a timeout.
     fn rules_out_more_games(&self) -> bool {
         match self {
             Diagnosis::Repeats | Diagnosis::Varies { .. } => false,

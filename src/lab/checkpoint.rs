@@ -8,7 +8,8 @@ use crate::runner::{Finish, Fixture, Fold, GameRecord, Progress, Rows, Sink, Tal
 use crate::stats::Decision;
 use crate::store::{Checksums, Faults, GamesWriter, Manifest, RunFolder, RunPlan, RunStatus};
 
-/// Checkpoints start out closer than this, so that a run that is often killed still gets on.
+/// The time between checkpoints grows to this. It starts shorter, so that a run that is often
+/// killed still makes progress.
 const INTERVAL: Duration = Duration::from_secs(1);
 const MOST_PATH_POINTS: usize = 400;
 

@@ -13,10 +13,10 @@ use crate::report::names::Names;
 use crate::store::{Fault, Record, Summary};
 use crate::text::counted;
 
-/// The rows that games are chosen from. They hold at least the first deal.
+/// Example games come from this many rows of `games.csv`, or the whole first deal if that is more.
 const ROWS: u64 = 50_000;
 const GAMES_GRADED: usize = 12;
-/// An author should see more than one fault of a kind, but not the same one over again.
+/// The most examples shown for each reason of forfeit. Duplicates are skipped.
 const FAULTS_OF_A_KIND: usize = 2;
 
 pub(super) struct Feedback<'a> {

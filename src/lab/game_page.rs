@@ -10,7 +10,7 @@ use crate::report::html::{Figure, Page, Section};
 use crate::runner::{Detail, Step};
 use crate::text::grouped;
 
-/// A page holds every position whole, and an unfinished match may have millions.
+/// Limits the page's size: it stores each position in full, and a match may have millions of turns.
 const MOST_TURNS: usize = 3000;
 
 impl Archive<'_> {

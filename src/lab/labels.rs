@@ -31,7 +31,7 @@ impl DatasetBuilder {
 
     fn solve<G: Variant>(&self, context: &Context<'_>) -> Result<Dataset<i8>> {
         let (mut data, origins) = self.gather::<Connect4<G>, _>(context, |state| *state.board())?;
-        // From a game's end backwards, each search finds much of its answer in the table.
+        // Solving from the end of each game backwards makes most use of the transposition table.
         let boards = origins.iter().rev().map(|&(board, _)| board).unique().collect_vec();
         let (shape, mut solved) = (boards[0].geometry().shape(), HashMap::new());
         SolverPool::shared(shape, context)?.map(

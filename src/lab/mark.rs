@@ -97,8 +97,8 @@ impl Mark {
         self.achieved.is_none()
     }
 
-    /// The steps lost on the way from a win to a loss, then the points of score. A forfeit is the
-    /// quickest of all losses.
+    /// The cost of the move, for sorting: the drop in result (2 from a win to a loss), then the
+    /// drop in score. A forfeit scores below any loss.
     pub(super) fn loss(&self) -> (i32, i32) {
         let (before, after) = (self.score.value(), self.achieved.map(Score::value));
         let after = after.unwrap_or(-Score::highest(self.position.geometry()) - 1);

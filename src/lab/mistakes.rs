@@ -57,7 +57,7 @@ pub(super) fn worst_moves(
     Ok(games.iter().enumerate().map(section).collect())
 }
 
-/// The kinds of blunder take turns, the plainest first, since each asks for another mend.
+/// Shows the worst blunder of each kind in turn, simplest kind first, as each needs its own fix.
 fn section(marks: &[Mark], games: usize, first_solved: usize) -> Section {
     let blunders = marks.iter().filter(|mark| mark.is_blunder()).collect_vec();
     let of_kind = |kind: Blunder| {

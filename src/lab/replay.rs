@@ -182,7 +182,7 @@ impl<'a> Archive<'a> {
         check_rows(self.folder, &self.manifest, cancel)
     }
 
-    /// A row that was cut in two looks like a wrong game, so the cut is told too.
+    /// Adds a note to `error` if `games.csv` is too short: a truncated row looks like a bad game.
     fn or_cut_short(&self, error: Error, cancel: &Cancel) -> Error {
         let path = self.folder.join("games.csv");
         let (bytes, written) = (path.metadata().map(|it| it.len()), self.manifest.games_csv_bytes);

@@ -120,8 +120,8 @@ impl RunRequest {
         Ok(Some(earlier))
     }
 
-    /// Where an agent cannot join a game midway, a default opening gives way, and a chosen one
-    /// gets a caveat.
+    /// If an agent cannot join a game midway, drops the default opening. An opening that the user
+    /// chose is kept, with a caveat.
     fn settle_start(
         &self,
         contest: &mut Contest,
@@ -171,7 +171,7 @@ impl RunRequest {
         plan.seed = self.seed.unwrap_or(manifest.plan.seed);
         plan.backdate_to(&manifest.plan);
         if manifest.plan.game.spec == self.game.trim() && plan.game.spec != self.game.trim() {
-            // The default opening gave way when that run began.
+            // That run dropped the default opening: see `settle_start`.
             plan.game.clone_from(&manifest.plan.game);
         }
         let Some(difference) = plan.difference_from(&manifest.plan) else { return Ok(manifest) };
@@ -235,7 +235,7 @@ impl RunRequest {
         check_rounds(&plan, self.out.is_some(), registry)?;
         if let Some(earlier) = earlier {
             plan.seed = self.seed.unwrap_or(earlier.plan().seed);
-            // The default opening may have given way then, and may again.
+            // The earlier run may have dropped the default opening, and this one may do so too.
             let gave_way = earlier.plan().game.spec == self.game.trim();
             let game = if gave_way && earlier.plan().game.sides == sides {
                 &earlier.plan().game
@@ -347,7 +347,7 @@ fn ways_to_know_the_deals(plan: &RunPlan, earlier: Option<&Earlier>) -> Vec<Stri
     unsealed.into_iter().chain(shown).filter(|_| has_programs).map(str::to_owned).collect()
 }
 
-/// The spec with varied deals to judge strength on, unless `spec` says itself how games begin.
+/// `spec` with the option that makes its deals differ, unless it already sets how games begin.
 pub(super) fn varied(spec: &str, game: &dyn AnyGame) -> Result<Option<String>> {
     let (Spec { name, rest }, options) = (Spec::new(spec), Spec::new(spec).options()?);
     let is_set = |key: &&str| options.iter().any(|(given, _)| names::same(given, key));

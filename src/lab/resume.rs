@@ -27,8 +27,8 @@ impl Run {
     ) -> Result<Run> {
         let (path, Context { registry, cancel, observer, .. }) = (folder.as_ref(), context);
         let executor = context.executor()?;
-        // Looked at first so that no lock is left in a stranger's folder, and read again under the
-        // lock, since its writer may have gone on in between.
+        // Load once before locking, so that no lock file is left in a folder that holds no run.
+        // Load again under the lock, since another process may have written in between.
         Manifest::load(path)?;
         let folder = RunFolder::lock(path, cancel)?;
         let mut manifest = Manifest::load(path)?;
@@ -56,7 +56,7 @@ impl Run {
             }
         }
         if manifest.is_of_format_1() && contest.rules.deals_openings() {
-            // Its release did not try the agents, and its games cannot now start otherwise.
+            // Format 1 runs never tested joining midway. The opening must stay now, so only warn.
             let (plan, game) = (&mut manifest.plan, registry.find(&contest.game.name)?);
             let failures = MidwayFailures::among(
                 &plan.players,

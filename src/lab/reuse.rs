@@ -100,8 +100,8 @@ impl Earlier {
         self.plan().players.iter().chain(disqualified).find(|player| player.label == label)
     }
 
-    /// The start of the run of `plan`, with what is known already of its unchanged entrants. It
-    /// gives this run back, unless no game of it is of use.
+    /// The first manifest for `plan`, with what the earlier run knows of its unchanged entrants.
+    /// Also returns the earlier run, unless none of its games can be reused.
     pub(super) fn begin(
         mut self,
         mut plan: RunPlan,
@@ -110,7 +110,7 @@ impl Earlier {
     ) -> (Manifest, Option<Earlier>) {
         let observer = context.observer;
         if let Err(error) = self.check_suits(&plan) {
-            // The default opening gave way in only one of the two.
+            // Only one of the two runs dropped the default opening.
             observer.alert(&format!("every game is played, since {}", error.reason()));
             return (Manifest::new(plan), None);
         }

@@ -46,7 +46,8 @@ impl Run {
                 .inspect(|told| observer.alert(told));
         }
         self.has_stopped = self.manifest.status != RunStatus::Finished;
-        // A player that has played before, and now cannot start, more likely lacks its surroundings.
+        // On resuming, a player that cannot start is an error and is not disqualified: it has
+        // played before, so the environment is the likely cause.
         let is_resumed = self.manifest.games_done > 0;
         while self.manifest.status != RunStatus::Finished {
             match self.attempt(executor, observer) {

@@ -5,7 +5,7 @@ use crate::games::connect4::Connect4;
 use crate::games::connectx::{ConnectX, Shape};
 use crate::registry::{GameKind, Registry};
 
-/// Each has players of its own type, and both have their positions held as those of Connect X.
+/// Each game has its own player type, but positions of both are stored as Connect X positions.
 pub(crate) enum Solvable<'a> {
     Connect4(&'a GameKind<Connect4>),
     ConnectX(&'a GameKind<ConnectX>),

@@ -68,7 +68,7 @@ impl<'a> SolverPool<'a> {
         let members = items.zip(&teams).flat_map(|member| std::iter::repeat_n(member, size));
         map_in_order(
             &self.executor.pool,
-            // A team watches only its own flag, so every way to stop must go through `take`.
+            // Solvers watch only their team's flag, so cancellation has to go through `take`.
             &Cancel::default(),
             (members, WINDOW),
             || self.own_solver(),

@@ -16,14 +16,14 @@ use crate::store::{Cell, Sheet, files};
 
 pub(crate) struct Training<'a> {
     course: &'a Course,
-    /// The first rules of the course, as they were typed.
+    /// The spec of the course's first game, as the user typed it.
     spec: &'a str,
     observer: &'a dyn Observer,
     out: &'a Path,
     weights: PathBuf,
     pub(crate) curve: PathBuf,
     pub(crate) exams: Vec<Exam>,
-    /// The exam of the weights that are kept.
+    /// The test result of the best weights so far, which are the ones saved.
     pub(crate) best: Option<Exam>,
 }
 

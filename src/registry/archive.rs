@@ -25,7 +25,7 @@ pub(super) fn unpack(archive: &Path) -> Result<TempDir> {
     let folder = TempDir::with_prefix("parlour-agent-").map_err(Error::temporary_file)?;
     let unpacked = File::open(archive).and_then(|file| unpack_in(file, folder.path()));
     unpacked.map_err(|error| {
-        // The library wraps a cause in the name of a file under the temporary folder.
+        // Report only the root cause, since tar's own message names a temporary file.
         let causes =
             std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
@@ -64,7 +64,7 @@ fn unpack_in(file: File, folder: &Path) -> io::Result<()> {
             entry.unpack_in(folder)?;
         }
     }
-    // Only at its end does gzip check what it has given.
+    // Read to the end, because that is where gzip verifies its checksum.
     let mut rest = archive.into_inner();
     io::copy(&mut rest, &mut io::sink())?;
     if rest.limit() == 0 { Err(too_large()) } else { Ok(()) }

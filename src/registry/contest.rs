@@ -30,7 +30,7 @@ pub(crate) struct GameInfo {
     pub(crate) remedies: Remedies,
 }
 
-/// The game's own part of a run's warnings. It is stored, so that they need no registry.
+/// Game-specific advice for a run's warnings. It is saved, so that they need no registry.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Remedies {
     /// Why games go unfinished under these rules, and what to do about it.
@@ -83,16 +83,17 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     /// Whether `spec` makes a game for two.
     fn allows(&self, spec: &str) -> bool;
 
-    /// Takes every game's players, so that naming one of another game can be explained.
+    /// Records every game's players, for a better error when one of another game is named.
     fn set_neighbours(&mut self, neighbours: Vec<Neighbour>);
 
     /// Whether specs that begin with `name` bring a program from outside.
     fn is_program(&self, name: &str) -> bool;
 
-    /// Whether `player` is somebody's agent for a site where no game is joined midway.
+    /// Whether `player` may assume that it sees each game from the start, as some agents do.
     fn may_rely_on_start(&self, player: &PlayerInfo) -> bool;
 
-    /// What goes wrong when `player` joins a game on the board of `spec` midway, in words that follow its name.
+    /// Tests whether `player` can join a game on the board of `spec` midway. Any fault is returned
+    /// as text that completes a sentence starting with the player's name.
     fn try_joining(
         &self,
         spec: &str,

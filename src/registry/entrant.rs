@@ -41,7 +41,7 @@ pub(crate) struct LoadContext {
     pub(crate) revisions: BTreeMap<String, u32>,
     /// Where outside programs run, if they are sealed.
     pub(crate) sandbox: Option<Arc<Sandbox>>,
-    /// Stops a compiler.
+    /// Interrupts the compilation of a submission.
     pub(crate) cancel: Cancel,
 }
 
@@ -95,7 +95,7 @@ pub(crate) struct Entrant<G> {
     pub(crate) factory: Factory<G>,
 }
 
-/// An [`Entrant`] apart from how it was named.
+/// An [`Entrant`] without its label and spec.
 pub(super) struct Recipe<G> {
     pub(super) name: String,
     pub(super) revision: u32,
@@ -165,7 +165,7 @@ impl<G: Game> GameKind<G> {
                 let error = Error::usage(format!("{} takes no options", rung.name));
                 return Err(error.suggest("see 'parlour list' for players that do"));
             }
-            // Games that have the same players share a ladder.
+            // Games with the same players share a ladder, so substitute this game's name.
             let text = rung.text.lines().map(|line| match line.starts_with("game =") {
                 true => format!("game = \"{}\"\n", self.name),
                 false => format!("{line}\n"),

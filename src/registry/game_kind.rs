@@ -22,7 +22,7 @@ type Build<G> = Box<dyn Fn(&Settings, usize) -> Result<G> + Send + Sync>;
 
 type MakeRules<G> = Box<dyn Fn(G, Option<MakeLuckMeter<G>>) -> Box<dyn Rules> + Send + Sync>;
 
-/// Finds what goes wrong when a player joins a game midway, in words that follow its name.
+/// Tests whether a player can join a game midway. Any fault is text to follow the player's name.
 pub(crate) type MidwayTrial<G> = fn(&G, &mut dyn Player<G>, &Cancel) -> Result<Option<String>>;
 
 /// How to make a game's deals differ, where by default they do not.
@@ -34,7 +34,7 @@ pub(crate) struct Variety {
     pub(crate) unless: &'static [&'static str],
 }
 
-/// Options that people try on this game, and that another has.
+/// Options that belong to another game, with the advice to give when they are tried on this one.
 #[derive(Clone, Copy)]
 pub(crate) struct Referral {
     pub(crate) options: &'static [&'static str],
@@ -48,7 +48,7 @@ pub(crate) struct Neighbour {
     pub(super) game: String,
 }
 
-/// A game that specs can name, with its players. It starts with `random`.
+/// A game that specs can name, with its players. Every game has the player `random`.
 pub struct GameKind<G> {
     pub(super) name: &'static str,
     pub(super) about: &'static str,

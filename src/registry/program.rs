@@ -24,7 +24,7 @@ use crate::text::quoted;
 /// An outside program, as a spec or a strategy file asks for it.
 pub(super) struct ProgramSpec {
     subject: Subject,
-    /// Where it runs, from where it is named.
+    /// Its working directory, relative to the folder in which it was named.
     pub(super) folder: PathBuf,
     pub(super) limits: TimeLimits,
     /// The hashes of further files that it needs.
@@ -52,7 +52,7 @@ pub(super) struct Found {
 }
 
 impl<G: Game> GameKind<G> {
-    /// Takes agents from another site, and the way to learn whether they can be dealt openings.
+    /// Adds an adapter for another site's agents, with the test of whether they can join midway.
     pub(crate) fn adapter_for(
         mut self,
         adapter: &'static Adapter,
@@ -106,7 +106,8 @@ impl ProgramSpec {
             ("move_time_ms".to_owned(), json!(limits.decision.as_millis())),
             ("start_time_ms".to_owned(), json!(limits.start.as_millis())),
         ]);
-        // Only a run with a folder can be resumed or merged. A sealed bot could leave notes in a trace.
+        // Trace only runs with a folder, since no others can be resumed or merged. Never trace a
+        // sealed bot, which could use the trace file to keep notes between games.
         let is_traced = site.context.logs.is_some() && site.context.sandbox.is_none();
         let traced = is_traced.then_some(&mut launch.environment);
         let dependencies = home.map(|home| Dependencies::of(home, traced)).transpose()?;
@@ -168,7 +169,7 @@ fn find_command(words: &[String], workplace: &Site) -> Result<Found> {
     let values = arguments.iter().filter_map(|word| Some(word.split_once('=')?.1));
     let paths = arguments.iter().map(String::as_str).chain(values).map(Path::new);
     let mut files: BTreeMap<_, _> = paths.filter_map(|it| workplace.fingerprint(it).ok()).collect();
-    // An interpreter on the PATH is not the bot, and an update to it must not strand a long run.
+    // Do not hash an interpreter on the PATH, or updating it would stop a run from resuming.
     if files.is_empty() || words[0].contains('/') {
         files.extend(workplace.fingerprint(&program).ok());
     }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::players::external::Access;
 
 impl Found {
-    /// Gives the program its own files, and puts it in the sandbox if there is one.
+    /// Decides which files belong to the program, and puts it in the sandbox if there is one.
     pub(super) fn settle_in(&mut self, site: &Site) -> Result<()> {
         let sandbox = site.context.sandbox.as_ref();
         if let Some(submission) = &site.submission {
@@ -23,7 +23,7 @@ impl Found {
         if let Some(home) = &mut self.home {
             home.owns_folder = match confined {
                 Some(submission) => submission.path.is_dir(),
-                // No trace tells what a sealed bot loads.
+                // A sealed bot is not traced, so assume that it uses everything in its own folder.
                 None => home.owns_folder || sandbox.and(site.own_folder(&home.folder)).is_some(),
             };
         }

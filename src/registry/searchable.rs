@@ -1,4 +1,4 @@
-//! The players that a game earns by hiding nothing.
+//! The search players that work for any game of perfect information.
 
 use bytemuck::NoUninit;
 

@@ -20,7 +20,7 @@ use crate::players::external::Access;
 pub(super) struct Site<'a> {
     pub(super) context: &'a LoadContext,
     pub(super) label: &'a str,
-    /// Where relative paths start, from the context's folder.
+    /// The base of relative paths, itself relative to the context's folder.
     pub(super) named_folder: PathBuf,
     /// The folder of the strategy file, which may be a stranger's, that the player is named in.
     pub(super) strategy_folder: Option<PathBuf>,
@@ -47,7 +47,7 @@ impl<'a> Site<'a> {
         Site { submission: Some(submission), ..self.clone() }
     }
 
-    /// A canonical `folder` that a bot is in, unless it holds much besides the bot.
+    /// The canonical `folder`, unless it is or contains the working, temporary or home directory.
     pub(super) fn own_folder(&self, folder: &Path) -> Option<PathBuf> {
         let mut shared = self.shared_folders().flat_map(|it| it.canonicalize());
         (!shared.any(|it| it.starts_with(folder))).then(|| folder.to_owned())
@@ -78,7 +78,7 @@ impl<'a> Site<'a> {
         path.to_string_lossy().into_owned()
     }
 
-    /// `path` for a process in any folder. Links stay, as a virtual environment's Python is one.
+    /// Makes `path` absolute without resolving symlinks, since a virtualenv's Python is one.
     pub(super) fn absolute(&self, path: &Path) -> Result<PathBuf> {
         let path = Path::new(".").join(self.folder()).join(path);
         std::path::absolute(&path).map_err(|cause| Error::file("find", &path, &cause))

@@ -9,7 +9,7 @@ use crate::store::{Kind, Record, RunPlan};
 use crate::text::shell_word;
 
 pub(crate) fn command(plan: &RunPlan) -> String {
-    // A label that was made from a spec with options cannot be typed, and is made again.
+    // Omit labels that were generated from the spec: they cannot be typed, and will be regenerated.
     let named = |PlayerInfo { label, spec, .. }: &PlayerInfo| {
         let is_made = label == spec || spec.contains(':') && label.starts_with(spec);
         if is_made { spec.clone() } else { format!("{label}={spec}") }

@@ -11,8 +11,8 @@ use crate::store::{Kind, Summary};
 pub(crate) struct Names(HashMap<String, String>);
 
 impl Names {
-    /// Entrants are numbered by rank, since the order of the run is that of their names. A built-in
-    /// player with no label is nobody's, and keeps its name.
+    /// Entrants are numbered by rank, since the run's alphabetical order would hint at their names.
+    /// A built-in player with no label identifies nobody, and keeps its name.
     pub(crate) fn new(summary: &Summary, is_anonymous: bool) -> Names {
         let plan = &summary.manifest.plan;
         let ranked = summary.ranking().into_iter().map(|index| {

@@ -60,7 +60,7 @@ fn of_luck(summary: &Summary) -> Option<String> {
     Some(format!("Taking the luck out {effect}.{aside}"))
 }
 
-/// A lead is claimed just when the intervals that are shown with it leave out a tie.
+/// Claims a lead only when the intervals shown beside it exclude a tie.
 fn of_leader(summary: &Summary) -> String {
     let ranking = summary.ranking();
     let [best, next] = [0, 1].map(|rank| &summary.players()[ranking[rank]]);

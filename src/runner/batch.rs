@@ -1,4 +1,4 @@
-//! What a worker hands over: a range of games, made ready so that little is left to do in order.
+//! A worker's finished games, counted and encoded in advance to keep the serial work small.
 
 use std::ops::Range;
 

@@ -15,7 +15,7 @@ pub(crate) struct Batched<G> {
     pub(crate) size: usize,
     make: Arc<dyn Fn() -> Box<dyn BatchPlayer<G>> + Send + Sync>,
     player: Option<Box<dyn BatchPlayer<G>>>,
-    /// What it was told at the start of a game, while it stands in for a [`Player`].
+    /// Saved by `begin`, for when this is used as an ordinary [`Player`].
     seat: Seat,
     cancel: Cancel,
 }
@@ -58,7 +58,7 @@ impl<G: Game> Batched<G> {
     }
 }
 
-/// Where games cannot wait for each other, each batch has one turn.
+/// Where games must be played one at a time, it acts as an ordinary player with batches of one.
 impl<G: Game> Player<G> for Batched<G> {
     fn begin(&mut self, start: &Start<'_, G>) -> Result<(), Stop> {
         (self.seat, self.cancel) = (start.seat(), start.cancel().clone());

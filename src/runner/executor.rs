@@ -9,7 +9,7 @@ use crate::system::{self, Resource};
 /// A thread's stack and working memory, and a share of what the allocator sets aside for threads.
 const BYTES_PER_THREAD: u64 = 5 << 20;
 
-/// Has some thread run a worker's whole life.
+/// Runs a worker's main loop on a thread of the caller's choosing.
 pub(crate) type Spawner<'a> = dyn Fn(Box<dyn FnOnce() + Send>) -> io::Result<()> + Sync + 'a;
 
 /// The threads that do a command's work, and the flag that interrupts them.

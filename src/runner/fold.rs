@@ -24,14 +24,14 @@ const TICK: Duration = Duration::from_millis(50);
 /// Long enough to hide the cost of a hand-over, and short enough to share work evenly.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 const MAX_BATCH: u64 = 4096;
-/// The games in flight thin out as a batch ends, so a batch holds several times as many.
+/// A batch holds up to this many times the games in flight, since concurrency drops at its end.
 const MOST_FLIGHTS: u64 = 4;
 
-/// A fold that is under way.
+/// The state that the workers share while [`fold`] runs.
 pub(crate) struct Fold<'a, S> {
     workload: Workload<'a>,
     encoder: Option<&'a dyn RowEncoder>,
-    /// What a worker counts whole deals from, unless the sink must see each game.
+    /// An empty count that workers clone to add up whole deals. `None` if the sink needs each game.
     blank: Option<Progress>,
     queue: Queue,
     ledger: Mutex<Ledger<'a, S>>,

@@ -39,7 +39,7 @@ struct InFlight<'a, G: Game> {
     lineup: &'a Lineup,
     game: Match<G>,
     recorder: Recorder<'a, G>,
-    /// The seats with none wait for a batch.
+    /// Each seat's own instance, or `None` for a seat whose moves come from a batch.
     players: [Option<Guarded<G>>; MAX_SEATS],
 }
 
@@ -61,7 +61,7 @@ impl<G: Game> Worker for InterleavedWorker<'_, G> {
                 }
                 waiting.pop_if(|game| game.place == place && !self.advance(game));
             }
-            // The earliest game goes first, so that every entrant's turn comes.
+            // Serve the oldest waiting game first, so that no batched player is starved.
             let Some(entrant) = waiting.first().and_then(InFlight::entrant_to_move) else { break };
             self.ask_batch(entrant, &mut waiting);
             waiting.retain_mut(|game| self.advance(game));
@@ -178,7 +178,8 @@ impl<'a, G: Game> InterleavedWorker<'a, G> {
         }
     }
 
-    /// The games before one that a player aborted are still played, as they are without batches.
+    /// Whether to abandon the game at `place`. Games before an aborted one are still finished, as
+    /// they would be without batching.
     fn is_given_up(&mut self, place: usize) -> bool {
         match &self.halt {
             Some((first, Halt::Aborted { .. })) if place < *first => {}

@@ -49,7 +49,7 @@ pub(crate) enum Finish {
     Broken {
         player: usize,
         reason: String,
-        /// Whether it said so itself, as when it cannot start, and did not just keep forfeiting.
+        /// Whether it aborted, as when it cannot start, rather than forfeiting too many games.
         gave_up: bool,
     },
     /// The sink, the game's own code or the machine failed.

@@ -9,7 +9,7 @@ use super::referee::{MoveListener, Ruling};
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_SEATS, Outcome, Scoreboard, Seat, StoredOutcome};
 
-/// Luck is kept in whole parts of a win, so that its sums do not depend on their order.
+/// Luck is an integer count of ten-thousandths of a win, so that sums do not depend on order.
 pub(crate) const LUCK_SCALE: f64 = 10_000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub(crate) struct Details {
 }
 
 impl Details {
-    /// Those of a game with these `actions`, written over the `spare` ones of another if there are any.
+    /// The details of a game with these `actions`, reusing the allocation of any `spare`.
     pub(super) fn of<G: Game>(actions: &[G::Action], spare: Option<Box<Details>>) -> Box<Details> {
         let mut details = spare.unwrap_or_default();
         let mut moves = std::mem::take(&mut details.moves);
@@ -163,7 +163,7 @@ impl<'a, G: Game> Recorder<'a, G> {
         Ok(())
     }
 
-    /// In place of `asking`: the seat's choice has just been made, and took this `time`.
+    /// Replaces `asking` for a choice that was already made, and that took `time`.
     pub(super) fn asked_for(&mut self, time: Duration) {
         self.asked_at = self.asked_at.map(|_| Instant::now() - time);
     }

@@ -115,9 +115,9 @@ pub(crate) struct Schedule {
     pub(crate) seats: usize,
     pub(crate) sides: usize,
     pub(crate) shard: Shard,
-    /// For each order round the table, which deals take in turn, the games of such a deal.
+    /// The games of one deal, for each seating order round the table. Deals cycle through these.
     orders: Arc<[Vec<Lineup>]>,
-    /// The moves that deals take in turn as their start. Without any, the game deals its own.
+    /// The listed openings, which deals cycle through. If there are none, the game deals its own.
     openings: Arc<[String]>,
     rotations: u64,
     sampled_deals: u64,

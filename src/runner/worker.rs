@@ -41,7 +41,7 @@ where
         if self.games_in_flight().is_some() {
             return Box::new(InterleavedWorker::new(&self.game, &self.factories, workload, cancel));
         }
-        // Partners share no memory, so the whole list of players is built once for each.
+        // Partners must not share state, so each partner gets its own copy of every player.
         let copies = self.game.seats() / self.game.sides();
         let players = (0..copies).flat_map(|_| self.factories.iter().map(P::from)).collect();
         let referee = Referee { game: &self.game, seeds: Seeds::new(workload.seed), cancel };

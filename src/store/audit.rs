@@ -64,7 +64,7 @@ fn check_sheet(path: &Path, sheet: &Sheet, is_ours: bool) -> Result<()> {
             (Cell::Text(text), "player" | "opponent" | "bound" | "moves") => {
                 input.has_label(at, text)
             }
-            // A spreadsheet may round a long seed, and respell the rest.
+            // A spreadsheet may round a long seed or reformat other cells, so only require a value.
             _ => !input.cell(at).is_empty(),
         };
         if !columns.iter().all(agrees) {
@@ -84,7 +84,7 @@ pub(crate) fn check_rows(folder: &Path, manifest: &Manifest, cancel: &Cancel) ->
     find_damage(folder, manifest, cancel)?.map_or(Ok(()), |damage| Err(damage.fault))
 }
 
-/// Whether the bytes of the whole deals have their checksum, and in a finished run end the file.
+/// Whether the rows of the whole deals match their checksum, with nothing after them if finished.
 pub(super) fn is_as_written(folder: &Path, manifest: &Manifest, cancel: &Cancel) -> Result<bool> {
     let Some(checksums) = &manifest.games_csv_checksums else { return Ok(false) };
     let agrees = File::open(folder.join(GAMES)).and_then(|file| {
@@ -97,11 +97,11 @@ pub(super) fn is_as_written(folder: &Path, manifest: &Manifest, cancel: &Cancel)
 
 pub(super) struct Damage {
     pub(super) fault: Error,
-    /// The deals before it that can be believed.
+    /// The number of deals before the damage that are known to be intact.
     pub(super) sound_deals: u64,
 }
 
-/// Encodes the rows of the whole deals again, and holds them to the checksums and the totals.
+/// Re-encodes the rows of the whole deals, and compares them with the saved checksums and totals.
 pub(super) fn find_damage(
     folder: &Path,
     manifest: &Manifest,

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::cancel::Cancel;
 use crate::runner::Rows;
 
-/// Damage costs at most one part in half this many of the rows before it.
+/// At this many checksums, every other one is dropped. At least 128 then remain, so the intact rows
+/// that a repair discards before the damage are at most 1/128 of the run.
 const MOST_MARKS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ impl Prefix {
         *self = Prefix { bytes: self.bytes + bytes.len() as u64, crc32: hasher.finalize() };
     }
 
-    /// Whether the next bytes of `file` make this prefix into `longer`.
+    /// Whether appending the next bytes of `file` gives the length and checksum of `longer`.
     pub(super) fn leads_to(
         mut self,
         longer: Prefix,
@@ -88,7 +89,7 @@ impl Checksums {
         }
     }
 
-    /// How many deals are known to be the same as in `longer`, whose file has no fewer.
+    /// How many leading deals the checksums show to match `longer`, which covers at least as many.
     pub(super) fn deals_in_common(&self, longer: &Checksums) -> u64 {
         let step = (longer.spacing / self.spacing).max(1) as usize;
         let ours = self.marks.iter().skip(step - 1).step_by(step);

@@ -6,7 +6,7 @@ use super::plan::RunPlan;
 use crate::game::{ForfeitReason, Seat};
 use crate::runner::{Fixture, GameRecord};
 
-/// Beyond this many, only a player's first of each reason is kept.
+/// Beyond this many faults, only the first for each player and reason is kept.
 const PLENTY: usize = 2000;
 
 /// A forfeited game. It has no number, since that changes when an entrant is disqualified.
@@ -22,7 +22,8 @@ pub(crate) struct Fault {
     pub(crate) explanation: String,
 }
 
-/// The first forfeit for each player, reason and opponent, so that one is left whoever drops out.
+/// The first forfeit for each player, reason and opponent, so that an example survives when an
+/// opponent is disqualified.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Faults(Vec<Fault>);
 

@@ -90,7 +90,7 @@ impl RunFolder {
             let moved = if staged.exists() { fs::rename(staged, &file) } else { Ok(()) };
             moved.map_err(|cause| Error::file("write", &file, &cause))
         };
-        // A stage that stays behind does no harm, and the next try clears it.
+        // A leftover staging folder does no harm, and the next attempt clears it.
         let remove_stage = || drop(fs::remove_dir_all(&stage));
         let written =
             RunFolder::create(&stage, true, cancel).and_then(|mut staged| write(&mut staged));
@@ -257,7 +257,7 @@ impl RunFolder {
     }
 }
 
-/// The manifest is last, so that it comes after the files that it vouches for, and goes before them.
+/// The manifest comes last, so that it is moved in after the files it describes, and removed first.
 fn files_of_a_run() -> impl DoubleEndedIterator<Item = &'static str> {
     DERIVED.into_iter().chain([GAMES, MANIFEST])
 }

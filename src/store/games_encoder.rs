@@ -63,7 +63,7 @@ impl GamesEncoder {
         row.extend_from_slice(digits.format(game).as_bytes());
         push_cell(row, digits.format(deal));
         match record.outcome.ending() {
-            // With its length known, the usual word is copied without a call.
+            // A separate arm makes the commonest word a constant, which is copied without memcpy.
             Ending::Win => push_cell(row, Ending::Win.name()),
             other => push_cell(row, other.name()),
         }
@@ -127,7 +127,7 @@ impl Padded {
     }
 }
 
-/// Whether `text` needs no escaping. It reads to the end, which lets it take many bytes at a time.
+/// Whether `text` needs no escaping. It has no early exit, so that the loop can be vectorised.
 #[inline]
 fn is_plain(text: &str) -> bool {
     let is_letter = |byte: u8| (byte | 0x20).wrapping_sub(b'a') < 26;

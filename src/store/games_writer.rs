@@ -15,7 +15,7 @@ pub(crate) struct GamesWriter {
     file: File,
     rows: u64,
     games_per_deal: u64,
-    /// Those of the file, or the failure after which it lacks rows that the run has counted.
+    /// The file's checksums, or the write error that left it without some of the counted rows.
     checksums: Result<Checksums>,
 }
 

@@ -18,7 +18,7 @@ use crate::system;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// A lease that is seen to stay the same for this long has expired.
 const EXPIRY: Duration = Duration::from_secs(10);
-/// An older lease needs no watching. This allows for clocks that differ between machines.
+/// A lease older than this is expired without waiting. The margin allows for clock skew.
 const LONG_EXPIRED: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(20);
 
@@ -103,7 +103,7 @@ impl Lease {
         Lease { path: Lock::lease_of(lock), holder }
     }
 
-    /// Makes the file, unless its holder is alive. Only one of two machines can make a new file.
+    /// Creates the lease file, unless a live holder has it. Creation is atomic across machines.
     fn take(&self, cancel: &Cancel) -> io::Result<bool> {
         loop {
             match File::create_new(&self.path) {
@@ -191,7 +191,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join(".lock");
         let first = try_acquire(path).unwrap();
-        // As on another node, the second writer does not meet the system's lock.
+        // Removing the file hides the system's lock, as if the second writer were on another node.
         fs::remove_file(path).unwrap();
         assert!(try_acquire(path).is_none());
         assert!(!first.is_lost());
@@ -203,7 +203,7 @@ mod tests {
         let path = &folder.path().join(".lock");
         let silent = Lease { holder: "elsewhere 1 2 ".to_owned(), ..Lease::new(path) };
         assert!(silent.take(&Cancel::default()).unwrap());
-        // Most of the wait is spared by a lease that is old.
+        // Backdate the lease, so that the test need not wait for it to expire.
         let file = File::options().write(true).open(&silent.path).unwrap();
         file.set_modified(SystemTime::now() - 2 * LONG_EXPIRED).unwrap();
 

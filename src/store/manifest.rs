@@ -17,7 +17,7 @@ use crate::stats::Decision;
 use crate::text::read_file;
 
 const FORMAT: u64 = 3;
-/// Later formats stay far below this. Format 1 listed the games of a half-played deal.
+/// The size limit of `run.json`. Only format 1, which listed the open deal's games, can be large.
 const MAX_BYTES: u64 = 2 << 30;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -70,7 +70,7 @@ pub(crate) struct Timings {
     pub(crate) thinking: Vec<Thinking>,
 }
 
-/// All that a later format is sure to share with this one.
+/// The only part of `run.json` that every format is sure to have.
 #[derive(Deserialize)]
 struct Head {
     format: u64,
@@ -249,7 +249,8 @@ impl Manifest {
         self.version == VERSION
     }
 
-    /// Makes the run this release's, and gives any games that are still to be added to it.
+    /// Updates the format and version to this release's, and returns the games of a format 1 open
+    /// deal, which the caller must add.
     pub(super) fn upgrade(&mut self) -> Vec<GameRecord> {
         (self.format, self.version) = (format_of(&self.plan), VERSION.to_owned());
         std::mem::take(&mut self.listed_games)
@@ -268,7 +269,7 @@ impl Manifest {
         if !schedule.is_sampled(next.deal) {
             counted.tally.keep_sample_of(&self.tally);
         } else if self.plan.record != Record::Moves {
-            // The first deals are compared for repeats, which takes their moves. They are few.
+            // The sample of repeats needs moves, which these rows lack. Few are lost by restarting.
             *self = Manifest::new(self.plan.clone());
             return;
         }

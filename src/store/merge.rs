@@ -86,7 +86,7 @@ fn join(
         folder.finish(&mut whole)
     })?;
     if plan.rounds {
-        // The caller makes this run's own, which needs the game's rules.
+        // The caller writes rounds.csv for the merged run, since that needs the game's rules.
         files::remove(&out.join(ROUNDS))?;
     }
     Ok(whole)
@@ -104,7 +104,7 @@ fn interleave<'a>(
         GamesReader::open(folder, &shards.fields[field], schedule, games)
             .map(|reader| (reader, field))
     };
-    // A shard without a game is one of more shards than there are deals, and is never read.
+    // With more shards than deals, the last shards have no games, and are never read.
     let played = shards.parts.values().filter(|part| part.games > 0);
     let mut readers: Vec<_> = played.map(open).try_collect()?;
     let (per_deal, count) = (plan.schedule().games_per_deal() as u64, shards.parts.len() as u64);
@@ -117,7 +117,7 @@ fn interleave<'a>(
     })
 }
 
-/// An entrant that one whole run would have disqualified, though no shard saw enough to.
+/// An entrant whose forfeits in a row would disqualify it in the whole run, but did in no shard.
 fn find_broken_entrant(
     shards: &Shards<'_>,
     plan: &RunPlan,

@@ -20,7 +20,7 @@ pub(super) fn set_aside(folder: &Path, checksums: &Checksums) -> Result<()> {
     if games.metadata().is_ok_and(|file| file.len() <= whole.bytes) {
         return Ok(());
     }
-    // On a full disk, this makes what room there is to make.
+    // Drop any rows past the checkpoint first, to free space in case the disk is full.
     cut(open.bytes)?;
     if open.bytes > whole.bytes {
         files::replace_from(&folder.join(OPEN_DEAL), (&games).take(open.bytes - whole.bytes))?;
@@ -32,7 +32,7 @@ pub(super) fn set_aside(folder: &Path, checksums: &Checksums) -> Result<()> {
 pub(super) fn bring_back(folder: &Path, checksums: &Checksums, cancel: &Cancel) -> Result<bool> {
     let Checksums { whole, open, .. } = *checksums;
     let failed = |cause| Error::file("write", &folder.join(GAMES), &cause);
-    // A kill may have left those of an earlier deal, which must not go over the present ones.
+    // A kill may have left an earlier deal's rows aside, so check them before copying them back.
     let are_in = |rows: File| whole.leads_to(open, rows, cancel).unwrap_or(false);
     let aside = folder.join(OPEN_DEAL);
     let mut is_sound = are_in(open_games(folder, whole.bytes)?);

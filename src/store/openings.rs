@@ -7,7 +7,7 @@ use super::summary::Summary;
 use crate::runner::OpeningTally;
 use crate::text::{counted, grouped};
 
-/// Random players end about one game in twenty as they did before, by chance.
+/// The share of repeated games that draws a warning. Random players repeat about 5% by chance.
 const MOST_REPEATED_SHARE: f64 = 0.3;
 const MOST_DUPLICATE_SHARE: f64 = 0.1;
 
@@ -21,7 +21,7 @@ impl Summary {
         })
     }
 
-    /// The intervals take every deal for new evidence, which an opening played again may not be.
+    /// A warning if openings recur. The intervals treat deals as independent, and these may not be.
     pub(super) fn reused_openings(&self) -> Option<String> {
         let (plan, tallies) = (&self.manifest.plan, &self.manifest.tally.openings);
         let repeats = tallies.values().flat_map(OpeningTally::repeats).collect_vec();

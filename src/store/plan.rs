@@ -260,7 +260,7 @@ impl RunPlan {
         players.chain(self.disqualified().iter().map(|it| it.player.as_str()))
     }
 
-    /// The entrant that a caveat is about, if any. It begins with that label.
+    /// The entrant that a caveat is about, if any: the one whose label begins the caveat.
     pub(crate) fn subject_of(&self, caveat: &str) -> Option<&str> {
         let begins =
             |label: &&str| caveat.strip_prefix(label).is_some_and(|it| it.starts_with(' '));
@@ -356,7 +356,7 @@ pub(crate) fn player_difference(now: &PlayerInfo, before: &PlayerInfo) -> Option
     Some(format!("for {}, {change}", quoted(&now.label)))
 }
 
-/// The first value that differs. A key that only one has is an option that a later release added.
+/// The first value that differs. A key on only one side is ignored, as a later release's option.
 fn difference(name: &str, ours: &Value, theirs: &Value) -> Option<String> {
     let (Value::Object(ours), Value::Object(theirs)) = (ours, theirs) else {
         return (ours != theirs).then(|| format!("{} is {ours}, not {theirs}", name.trim()));

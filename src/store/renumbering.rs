@@ -8,7 +8,7 @@ use super::plan::RunPlan;
 use crate::players::external::Log;
 
 pub(crate) struct Renumbering {
-    /// For each pairing of the one run, its place in the other.
+    /// For each pairing of the source run, its index in the target run, if it is there.
     places: Vec<Option<u64>>,
     other_pairings: u64,
     /// The games that a pairing has in each deal.
@@ -16,8 +16,8 @@ pub(crate) struct Renumbering {
 }
 
 impl Renumbering {
-    /// A pairing is in both runs if its players are in the same order, since their dice go by that,
-    /// and each of them `is_same`.
+    /// A pairing matches if each of its players `is_same` and their order is unchanged, since the
+    /// order decides their dice.
     pub(crate) fn new(from: &RunPlan, to: &RunPlan, is_same: impl Fn(&str) -> bool) -> Renumbering {
         let there: HashMap<Vec<usize>, u64> = to.pairings().zip(0..).collect();
         let players =

@@ -19,9 +19,9 @@ use crate::text::ranges;
 pub(super) struct Shards<'a> {
     /// The whole run, without the entrants that any shard disqualified.
     pub(super) plan: RunPlan,
-    /// One shard's plan for each set of players that a shard ended with.
+    /// A plan for each distinct set of surviving players, as shards may disqualify different ones.
     pub(super) fields: Vec<RunPlan>,
-    /// The sum of the tallies of the shards that have the first field.
+    /// The sum of the tallies of the shards whose players are those of `fields[0]`.
     pub(super) tally: Tally,
     pub(super) faults: Faults,
     /// By their numbers.
@@ -93,7 +93,7 @@ pub(super) fn gather<'a>(folders: &'a [PathBuf], cancel: &Cancel) -> Result<Shar
     })
 }
 
-/// The first of some faults with one cause, and the folders of the others.
+/// One message for faults with the same cause: the first in full, then the others' folders.
 fn summarise(alike: &[(&Path, String)]) -> String {
     const MOST_NAMED: usize = 8;
     let ((_, first), others) = (&alike[0], &alike[1..]);
@@ -163,7 +163,7 @@ impl<'a> Shards<'a> {
         Ok(())
     }
 
-    /// The whole run with the shard of `plan` in it, unless that is a shard of another.
+    /// The whole run's plan once this shard is added, or why the shard belongs to another run.
     fn common_plan(&self, folder: &Path, shard: Shard, plan: &RunPlan) -> Result<RunPlan, String> {
         let (folder, whole) = (folder.display(), self.plan.clone().without(plan.disqualified()));
         let Some(other) = self.parts.values().next() else { return Ok(whole) };

@@ -102,7 +102,8 @@ impl Summary {
         })
     }
 
-    /// The intervals are sound, since they count deals, but anyone who counts rows is misled.
+    /// A warning if swapping seats often repeats a game. The intervals count deals and stay valid,
+    /// but `games.csv` has a row for every copy.
     fn mirrored_games(&self) -> Option<String> {
         let Repeats { sampled, different, different_by_seating, .. } =
             self.manifest.tally.repeats();

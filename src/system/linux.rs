@@ -22,7 +22,7 @@ pub(super) fn tie_to_this_thread(command: &mut Command) {
         // A shell cannot trap a signal that it inherits as ignored.
         // SAFETY: this installs no handler, and only the new process is changed.
         unsafe { libc::signal(libc::SIGTERM, libc::SIG_DFL) };
-        // An emulator or a sandbox may refuse these, and the process group is then all there is.
+        // An emulator or a sandbox may refuse these. Cleanup then relies on the process group.
         let _ = process::set_child_subreaper(Some(process::getpid()));
         let _ = process::set_parent_process_death_signal(Some(Signal::TERM));
         // A parent that is already dead would send no signal.
@@ -64,7 +64,7 @@ fn visit_family(ancestor: u32, mut visit: impl FnMut(&Path, &[PathBuf])) {
     }
 }
 
-/// That of a process and all its descendants, as a bot may sit behind a wrapper script.
+/// The activity of a process and all its descendants, as a bot may sit behind a wrapper script.
 pub(super) fn activity(ancestor: u32) -> Activity {
     let mut activity = Activity::default();
     visit_family(ancestor, |process, threads| {
@@ -114,7 +114,7 @@ pub(super) fn spare_tasks() -> Option<u64> {
 
 /// What `ulimit -u` leaves, on a machine that has `all` tasks.
 fn spare_tasks_of_user(all: u64) -> Option<u64> {
-    /// With this many to spare even if all tasks were the user's, counting is not worth its time.
+    /// If the limit exceeds all the machine's tasks by this much, skip counting the user's own.
     const PLENTY: u64 = 8192;
     let user = process::getuid();
     let limit = process::getrlimit(Limit::Nproc).current.filter(|_| !user.is_root())?;

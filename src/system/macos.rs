@@ -9,7 +9,7 @@ use super::Activity;
 /// `OPEN_MAX`, above which macOS may refuse to raise the limit.
 pub(super) const MOST_OPEN_FILES: u64 = 10_240;
 
-/// There is only the process group to go by.
+/// There is no parent-death signal here, so cleanup relies on the process group alone.
 pub(super) fn tie_to_this_thread(_command: &mut Command) {}
 
 pub(super) fn fit_allocator_to_limit() {}

@@ -28,7 +28,7 @@ pub(crate) fn shortage_behind(_error: &io::Error) -> Option<Resource> {
     None
 }
 
-/// Windows cannot open a folder as a file, and NTFS keeps a journal of names.
+/// Does nothing: Windows cannot open a folder as a file, and NTFS journals its metadata.
 pub(crate) fn sync_folder(_folder: &Path) -> io::Result<()> {
     Ok(())
 }
@@ -41,13 +41,13 @@ pub(crate) fn host_name() -> String {
     std::env::var("COMPUTERNAME").unwrap_or_default()
 }
 
-/// Only the holder of a lock is asked about, once its lock is free. Windows has locks on every
-/// file system, so that process has ended.
+/// Always true. This is asked only about a lease's holder once its file lock is free, and Windows
+/// has locks on every file system.
 pub(crate) fn has_ended(_id: u32) -> bool {
     true
 }
 
-/// There can be none, and so there are no pipes either.
+/// Has no values, since outside programs cannot run on Windows.
 pub(crate) enum Supervisor {}
 
 impl Supervisor {

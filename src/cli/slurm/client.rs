@@ -30,8 +30,8 @@ pub(super) struct Job {
     pub(super) cluster: Option<String>,
 }
 
-/// Submits a script. With `--test-only` among the options there is no job. The job is to go to the
-/// cluster of any that it is `beside`, as it can depend only on jobs there.
+/// Submits a script, which makes no job under `--test-only`. The job goes to the same cluster as
+/// `beside`, since dependencies cannot cross clusters.
 pub(super) fn sbatch(
     options: &[String],
     script: &str,
@@ -76,7 +76,7 @@ impl Job {
 
         let failed = |cause: &str| Error::failed(format!("squeue cannot tell of {self}: {cause}"));
         let output = match squeue.output() {
-            // Where only sbatch is on offer, the lock on each shard is the only guard.
+            // Without squeue, assume nothing is queued. Each shard's lock still bars a second task.
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             output => output.map_err(|cause| failed(&cause.to_string()))?,
         };

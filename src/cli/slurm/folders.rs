@@ -22,8 +22,8 @@ pub(super) struct Folders<'a> {
 }
 
 impl Folders<'_> {
-    /// Whether the whole run is finished. The merge job replaces a run's files unasked, so this
-    /// fails unless the folder is empty, or is this run's.
+    /// Whether the merged run is finished. Fails unless the folder is empty or belongs to this run,
+    /// because the merge job overwrites files without asking.
     pub(super) fn is_merged(&self) -> Result<bool> {
         let out = self.out;
         let is_merged = Manifest::exists_in(out)
@@ -43,8 +43,7 @@ impl Folders<'_> {
         folders.filter(|folder| folder.exists()).try_for_each(clear)
     }
 
-    /// The shards, other than the `queued` ones, that `merge` would refuse. A task can go on with
-    /// each of them.
+    /// The shards that are missing, unfinished or damaged, apart from those already `queued`.
     pub(super) fn shards_to_play(
         &self,
         queued: &[u64],

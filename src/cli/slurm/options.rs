@@ -80,8 +80,8 @@ impl SbatchOptions {
         self.0.iter().rfind(|given| given.known == Some(option))?.value.as_deref()
     }
 
-    /// The words to pass on. Parlour is quiet and waits by itself, since it needs each job's id
-    /// at once.
+    /// The options to pass to sbatch. Parlour handles `--quiet` and `--wait` itself, since it needs
+    /// sbatch to print each job's id at once.
     pub(super) fn words(&self, with_clusters: bool) -> impl Iterator<Item = String> {
         let is_passed = move |given: &&Given| match given.known {
             Some(Known::Quiet | Known::Wait) => false,

@@ -56,7 +56,8 @@ impl Scripts {
         Ok(Scripts { program, directory, command, out, shards, max_running, options })
     }
 
-    /// Those of an array that plays the shards `indices`. Any `earlier` jobs are still queued.
+    /// The sbatch options for an array that plays the shards `indices`. `earlier` lists the run's
+    /// jobs that are still queued, and `arrays` those of them that are arrays.
     pub(super) fn array_options(
         &self,
         indices: &[u64],
@@ -71,13 +72,15 @@ impl Scripts {
         own.chain(self.shared_options("%a", earlier)).collect()
     }
 
-    /// It runs however the `earlier` jobs end, so that a failed shard is named in its log.
+    /// The sbatch options for the merge job. It runs even if `earlier` jobs fail, so that its log
+    /// names the failed shards.
     pub(super) fn merge_options(&self, earlier: &[Job]) -> Vec<String> {
         let name = [format!("--job-name={MERGE_NAME}")].into_iter();
         name.chain(self.shared_options("merge", earlier)).chain(dependency_on(earlier)).collect()
     }
 
-    /// Only the first of a run's jobs may choose among clusters.
+    /// The options for both kinds of job. `--clusters` is passed only when no `earlier` job is
+    /// queued, since the rest must go to that job's cluster.
     fn shared_options(&self, log: &str, earlier: &[Job]) -> impl Iterator<Item = String> {
         // A relative path would start from any --chdir.
         let folder = Path::new(&self.directory).join(shards_in(&self.out));

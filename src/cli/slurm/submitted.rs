@@ -32,7 +32,7 @@ pub(super) struct Submitted {
 #[derive(Serialize, Deserialize)]
 struct Record {
     format: u64,
-    /// Where the jobs write. A copy of that folder has no jobs.
+    /// The canonical path of the shards' folder, so that a copy of it does not inherit these jobs.
     folder: String,
     /// A hash of the run's plan and its number of shards.
     run: String,
@@ -85,7 +85,8 @@ impl Submitted {
         &self.record.jobs
     }
 
-    /// Fails if jobs are queued that would write into a run that is another, or that `is_restarted`.
+    /// Fails if queued jobs belong to a different run in this folder, or if `--force` would restart
+    /// the run under them.
     pub(super) fn check_no_conflict(&self, is_restarted: bool) -> Result<()> {
         let Some(job) = self.jobs().first() else { return Ok(()) };
         let what = match (self.is_for_another_run, is_restarted) {

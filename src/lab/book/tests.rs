@@ -25,7 +25,7 @@ struct Fixture {
     cancel: Cancel,
 }
 
-/// The positions that were solved before a build began, and all that it needs.
+/// Records a build's first progress report: the positions already solved, and the total.
 #[derive(Default)]
 struct FirstProgress(OnceLock<(u64, u64)>);
 

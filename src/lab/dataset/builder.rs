@@ -212,7 +212,7 @@ impl DatasetBuilder {
         Ok((Dataset { warnings, ..gathering.data }, gathering.origins))
     }
 
-    /// Whether only the number of positions ends the play.
+    /// Whether there is no limit on games, so that play goes on until there are enough positions.
     fn is_endless(&self) -> bool {
         self.run.is_none() && self.positions.is_some() && self.games.is_none()
     }
@@ -233,13 +233,13 @@ impl DatasetBuilder {
     fn request(&self) -> RunRequest {
         let request = RunRequest::new(self.game.clone().unwrap_or_default(), self.players.clone());
         let games = if self.is_endless() { Self::MAX_GAMES } else { request.games };
-        // In another order, copies of a deterministic player would play the very same game.
+        // With identical deterministic players, rotating the seats would only repeat each game.
         let seats = if self.players.iter().all_equal() { Seats::Fixed } else { Seats::Rotate };
         let (games, seed, move_time) = (self.games.unwrap_or(games), self.seed, self.move_time);
         RunRequest { games, seats, seed, move_time, ..request }
     }
 
-    /// A game's name alone stands for any of its options.
+    /// Fails if the run folder is of another game. A spec without options matches any options.
     fn check_is_of(&self, run: &GameInfo, registry: &Registry) -> Result<()> {
         let Some((folder, spec)) = self.run.as_ref().zip(self.game.as_ref()) else { return Ok(()) };
         let game = registry.find(spec)?;

@@ -65,9 +65,9 @@ pub(super) struct Gathering<Number, Kept> {
     pub(super) data: Dataset<Number>,
     pub(super) origins: Vec<Origin<Kept>>,
     most_rows: usize,
-    /// Only where repeats are dropped.
+    /// The observations seen so far, if duplicates are being dropped.
     distinct: Option<Distinct>,
-    /// Only where images are added: what [`Encode::mirror`] gives.
+    /// The result of [`Encode::mirror`], if mirror images are being added.
     mirror: Option<(Vec<usize>, Vec<usize>)>,
     pub(super) games: u64,
     repeats: RepeatedGames,
@@ -151,7 +151,7 @@ impl<Number: NoUninit + Default, Kept: Copy> Gathering<Number, Kept> {
         if data.len() < self.most_rows { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
-    /// Fails if more games of these players would be played in vain.
+    /// Fails if the players keep forfeiting, or if they have stopped producing new positions.
     pub(super) fn check_is_growing(&self, is_endless: bool) -> Result<()> {
         if self.forfeits_in_a_row >= MOST_FORFEITS_IN_A_ROW {
             let (count, fault) = (MOST_FORFEITS_IN_A_ROW, &self.last_fault);

@@ -46,7 +46,7 @@ pub struct SelfPlay<G> {
 }
 
 impl<G: PerfectInformation + Encode<Number: NoUninit>> SelfPlay<G> {
-    /// In Connect 4 their rows take about 5 GB.
+    /// A million games of Connect 4 take about 5 GB.
     const MAX_GAMES: u64 = 1_000_000;
 
     /// A thousand games. They differ only if `search` has noise or a temperature, or the deals differ.
@@ -161,7 +161,7 @@ struct InFlight<G: Encode> {
     number: u64,
     tree: Tree<G>,
     dice: [Dice; MAX_SEATS],
-    /// They are taken when the game is over.
+    /// The game's rows so far, which are moved out when it ends.
     rows: Option<Dataset<G::Number>>,
     is_over: bool,
 }

@@ -13,7 +13,7 @@ use crate::runner::{Finish, Fixture, GameRecord, Transcript, Worker, Workload};
 use crate::store::{RunPlan, Summary};
 use crate::text::counted;
 
-/// The games that a thread takes at a time, and so that may be played to no purpose at the end.
+/// The games that a thread takes at a time. It is small, since any surplus at the end is wasted.
 const BATCH: u64 = 16;
 
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
@@ -46,7 +46,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// What puts the games themselves in question.
+    /// Reasons to doubt the games, such as an unfinished run or a disqualified entrant.
     pub(super) fn warnings(&self) -> Vec<String> {
         let (plan, mut warnings) = (self.plan(), self.plan().caveats.clone());
         warnings.extend(
@@ -80,7 +80,7 @@ impl<'a> Source<'a> {
         let mut has_enough = false;
         let mut take = |prepared| {
             has_enough = take(prepared)?.is_break();
-            // An error is what stops the workers.
+            // Returning an error is the only way to stop the workers early.
             if has_enough { Err(Error::interrupted("there are enough games")) } else { Ok(()) }
         };
         let ending = match self {
@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
         match self {
             _ if !has_enough => ending,
             Source::Players(_) => Ok(()),
-            // Only a reading that reaches the end makes this check by itself.
+            // Reading stopped early, which skipped the usual check of games.csv at its end.
             Source::Folder(archive) => archive.check_rows(&context.cancel),
         }
     }

@@ -29,7 +29,7 @@ const FORMAT: u32 = 2;
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: u32,
-    /// Without it, the game is Connect 4.
+    /// The game's spec. If it is absent, the game is Connect 4.
     game: Option<String>,
     seed: Option<u64>,
     run: Option<String>,
@@ -95,8 +95,8 @@ impl Grades {
         (has(POSITIONS_FILE) || has(HEADER_FILE)) && !Manifest::exists_in(folder.as_ref())
     }
 
-    /// The grades in a folder of any release. Those of the first are solved again, to tell which
-    /// positions are decisive.
+    /// Reads the grades in a folder written by any release. Folders from the first release do not
+    /// say which positions are decisive, so their positions are solved again.
     ///
     /// # Errors
     /// If its files are missing, damaged or of a later release, or if it is cancelled.

@@ -126,7 +126,7 @@ impl PlayerGrades {
         [self.all()].into_iter().chain(phases).collect()
     }
 
-    /// The moves with each number in their game, `span` numbers to a row.
+    /// Totals grouped by move number, with `span` consecutive plies in each row.
     pub(super) fn by_ply(&self, span: usize) -> Vec<Totals<'_>> {
         let name = |row: usize| [row * span + 1, (row + 1) * span].iter().dedup().join(" to ");
         self.grouped_by(|mark| (mark.ply() - 1) / span, name)

@@ -39,7 +39,7 @@ use crate::text::{counted, grouped};
 #[must_use]
 pub struct Grading {
     pub(super) game: Option<String>,
-    /// Specs, or with a `run`, its labels.
+    /// The players' specs, or their labels when a `run` is graded.
     pub(super) players: Vec<String>,
     pub(super) run: Option<PathBuf>,
     pub(super) positions: Option<u64>,

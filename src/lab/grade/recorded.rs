@@ -17,7 +17,7 @@ use crate::spec::names;
 use crate::store::{RunPlan, Summary};
 use crate::text::{counted, grouped};
 
-/// The most games that are checked at a time, and so that are played again to no purpose.
+/// The most games replayed in one batch. It is small, since any beyond the last needed are wasted.
 const BATCH: u64 = 64;
 
 /// A run's moves that are still to be marked.
@@ -98,7 +98,7 @@ impl Recorded {
     }
 }
 
-/// What qualifies the grades of a run's first `games`, which are all that fit in `most` positions.
+/// Warnings for the grades of a run, of which only the first `games` fit in `most` positions.
 pub(super) fn caveats(summary: &Summary, games: u64, most: u64) -> Vec<String> {
     let (mut caveats, all) = (summary.warnings(), counted(summary.games(), "game"));
     if !summary.is_finished() {

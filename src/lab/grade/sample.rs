@@ -9,7 +9,8 @@ use crate::games::connect4::solver::successors;
 use crate::games::connect4::{Bits, Geometry};
 use crate::games::connectx::{Column, Shape, State};
 
-/// The attempts after which random play is taken not to last so long. In Connect 4 it always does.
+/// After this many random games fail to reach a ply, it counts as unreachable on this board. That
+/// does not happen in Connect 4.
 const ATTEMPTS: usize = 5000;
 
 /// A third of a game, by the discs on the board.
@@ -52,7 +53,7 @@ impl Phase {
     }
 }
 
-/// `count` positions that take turns among `phases`. A longer sample begins with the shorter.
+/// `count` positions, cycling through `phases`. With one seed, a larger sample extends a smaller.
 pub(super) fn sample(
     shape: Shape,
     count: u64,
@@ -83,8 +84,8 @@ pub(super) fn sample(
     (0..count).zip(phases.iter().cycle()).map(position).collect()
 }
 
-/// Random play in which only the last disc may give a win away, so that a few positions ask the
-/// player to see one. There is none if the game ends or leaves no choice.
+/// Plays `plies` random moves, of which only the last may allow an immediate win, so that a few
+/// positions test for seeing one. Gives `None` at a dead end, or if only one move is left.
 fn attempt(shape: Shape, plies: usize, dice: &mut Dice) -> Option<State> {
     let mut state = State::empty(shape);
     for ply in 1..=plies {

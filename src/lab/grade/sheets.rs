@@ -32,7 +32,7 @@ impl Grades {
         marks_sheet(&self.players, PlayerGrades::losing_moves)
     }
 
-    /// One player is the whole object, and several are a list within it.
+    /// One player's fields go at the top level. Several players go in a list.
     fn to_json(&self) -> Value {
         let mut json = match &self.players[..] {
             [only] => self.player_json(only),

@@ -33,7 +33,8 @@ impl<'a> Totals<'a> {
         self.count(|mark| mark.blunder() == Some(kind))
     }
 
-    /// There is none without a position. The moves of one deal of a run are not independent.
+    /// The share of marks that are counted, or `None` if there are no marks. A run's moves are
+    /// clustered by deal for the interval, since they are not independent.
     pub(super) fn rate(&self, is_counted: fn(&Mark) -> bool) -> Option<Rate> {
         if self.marks.first()?.origin.is_none() {
             return Some(Rate::of(self.count(is_counted), self.positions()));

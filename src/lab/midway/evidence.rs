@@ -10,14 +10,15 @@ use crate::game::{GameView, PerfectInformation, Status};
 
 /// From the coarsest to the finest.
 const JUDGES: [Judge; 4] = [Judge::Legality, Judge::Tactics(2), Judge::Tactics(6), Judge::Playouts];
-/// A player whose move depends only on the position and its dice fails at most once in 1,000.
+/// The likelihood ratio at which a player fails. A player whose move depends only on the position
+/// and its dice fails at most once in 1,000, over all the judges together.
 const DECISIVE_RATIO: f64 = 1000.0 * JUDGES.len() as f64;
 /// The likelihood ratio at which a judge takes a player to be better than chance.
 const SKILL_RATIO: f64 = 10.0;
-/// The positions that clear a player whose moves never differ, and any other player.
+/// The fewest positions needed to pass: this many if its moves never differ, else `POSITIONS`.
 const POSITIONS_IF_ALIKE: f64 = 30.0;
 const POSITIONS: f64 = 50.0;
-/// The further positions that each unit of log-likelihood against a player earns it.
+/// The extra positions to test for each unit of log-likelihood ratio against the player.
 const POSITIONS_PER_NAT: f64 = 60.0;
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub(super) struct Evidence {
     has_differed: bool,
     /// For each judge, the moves from the start against those after joining.
     against_joined: [SignTest; JUDGES.len()],
-    /// The same moves against random ones, where the judges before could not tell them apart.
+    /// For each judge, the moves from the start against random moves, where coarser judges tied.
     against_chance: [SignTest; JUDGES.len()],
     first_forfeit: Option<String>,
 }
@@ -65,8 +66,8 @@ impl Evidence {
         self.first_forfeit = self.first_forfeit.take().or(fault.map(str::to_owned));
     }
 
-    /// A player that fixes its own seed repeats one sequence of moves, whose first may happen to
-    /// be poor. So a judge is heard only if it finds skill in the player that could be lost.
+    /// A player with a fixed seed repeats one random sequence, whose first move may be poor by
+    /// luck. So a judge of skill counts only if it finds the player better than random.
     fn has_failed(&self) -> bool {
         (0..JUDGES.len()).any(|index| {
             let is_heard = JUDGES[index] == Judge::Legality

@@ -17,7 +17,8 @@ const SEED: u64 = 0;
 /// A player that fails so many games from the start has faults that the run will show anyway.
 const MOST_FAILED_GAMES: u32 = 2;
 
-/// What goes wrong when `player` joins a `game` of two midway, in words that follow its name.
+/// Tests whether `player` can join a two-player `game` midway. Any fault is returned as text that
+/// completes a sentence starting with the player's name.
 pub(crate) fn try_joining<G: PerfectInformation>(
     game: &G,
     player: &mut dyn Player<G>,
@@ -65,7 +66,8 @@ impl<G: PerfectInformation> JoinTest<'_, G> {
         Ok(())
     }
 
-    /// Joins the game of `turns`, and follows it. Wherever the player leaves it, it joins anew.
+    /// Puts each position of `turns` to the player again, in a game joined midway. Whenever it
+    /// deviates from its earlier move, it joins a new game at the next position.
     fn ask_again(
         &mut self,
         round: Round,
@@ -124,8 +126,8 @@ impl Round {
         Seat::from_index((self.0 % 2) as usize)
     }
 
-    /// The opponent wins, blocks, and else makes threats, so that the player's moves matter. In
-    /// one position it always moves alike.
+    /// The opponent prefers winning, then blocking, then making a threat, so that the player's
+    /// moves matter. Within a round, it always makes the same move in the same position.
     fn let_opponent_move<G: PerfectInformation>(self, game: &mut Match<G>) {
         while let Status::ToMove(seat) = game.status()
             && seat != self.seat()

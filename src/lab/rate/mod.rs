@@ -15,12 +15,12 @@ use crate::runner::{Progress, Schedule, Seats, Shard, Sink, Tally, Workload, fol
 use crate::stats::{AnchorResults, Placement};
 use crate::text::{grouped, quoted};
 
-/// Without a number of games, play ends at an interval that reaches this far to either side.
+/// Without a set number of games, play stops once the interval is within this many Elo each way.
 const MARGIN: f64 = 30.0;
 const DEFAULT_GAMES: u64 = 2000;
-/// Every anchor is played first, in about one game of so many.
+/// The first round spreads one part in this many of the games evenly over all the anchors.
 const SURVEY_SHARE: u64 = 16;
-/// Each round adds about one deal for so many that have been played.
+/// Each later round adds the deals played so far, divided by this.
 const GROWTH: u64 = 4;
 
 /// Players placed on a fixed scale: what `parlour rate` does. A player's rating does not depend on

@@ -14,9 +14,9 @@ use crate::stats::{Elo, Misfit, Placement};
 use crate::store::{Cell, Sheet};
 use crate::text::{counted, grouped, printable};
 
-/// An anchor's own rating is known only so well, so this much beyond the last one is still on the scale.
+/// A rating may lie this far beyond the outermost anchors without a warning, as theirs are inexact.
 const SLACK: f64 = 35.0;
-/// The weakest anchors of a game may leave a few unfinished against any player.
+/// The share of unfinished games that draws a warning. Weak anchors cause a few against anyone.
 const MOST_UNFINISHED: f64 = 0.05;
 
 /// The result of a [`Rating`](crate::Rating). It displays as the table that `parlour rate` prints,

@@ -36,7 +36,7 @@ pub(super) struct Bench<'a> {
 impl Bench<'_> {
     /// Fails if an opponent is broken, which the search would take far more games to find.
     pub(super) fn try_opponents(&mut self, player: String, seed: u64) -> Result<()> {
-        // Each of its instances moves first once a deal.
+        // Each opponent moves first once a deal, so these deals expose one that always forfeits.
         self.play([player], MOST_FORFEITS_IN_A_ROW.into(), seed).map(drop)
     }
 
@@ -136,7 +136,7 @@ impl Bench<'_> {
 struct Leads {
     sides: usize,
     candidates: u32,
-    /// The first's half points plus those that the second dropped, which is never negative.
+    /// The lead in half points, plus 2 for each game of the second so that it is never negative.
     by_deal: Histogram,
     in_this_deal: u64,
 }
@@ -160,7 +160,7 @@ impl Sink for Leads {
         ControlFlow::Continue(())
     }
 
-    /// Every candidate meets a deal in turn, so one deal that trips an opponent does so for each.
+    /// Every candidate plays each deal, so one bad deal can make an opponent forfeit to them all.
     fn most_forfeits_in_a_row(&self) -> u32 {
         MOST_FORFEITS_IN_A_ROW * self.candidates
     }

@@ -18,7 +18,7 @@ pub(super) struct Evolution {
 struct Axis {
     mean: f64,
     variance: f64,
-    /// Fading sums of recent steps, which stretch this axis and set the step size.
+    /// The evolution paths: decaying sums of recent steps, which adapt the variance and step size.
     variance_path: f64,
     step_path: f64,
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::registry::site::{Site, canonical};
 use crate::text::grouped;
 
-/// A folder with more than this is not taken for one bot's own.
+/// A folder with more files than this is assumed not to belong to a single bot.
 const MAX_FILES: usize = 2000;
 const MAX_BYTES: u64 = 1 << 30;
 /// How far down a folder is searched for the files that a bot's code names.
@@ -72,7 +72,7 @@ impl Home {
     pub(super) fn nearby_files(&self) -> Vec<PathBuf> {
         let near = |folder| {
             let at_depth = move |depth| files_in(folder, depth).take(MAX_FILES);
-            // The top of a large folder must not be crowded out by what lies below.
+            // List top-level files first, so that subfolders cannot use up the limit before them.
             at_depth(1).chain(at_depth(NAMED_DEPTH))
         };
         let files = [&self.folder, &self.workplace].into_iter().dedup().flat_map(|it| near(it));
@@ -116,7 +116,7 @@ pub(super) fn is_python(file: &Path) -> bool {
     file.extension().is_some_and(|it| it == "py")
 }
 
-/// Leaves out logs and empty files, since a shell makes one of those for output still to come.
+/// Leaves out logs, and empty files, which may be the targets of a shell's output redirection.
 fn files_in(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_set_apart(entry.path()));

@@ -19,7 +19,7 @@ pub(super) use self::watch::{Stamp, stamp};
 use super::site::sha256;
 use crate::error::Result;
 
-/// What a run records of those files. A player that was just resolved can also look at them.
+/// The hashes of the files that a bot loads. A newly resolved player also watches them for changes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Dependencies {
@@ -35,7 +35,7 @@ impl PartialEq for Dependencies {
 }
 
 impl Dependencies {
-    /// Those of a bot at `home`. Given its `environment`, this also has its Python report to them.
+    /// Watches the bot at `home`. Any `environment` gets a variable that traces what Python opens.
     pub(super) fn of(
         home: Home,
         environment: Option<&mut Vec<(String, String)>>,

@@ -18,7 +18,7 @@ pub(super) struct Tracer {
 pub(super) enum Access {
     Read(PathBuf),
     Write(PathBuf),
-    /// Opened for both, as a database is even by a bot that only reads it.
+    /// Opened for reading and writing, as a database is even when the bot only reads it.
     Update(PathBuf),
 }
 

@@ -50,7 +50,8 @@ impl Watch {
         if self.nearby.is_none() {
             self.begin(hashes);
         }
-        // A bot reports a write before it makes it, so the stamps are looked at first.
+        // Check the stamps before reading the trace. A bot reports a write before making it, so any
+        // write seen here is already in the trace.
         let touched = self.restamp();
         let mut changed = Vec::new();
         for access in self.tracer.as_mut().map(Tracer::accesses).unwrap_or_default() {
@@ -75,7 +76,7 @@ impl Watch {
         changed
     }
 
-    /// A run that is resumed takes in no more of the folder, which may now hold the bot's output.
+    /// Hashes the bot's files, except on resuming, when its folder may also hold the bot's output.
     fn begin(&mut self, hashes: &mut Hashes) {
         self.nearby = Some(self.home.nearby_files());
         self.stamps = hashes.keys().map(|it| (it.clone(), stamp(&self.path_of(it)))).collect();
@@ -96,7 +97,7 @@ impl Watch {
         self.stamps.iter_mut().filter_map(is_touched).collect()
     }
 
-    /// The file of `access`, if it was put there since the earlier games, as a newer checkpoint is.
+    /// The file of `access`, if it appeared while the run was stopped, as newer weights might.
     fn added_in_pause(&self, access: &Access, hashes: &Hashes) -> Option<String> {
         let (Access::Read(file) | Access::Update(file)) = access else { return None };
         let (name, (_, modified)) = (self.name_of(file), stamp(file)?);

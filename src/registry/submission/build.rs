@@ -62,7 +62,7 @@ impl Workshop<'_> {
         }))
     }
 
-    /// The bot's file, and each other that has no `main` and is not included in its place.
+    /// Compiler arguments for the bot's file, and for each other with no `main` that none includes.
     fn c_arguments(&self, entry: &Path, program: &Path) -> Vec<OsString> {
         let sources = self.files_of(&["c"]).into_iter().map(|it| (it, self.text(it))).collect_vec();
         let is_included = |file: &Path| {
@@ -101,7 +101,7 @@ impl Workshop<'_> {
         Ok((main_class, copies))
     }
 
-    /// These spare Java its threads for collecting garbage, and keep a sealed heap within its cap.
+    /// JVM options that avoid garbage-collector threads, and fit a sealed heap in the memory limit.
     fn java_options(&self, prefix: &str) -> impl Iterator<Item = OsString> {
         let sealed = self.site.context.sandbox.as_ref();
         let heap = sealed.map(|_| format!("-Xmx{}", Sandbox::MEMORY_BYTES / 4 * 3));

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::players::adapter::{Adapter, Function};
 use crate::spec::names;
 
-/// Among several bots, one that is called so is the one to play.
+/// If a submission holds several bots, one with a name from this list is preferred.
 const USUAL_NAMES: [&str; 4] = ["main", "bot", "agent", "index"];
 pub(super) const SOURCES: [&str; 8] = ["py", "java", "c", "js", "mjs", "cjs", "toml", "gz"];
 const JAVASCRIPT: [&str; 3] = ["js", "mjs", "cjs"];
@@ -128,7 +128,7 @@ impl Workshop<'_> {
         Ok(candidates)
     }
 
-    /// It goes by the first bytes, since a copy or an archive may lose the permission, or add it.
+    /// Goes by the magic number, since copying or archiving may lose or add the execute permission.
     fn is_executable(&self, file: &Path) -> bool {
         const MAGIC: [&[u8]; 4] = [b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
         let mut start = [0; 4];
@@ -165,7 +165,7 @@ fn choose(mut candidates: Vec<Candidate<'_>>) -> Result<Option<Candidate<'_>>> {
     let depth = |file: &Path| file.strip_prefix("src").unwrap_or(file).components().count();
     let folders = candidates.iter().map(|(file, _)| file.parent()).unique().count();
     let least = candidates.iter().map(|(file, _)| depth(file)).min();
-    // A bot in one folder of several is no more the submission than its neighbours are.
+    // A usual name does not settle it when the candidates lie in several subfolders.
     let is_usual = |(file, _): &Candidate<'_>| {
         has_usual_name(file) && Some(depth(file)) == least && (least == Some(1) || folders == 1)
     };

@@ -27,7 +27,7 @@ use crate::game::Game;
 use crate::players::adapter::Adapter;
 use crate::players::external::{Access, Launch};
 
-/// A spec with this before its path is one entrant of many in a folder, and owns nothing beside it.
+/// The spec prefix for one of many entrants in a folder. It gets none of the files beside it.
 pub(super) const PREFIX: &str = "submission";
 
 /// A submission whose kind is known, and that has been compiled if it needs to be.
@@ -39,7 +39,7 @@ pub(super) struct Submission {
     pub(super) folder: PathBuf,
     /// The canonical path of the file or folder that was handed in.
     pub(super) path: PathBuf,
-    /// Whether it is given nothing that lies beside `path`.
+    /// Whether it is denied the files beside `path`, which may belong to other entrants.
     pub(super) is_confined: bool,
     /// How to start it, unless it is a strategy file or an agent.
     pub(super) launch: Option<Launch>,

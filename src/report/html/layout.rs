@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::axis::{Axis, Place, Tick};
 
-/// What the style sheet makes of a plot: its width on a phone and on a wide screen, and its height.
+/// A plot's size in pixels under the style sheet: its narrowest and widest widths, and its height.
 const WIDTHS: [f64; 2] = [260.0, 870.0];
 const HEIGHT: f64 = 230.0;
 /// The radii of a number's circle and of a dot, with a little room.
@@ -106,7 +106,7 @@ impl Badge {
         (BADGE..=WIDTHS[0]).contains(&x) && (BADGE..=HEIGHT - BADGE).contains(&y)
     }
 
-    /// Whether the two come within `distance` at some width, between which they move in a straight line.
+    /// Whether two badges come within `distance` at any page width. Their gap varies linearly.
     fn is_near(&self, shift: Shift, other: &Badge, its_shift: Shift, distance: f64) -> bool {
         let [(narrow, down), (wide, _)] = WIDTHS.map(|width| {
             let (ours, theirs) = (self.centre(shift, width), other.centre(its_shift, width));

@@ -7,9 +7,9 @@ use crate::game::{Ending, Seat};
 use crate::runner::record::GameRecord;
 use crate::runner::schedule::{Fixture, Schedule};
 
-/// About this many deals are compared with the next that has the same opening.
+/// About this many deals are checked for a repeat against the next deal with the same opening.
 const COMPARED_DEALS: u64 = 24;
-/// The games of a deal that are compared, which only a large tournament has more of.
+/// The most games compared in each deal. Only a large tournament has more.
 const COMPARED_GAMES: u64 = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub(crate) struct OpeningTally {
     pub(crate) seats: [u64; 2],
     /// Wins by player, where the run has only two.
     pub(crate) players: [u64; 2],
-    /// For each of its first deals, a number for the length and result of each game.
+    /// For each early pass through the list, each game's length and result in one number.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     endings: Vec<Vec<u32>>,
 }

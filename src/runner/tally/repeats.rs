@@ -12,7 +12,7 @@ use crate::runner::schedule::Fixture;
 /// Hashes of the moves of the sampled games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fingerprints {
-    /// How often each game came up at one place in a deal, and so with the same seating.
+    /// Counts by a hash of a game's moves and its place in the deal, which fixes the seating.
     #[serde(rename = "fingerprints", deserialize_with = "with_number_keys")]
     by_seating: BTreeMap<u32, u64>,
     /// The games of each table, whoever sat where. A sample that began in format 1 has none.

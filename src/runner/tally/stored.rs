@@ -22,15 +22,15 @@ impl Tally {
         }
     }
 
-    /// Takes the wording of faults, which rows lack, from `longer`, the tally of a run that began
-    /// with these games. They are those before game `end`.
+    /// Copies each first fault before game `end` from `longer`, a later tally of the same run. Rows
+    /// do not hold that text, so a recount loses it.
     pub(crate) fn keep_faults_of(&mut self, longer: &Tally, end: u64) {
         for (player, longer) in self.players.iter_mut().zip(&longer.players) {
             player.first_fault = longer.first_fault.clone().filter(|(game, _)| *game < end);
         }
     }
 
-    /// Rows without moves cannot tell which games are repeats.
+    /// Copies the sample of repeated games, which cannot be recounted from rows without moves.
     pub(crate) fn keep_sample_of(&mut self, other: &Tally) {
         self.fingerprints.clone_from(&other.fingerprints);
     }

@@ -18,7 +18,7 @@ use crate::text::{counted, grouped, printable};
 
 pub(super) const DECISIONS_FILE: &str = "decisions.csv";
 const WORST_SHOWN: usize = 5;
-/// Losses are added up as whole parts of this.
+/// Losses are summed as integers, in millionths of a win.
 const SCALE: f64 = 1e6;
 
 /// How the players of a Rack-O [`Grading`](crate::Grading) did. It displays as the tables that
@@ -57,7 +57,7 @@ impl PlayerLosses {
         self.deals.values().map(|(games, _)| games).sum()
     }
 
-    /// The deal is the unit of the interval. One deal says nothing of the spread.
+    /// The mean loss, with each deal as one sample. One deal alone gives no variance.
     fn loss_per_game(&self) -> Rate {
         let losses = self.deals.values().map(|&(games, loss)| (SCALE * loss / games as f64) as i64);
         let losses: Moments = losses.collect();
@@ -128,7 +128,7 @@ fn decisions_sheet(rows: impl Iterator<Item = Vec<Cell>>) -> Sheet {
     Sheet::new("player,game,turn,seat,rack,top,drawn,action,best,loss".split(','), rows)
 }
 
-/// One player is the whole object, and several are a list within it.
+/// One player's fields go at the top level. Several players go in a list under `players`.
 impl Serialize for RackoGrades {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut rows = self.summary().to_json();
