@@ -1,4 +1,4 @@
-//! Parlour's side of `race.py`: solves a position per line of standard input without the book, and
+//! Parlour's side of `solver.py`: solves a position per line of standard input without the book, and
 //! prints each score and then the processor seconds that solving took.
 
 use std::error::Error;

@@ -1,28 +1,25 @@
-"""Measure the Python figures of docs/methods/performance.md, and print them as its table.
+"""The Python package, beside Pgx, OpenSpiel, PettingZoo and mctx.
 
-Run it from the project's root, with nothing else running, after
-`pip install . pgx mctx open_spiel pettingzoo pygame`. Each environment replays random legal
-actions that were recorded beforehand, so that only its steps are timed.
+Each environment replays random legal actions that were recorded beforehand, so that only its steps
+are timed.
 """
 
-import argparse
 import os
 import resource
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from measure import Figure, Speed
+from tables import CORES, Measure, Row, duration, publish, publish_speeds
 
 import parlour
 
 GAMES = 1024
 SEARCHES, SIMULATIONS = 256, 200
-CORES = sorted(os.sched_getaffinity(0))
 
 
-def timed(count: int, work: Callable[[], object], cores: int = 1) -> Speed:
+def timed(count: int, work: Callable[[], object], cores: int = 1) -> Measure:
     def speed() -> float:
         os.sched_setaffinity(0, CORES[:cores])
         start = time.perf_counter()
@@ -34,7 +31,7 @@ def timed(count: int, work: Callable[[], object], cores: int = 1) -> Speed:
 
 def replayed(
     reset: Callable[[], Any], step: Callable[[Any], Any], steps: int, cores: int = 1
-) -> Speed:
+) -> Measure:
     """`reset` and `step` each give the masks of the positions that they lead to."""
     os.sched_setaffinity(0, CORES[:cores])
     dice, masks, recorded = np.random.default_rng(1), reset(), []
@@ -53,7 +50,7 @@ def replayed(
     return timed(steps * np.size(recorded[0]), replay, cores)
 
 
-def vector(game: str, steps: int, opponent: "str | None" = None, threads: int = 1) -> Speed:
+def vector(game: str, steps: int, opponent: "str | None" = None, threads: int = 1) -> Measure:
     envs = parlour.make_vec(game, GAMES, opponent, threads=threads)
     return replayed(
         lambda: envs.reset(seed=1)[1]["action_mask"],
@@ -63,7 +60,7 @@ def vector(game: str, steps: int, opponent: "str | None" = None, threads: int = 
     )
 
 
-def single(steps: int) -> Speed:
+def single(steps: int) -> Measure:
     env = parlour.make("connect4")
 
     def step(action: int) -> Any:
@@ -73,7 +70,7 @@ def single(steps: int) -> Speed:
     return replayed(lambda: env.reset(seed=1)[1]["action_mask"], step, steps)
 
 
-def pgx_vector(steps: int) -> Speed:
+def pgx_vector(steps: int) -> Measure:
     """It restarts a game from a stored state, which is quicker than Pgx's own `auto_reset`."""
     import jax
     import pgx
@@ -99,7 +96,7 @@ def pgx_vector(steps: int) -> Speed:
     return replayed(reset, step, steps)
 
 
-def openspiel_single(steps: int) -> Speed:
+def openspiel_single(steps: int) -> Measure:
     """Its bare states, which are far quicker than its `rl_environment`."""
     import pyspiel
 
@@ -123,7 +120,7 @@ def openspiel_single(steps: int) -> Speed:
     return replayed(reset, step, steps)
 
 
-def pettingzoo_single(steps: int) -> Speed:
+def pettingzoo_single(steps: int) -> Measure:
     from pettingzoo.classic.connect_four import connect_four
 
     env = connect_four.env()
@@ -140,11 +137,11 @@ def pettingzoo_single(steps: int) -> Speed:
     return replayed(reset, step, steps)
 
 
-def games(player: parlour.Player, count: int) -> Speed:
+def games(player: parlour.Player, count: int) -> Measure:
     return timed(count, lambda: parlour.simulate("connect4", [player, "random"], count, 1, 1))
 
 
-def search() -> Speed:
+def search() -> Measure:
     """Counts the evaluator's rows, and so no simulation that ends in a proof or a repeat."""
     logits, values, rows = np.zeros((SEARCHES, 7), np.float32), np.zeros(SEARCHES, np.float32), []
 
@@ -159,7 +156,7 @@ def search() -> Speed:
     return timed(sum(rows), play)
 
 
-def mctx_search() -> Speed:
+def mctx_search() -> Measure:
     """One move of its PUCT in each game, from four random discs."""
     import jax
     import mctx
@@ -188,55 +185,71 @@ def mctx_search() -> Speed:
     return timed(SEARCHES * SIMULATIONS, lambda: compiled(states).block_until_ready())
 
 
-def figures() -> Iterator[Figure]:
-    name = f"Steps of {GAMES:,} games of"
-    yield Figure(f"{name} Connect 4", vector("connect4", 5000), "Pgx", pgx_vector(1000))
-    one = "Steps of one game of Connect 4"
-    yield Figure(one, single(300_000), "OpenSpiel", openspiel_single(100_000))
-    yield Figure(f"{one}, beside PettingZoo", single(300_000), "its own", pettingzoo_single(5000))
-    yield Figure(f"{name} Rack-O", vector("racko", 2000))
-    alone, paired = (vector("connect4", 5, "hard", threads) for threads in (1, 2))
-    yield Figure(f"{name} Connect 4 against `hard`, on two threads", paired, "one thread", alone)
-    pipe = games("strategies/connect4/starter.toml", 3000)
-    function = games(lambda turn: turn.rng.choice(turn.legal), 30_000)
-    yield Figure("Games of a random function against `random`", function, "the pipe", pipe)
-    trivial = games(lambda turn: turn.legal[0], 50_000)
-    yield Figure("Games of a function that plays its first legal move", trivial, "the pipe", pipe)
-    dice = np.random.default_rng(1)
-    policy = games(parlour.Policy(lambda _, masks: dice.random(masks.shape)), 300_000)
-    yield Figure("Games of a random `Policy` against `random`", policy, "the pipe", pipe)
-    yield Figure("Simulations of `selfplay`", search(), "`mctx` on Pgx", mctx_search())
+def steps() -> list[Row]:
+    many = f"{GAMES:,} games of"
+    pgx = Row(f"Pgx, {many} Connect 4", pgx_vector(1000))
+    openspiel = Row("OpenSpiel, one game", openspiel_single(100_000))
+    pettingzoo = Row("PettingZoo, one game", pettingzoo_single(5000))
+    alone = Row(f"{many} Connect 4 against `hard`", vector("connect4", 3, "hard"))
+    paired = vector("connect4", 3, "hard", threads=2)
+    return [
+        pgx,
+        Row(f"{many} Connect 4", vector("connect4", 5000), {"Pgx": pgx}),
+        openspiel,
+        pettingzoo,
+        Row(
+            "One game of Connect 4",
+            single(300_000),
+            {"OpenSpiel": openspiel, "PettingZoo": pettingzoo},
+        ),
+        Row(f"{many} Rack-O", vector("racko", 2000)),
+        alone,
+        Row(f"{alone.work}, on two threads", paired, {"one thread": alone}),
+    ]
 
 
-def print_labelling() -> None:
-    for game, unique in ("connect4", False), ("connect4:opening=4", True):
-        start = time.perf_counter()
-        parlour.dataset(game, 100_000, ["medium"] * 2, "solver", 1, unique=unique, quiet=True)
-        print(f"100,000 labelled positions of {game}: {time.perf_counter() - start:.1f} s")
+def players() -> list[Row]:
+    program = Row("A program, by the bot protocol", games("strategies/connect4/starter.toml", 3000))
+    against, rng = {"the program": program}, np.random.default_rng(1)
+    policy = parlour.Policy(lambda _, masks: rng.random(masks.shape))
+    return [
+        program,
+        Row("A random function", games(lambda turn: turn.rng.choice(turn.legal), 10_000), against),
+        Row(
+            "A function that plays its first legal move",
+            games(lambda turn: turn.legal[0], 30_000),
+            against,
+        ),
+        Row("A random `Policy`", games(policy, 200_000), against),
+    ]
 
 
-def print_memory() -> None:
+def selfplay() -> list[Row]:
+    mctx = Row("`mctx` on Pgx", mctx_search())
+    return [mctx, Row("`parlour.selfplay`", search(), {"`mctx`": mctx})]
+
+
+def memory_and_labelling() -> list[list[str]]:
+    lines, done = [["Work", "Takes"]], 0
     envs = parlour.make_vec("connect4", GAMES, "random", threads=1)
-    dice = np.random.default_rng(1)
+    rng = np.random.default_rng(1)
     envs.reset(seed=1)
-    for steps in 1_000_000, 99_000_000:
-        for _ in range(steps // GAMES):
-            envs.step(dice.integers(7, size=GAMES))
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(f"Peak memory after {steps:,} more steps: {peak:.1f} MB")
+    for total in 1_000_000, 100_000_000:
+        for _ in range((total - done) // GAMES):
+            envs.step(rng.integers(7, size=GAMES))
+        peak, done = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, total
+        lines.append([f"{total:,} steps, with the interpreter's own memory", f"{peak:.1f} MB"])
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    rounds = parser.parse_args().rounds
-    print_memory()
-    print_labelling()
-    os.sched_setaffinity(0, CORES[:1])
-    print("| Work | A second | Which is |\n| --- | ---: | --- |")
-    for figure in figures():
-        print(figure.row(rounds), flush=True)
+    start, medium = time.perf_counter(), ["medium", "medium"]
+    parlour.dataset("connect4:opening=4", 100_000, medium, "solver", 1, unique=True, quiet=True)
+    work = "Scoring every move of 100,000 different positions with `dataset`, on every core"
+    return [*lines, [work, duration(time.perf_counter() - start)]]
 
 
 if __name__ == "__main__":
-    main()
+    # This comes before JAX is loaded, whose memory would count.
+    publish("python-memory", memory_and_labelling())
+    os.sched_setaffinity(0, CORES[:1])
+    publish_speeds("python-steps", "Steps", steps())
+    publish_speeds("python-players", "Games", players())
+    publish_speeds("python-selfplay", "Simulations", selfplay())
