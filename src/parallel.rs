@@ -36,7 +36,7 @@ pub(crate) fn map_in_order<T, W, R: Send>(
     pool.in_place_scope(|scope| {
         for _ in 0..threads {
             scope.spawn(|_| {
-                let (_presence, mut worker) = (Presence(&slots), None);
+                let (_presence, mut worker) = (WorkerGuard(&slots), None);
                 while let Some((index, item)) = next_item() {
                     slots.fill(index, work(worker.get_or_insert_with(&start), item));
                 }
@@ -73,9 +73,9 @@ struct State<R> {
 }
 
 /// A guard that lowers the count of live workers when its thread finishes or panics.
-struct Presence<'a, R>(&'a Slots<R>);
+struct WorkerGuard<'a, R>(&'a Slots<R>);
 
-impl<R> Drop for Presence<'_, R> {
+impl<R> Drop for WorkerGuard<'_, R> {
     fn drop(&mut self) {
         let mut state = self.0.lock();
         state.workers -= 1;

@@ -42,6 +42,12 @@ impl Seat {
         self.index() + 1
     }
 
+    /// The index of this seat's side. Partners sit `sides` seats apart.
+    #[inline]
+    pub(crate) const fn side(self, sides: usize) -> usize {
+        self.index() % sides
+    }
+
     /// The seat that follows this one at a table of `seats`.
     #[inline]
     pub const fn next(self, seats: usize) -> Seat {

@@ -6,13 +6,13 @@ use crate::games::connect4::{
 use crate::games::connectx::{ConnectX, Shape};
 use crate::lab::try_joining;
 use crate::players::Random;
-use crate::registry::{GameKind, PlayerKind, PositionsFile, Referral, ladder, starters};
+use crate::registry::{GameKind, MisplacedOptions, PlayerKind, PositionsFile, ladder, starters};
 use crate::runner::{Guarded, Inlined, Outlined};
 
 pub(super) fn classic() -> GameKind<Connect4> {
     kind("connect4", "Four in a line, on seven columns of six", Classic.cells())
         .aliases(&["connect_four"])
-        .referring(Referral {
+        .referring(MisplacedOptions {
             options: &["columns", "rows", "inarow", "cols", "width", "height", "size"],
             advice: "other boards are connectx, as in connectx:columns=8,rows=7,inarow=4",
         })
@@ -57,7 +57,7 @@ fn kind<G: Variant>(
             .revision(AlphaBeta::REVISION),
     );
 
-    let about = "Plays the quickest win or the longest resistance";
+    let about = "Plays the quickest win or the slowest loss";
     let perfect = PlayerKind::sendable("perfect", about, |game: &Connect4<G>, settings| {
         Solver::shared(game.geometry().shape()).map_err(Error::failed)?;
         let player = Perfect::new(settings);

@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// The game: connect4, a board of connectx, or racko with any options
     game: String,
 
-    /// Its moves, in columns from 1 or from a [default: the empty board]
+    /// Its moves, as column numbers from 1 or letters from a [default: the empty board]
     moves: Vec<String>,
 
     /// The moves count the columns from 0

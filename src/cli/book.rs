@@ -53,7 +53,7 @@ struct Build {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// The most discs in any of its positions, at most 12 past --from; from the empty board, it takes an hour or two
+    /// The most discs in any of its positions, at most 12 past --from; 12 from the empty board takes over an hour
     #[arg(long, value_name = "PLIES", default_value_t = 8)]
     depth: usize,
 
@@ -137,7 +137,7 @@ struct Export {
     /// The book [default: the built-in one]
     file: Option<PathBuf>,
 
-    /// Only the positions of up to so many discs [default: all]
+    /// Only the positions of up to this many discs [default: all]
     #[arg(long, value_name = "PLIES")]
     depth: Option<usize>,
 }
@@ -156,7 +156,7 @@ impl Export {
 
 #[derive(clap::Args)]
 pub(super) struct Hash {
-    /// Megabytes for the solver's table, which all threads share
+    /// Megabytes for the transposition table, which all threads share
     #[arg(long, value_name = "MB", default_value_t = Solver::DEFAULT_MEGABYTES)]
     hash: usize,
 }

@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4), default_value_t = 2)]
     table: u8,
 
-    /// Seed for all deals and dice [default: chosen and printed]
+    /// Seed for the deals and the players' random choices [default: chosen and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 

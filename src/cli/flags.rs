@@ -55,7 +55,7 @@ impl Threads {
 
 #[derive(clap::Args)]
 pub(super) struct ShardFlag {
-    /// Play only share I of N of the deals, for 'parlour merge' to join; needs --seed
+    /// Play only part I of N of the deals, for 'parlour merge' to join; needs --seed
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }
@@ -121,7 +121,7 @@ impl Output {
 #[derive(clap::Args)]
 #[command(group = ListFlags::only_with("openings"))]
 pub(super) struct RunFlags {
-    /// Seed for all deals and dice [default: chosen and printed]
+    /// Seed for the deals and the players' random choices [default: chosen and printed]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<u64>,
 
@@ -137,11 +137,11 @@ pub(super) struct RunFlags {
     #[arg(long, requires = "out", conflicts_with = "force")]
     resume: bool,
 
-    /// What to keep of each game [default: games, or moves for programs and clocks]
+    /// What to keep of each game [default: games; moves if a player is a bot or uses a clock]
     #[arg(long, value_enum, ignore_case = true)]
     record: Option<Record>,
 
-    /// Who sits where
+    /// Whether the players take turns to move first, or stay in the order given
     #[arg(long, value_enum, default_value = "rotate", ignore_case = true)]
     seats: Seats,
 

@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["game", "phase", "file", "seed", "move_time", "sealed"])]
     run: Option<PathBuf>,
 
-    /// Random positions to put to it, such as 500 or 10k [default: 600]; with --run, the most moves
+    /// Random positions to grade it on [default: 600]; with --run, the most moves to grade
     #[arg(long, value_name = "N", value_parser = |text: &str| flags::count_up_to(Grading::MAX_POSITIONS, text), allow_negative_numbers = true)]
     positions: Option<u64>,
 
@@ -65,11 +65,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = flags::count)]
     worlds: Option<u64>,
 
-    /// Seed for the positions and the player's dice [default: chosen and printed]
+    /// Seed for the positions and the player's random choices [default: chosen and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// Write a folder for 'parlour report', with a row for each move in positions.csv or decisions.csv
+    /// Write a folder with a row for each move: positions.csv, or in Rack-O decisions.csv
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 

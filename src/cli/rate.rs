@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = flags::count, allow_negative_numbers = true)]
     games: Option<u64>,
 
-    /// Seed for all deals and dice [default: chosen and printed]
+    /// Seed for the deals and the players' random choices [default: chosen and printed]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<u64>,
 

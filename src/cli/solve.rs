@@ -30,7 +30,7 @@ Examples:
   parlour solve --file positions.txt --no-book --hash 1024
   parlour solve --file games.csv --column position --from-zero")]
 pub(super) struct Args {
-    /// Positions as their moves, in columns from 1 or from a; - is the empty board [default: read
+    /// Positions as their moves, as column numbers from 1 or letters from a; - is the empty board [default: read
     /// standard input]
     moves: Vec<String>,
 

@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     reuse: Option<PathBuf>,
 
-    /// Play each entrant against this player alone; repeat it for several
+    /// Play a gauntlet, in which each entrant meets only this player; repeat it for several
     #[arg(long, value_name = "PLAYER")]
     against: Vec<String>,
 

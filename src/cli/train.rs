@@ -6,7 +6,7 @@ use crate::dice::fresh_seed;
 use crate::error::{Error, Result};
 use crate::games::racko::Racko;
 use crate::games::racko::players::expert::Weights;
-use crate::games::racko::players::expert::training::Course;
+use crate::games::racko::players::expert::training::TrainingPlan;
 use crate::lab::{Observer, Training, train_judge};
 use crate::registry::Registry;
 use crate::text::{grouped, printable, quoted};
@@ -60,7 +60,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
         let read = if self.judge { Weights::read_judge } else { Weights::read };
-        let course = Course {
+        let plan = TrainingPlan {
             games: self.rule_sets(registry)?,
             rounds: self.games,
             seed: self.seed.unwrap_or_else(fresh_seed),
@@ -68,16 +68,15 @@ impl Args {
         };
         if self.judge {
             return train_judge(
-                &course,
+                &plan,
                 &self.out,
                 self.force,
                 &self.threads.context(registry, console),
             );
         }
-        let mut training = Training::new((&course, &self.game), &self.out, self.force, console)?;
+        let mut training = Training::new((&plan, &self.game), &self.out, self.force, console)?;
         if self.seed.is_none() {
-            console
-                .note(&format!("no seed was given; --seed {} repeats this training", course.seed));
+            console.note(&format!("no seed was given; --seed {} repeats this training", plan.seed));
         }
         training.run_in(&self.threads.context(registry, console))?;
         console.end_progress();
@@ -86,10 +85,10 @@ impl Args {
             return Err(Error::interrupted("interrupted before there were weights to keep"));
         };
         let kept = format!("{} has the weights: {best}", self.out.display());
-        if training.exams.last().is_some_and(|last| last.rounds == course.rounds) {
-            let start = training.exams[0].wins;
+        if training.evaluations.last().is_some_and(|last| last.rounds == plan.rounds) {
+            let start = training.evaluations[0].wins;
             let judgement = match best.wins > start {
-                true => "; exams are small, so measure the gain with 'parlour compare'",
+                true => "; the evaluations are short, so measure the gain with 'parlour compare'",
                 false => ", so no gain was shown; it takes more --games",
             };
             console.print(printable(&format!(

@@ -108,7 +108,7 @@ impl<G: Encode> Environments<G> {
         if seat.index() >= seats {
             return Err(Error::usage(format!("the seat must be 1 to {seats}, not {seat}")));
         }
-        (self.side, self.is_ready) = (Some(seat.index() % sides), false);
+        (self.side, self.is_ready) = (Some(seat.side(sides)), false);
         Ok(self)
     }
 

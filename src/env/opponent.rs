@@ -26,7 +26,7 @@ pub(super) struct Opponent<G> {
     is_program: bool,
     batched: Option<Batched<G>>,
     /// One for each environment.
-    chairs: Vec<Chairs<G>>,
+    chairs: Vec<OpponentSeats<G>>,
     threads: usize,
     /// Started at first need.
     executor: Option<Executor>,
@@ -36,7 +36,7 @@ pub(super) struct Opponent<G> {
 }
 
 /// The opponent in one environment.
-struct Chairs<G> {
+struct OpponentSeats<G> {
     /// An instance for each seat, unless it is batched.
     players: Vec<Seated<G>>,
     /// Whether the instances have been told of the game in play.
@@ -65,7 +65,8 @@ impl<G: Encode> Opponent<G> {
         }
         let threads =
             Executor::count_threads(threads)?.min(if factory.is_stateful { 1 } else { games });
-        let new = |_| Chairs { players: Vec::new(), have_begun: false, forfeits_in_a_row: 0 };
+        let new =
+            |_| OpponentSeats { players: Vec::new(), have_begun: false, forfeits_in_a_row: 0 };
         let (batched, chairs) = (factory.batched(), (0..games).map(new).collect());
         let process_id = std::process::id();
         Ok(Opponent {
@@ -114,7 +115,8 @@ impl<G: Encode> Opponent<G> {
             self.executor = Some(Executor::new(Some(self.threads), Cancel::default())?);
         }
         let Opponent { factory, batched, chairs, executor, .. } = self;
-        let play = |(environment, chairs): (_, &mut Chairs<G>)| chairs.play(environment, factory);
+        let play =
+            |(environment, chairs): (_, &mut OpponentSeats<G>)| chairs.play(environment, factory);
         let replied = match (batched, executor) {
             (Some(player), _) => reply_in_batches(player, environments),
             (_, None) => environments.iter_mut().zip(chairs).try_for_each(play),
@@ -153,7 +155,7 @@ impl<G> Drop for Opponent<G> {
     }
 }
 
-impl<G: Encode> Chairs<G> {
+impl<G: Encode> OpponentSeats<G> {
     fn play(&mut self, environment: &mut Environment<G>, factory: &Factory<G>) -> Result<(), Stop> {
         if !mem::replace(&mut self.have_begun, true) {
             let seats = environment.game.game().seats();
@@ -196,7 +198,7 @@ impl<G: Encode> Chairs<G> {
 fn seats_of<G: Encode>(environment: &Environment<G>) -> impl Iterator<Item = Seat> + use<G> {
     let (seats, sides, side) =
         (environment.game.game().seats(), environment.game.game().sides(), environment.side);
-    Seat::all(seats).filter(move |seat| Some(seat.index() % sides) != side)
+    Seat::all(seats).filter(move |seat| Some(seat.side(sides)) != side)
 }
 
 fn reply_in_batches<G: Encode>(

@@ -94,7 +94,7 @@ impl Review {
         }];
         conclusion.extend(Seat::all(game.sides()).filter_map(|side| {
             let name = Seat::all(game.seats()).skip(side.index()).step_by(game.sides()).find_map(&name)?;
-            let own = decisions.iter().filter(|it| it.seat.index() % game.sides() == side.index());
+            let own = decisions.iter().filter(|it| it.seat.side(game.sides()) == side.index());
             Some(format!(
                 "For seat {side}, {name}, the cards were worth {:+.1}% and its decisions cost {:.1}%.",
                 100.0 * luck[side.index()],

@@ -8,29 +8,29 @@ use super::observer::Observer;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::games::racko::players::expert::Weights;
-use crate::games::racko::players::expert::training::{Course, Exam, TrainingObserver};
+use crate::games::racko::players::expert::training::{Evaluation, TrainingObserver, TrainingPlan};
 use crate::registry::strategy_text;
 use crate::report::figures::percent;
 use crate::spec::{Options, is_file};
 use crate::store::{Cell, Sheet, files};
 
 pub(crate) struct Training<'a> {
-    course: &'a Course,
-    /// The spec of the course's first game, as the user typed it.
+    plan: &'a TrainingPlan,
+    /// The spec of the plan's first game, as the user typed it.
     spec: &'a str,
     observer: &'a dyn Observer,
     out: &'a Path,
     weights: PathBuf,
     pub(crate) curve: PathBuf,
-    pub(crate) exams: Vec<Exam>,
+    pub(crate) evaluations: Vec<Evaluation>,
     /// The test result of the best weights so far, which are the ones saved.
-    pub(crate) best: Option<Exam>,
+    pub(crate) best: Option<Evaluation>,
 }
 
 impl<'a> Training<'a> {
     /// Checks that the strategy file `out`, and the files beside it, can be written.
     pub(crate) fn new(
-        (course, spec): (&'a Course, &'a str),
+        (plan, spec): (&'a TrainingPlan, &'a str),
         out: &'a Path,
         force: bool,
         observer: &'a dyn Observer,
@@ -42,71 +42,82 @@ impl<'a> Training<'a> {
         }
         let (weights, curve) = (out.with_extension("weights"), out.with_extension("curve.csv"));
         [out, &weights, &curve].iter().try_for_each(|path| files::check_writable(path, force))?;
-        Ok(Training { course, spec, observer, out, weights, curve, exams: Vec::new(), best: None })
+        Ok(Training {
+            plan,
+            spec,
+            observer,
+            out,
+            weights,
+            curve,
+            evaluations: Vec::new(),
+            best: None,
+        })
     }
 
-    /// Trains until the course ends, or the work is cancelled.
+    /// Trains until the plan ends, or the work is cancelled.
     pub(crate) fn run_in(&mut self, context: &Context<'_>) -> Result<()> {
-        let (course, executor) = (self.course, context.executor()?);
-        executor.pool.install(|| course.run(self, &executor.interrupt))
+        let (plan, executor) = (self.plan, context.executor()?);
+        executor.pool.install(|| plan.run(self, &executor.interrupt))
     }
 
-    fn strategy_file(&self, exam: &Exam) -> Result<String> {
-        let Training { spec, course: Course { games, seed, .. }, .. } = self;
+    fn strategy_file(&self, evaluation: &Evaluation) -> Result<String> {
+        let Training { spec, plan: TrainingPlan { games, seed, .. }, .. } = self;
         let players = games[0].sides();
-        let story = format!("Trained for {spec} with {players} players and seed {seed}:\n{exam}.");
+        let story =
+            format!("Trained for {spec} with {players} players and seed {seed}:\n{evaluation}.");
         let weights = self.weights.file_name().unwrap_or_default().to_string_lossy();
         let params = Options::from_iter([("weights".to_owned(), weights.into())]);
         strategy_text(&story, "racko", "expert", &params)
     }
 
     fn learning_curve(&self) -> Sheet {
-        let row = |exam: &Exam| {
-            let is_kept = self.best.as_ref() == Some(exam);
-            let mut row = [exam.rounds, exam.games, exam.wins].map(Cell::from).to_vec();
+        let row = |evaluation: &Evaluation| {
+            let is_kept = self.best.as_ref() == Some(evaluation);
+            let mut row =
+                [evaluation.rounds, evaluation.games, evaluation.wins].map(Cell::from).to_vec();
             row.extend([
-                Cell::rate(exam.win_rate()),
-                Cell::rate(exam.error),
+                Cell::rate(evaluation.win_rate()),
+                Cell::rate(evaluation.error),
                 u64::from(is_kept).into(),
             ]);
             row
         };
         Sheet::new(
             ["rounds", "games", "wins", "win_rate", "error", "kept"],
-            self.exams.iter().map(row),
+            self.evaluations.iter().map(row),
         )
     }
 }
 
 /// Trains the judge's network, and writes its weights to `out`.
 pub(crate) fn train_judge(
-    course: &Course,
+    plan: &TrainingPlan,
     out: &Path,
     force: bool,
     context: &Context<'_>,
 ) -> Result<()> {
     files::check_writable(out, force)?;
     let (executor, observer) = (context.executor()?, context.observer);
-    let progress = |rounds| observer.progress(rounds, course.rounds, "");
-    let weights = executor.pool.install(|| course.train_judge(progress, &executor.interrupt))?;
+    let progress = |rounds| observer.progress(rounds, plan.rounds, "");
+    let weights = executor.pool.install(|| plan.train_judge(progress, &executor.interrupt))?;
     files::replace(out, &weights.to_bytes())
 }
 
 impl TrainingObserver for Training<'_> {
     fn progress(&mut self, rounds: u64) {
         let status = self
-            .exams
+            .evaluations
             .last()
-            .map(|exam| format!("{} against the heuristic", percent(exam.win_rate())));
-        self.observer.progress(rounds, self.course.rounds, &status.unwrap_or_default());
+            .map(|evaluation| format!("{} against the heuristic", percent(evaluation.win_rate())));
+        self.observer.progress(rounds, self.plan.rounds, &status.unwrap_or_default());
     }
 
-    fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()> {
-        self.exams.push(*exam);
+    fn evaluated(&mut self, evaluation: &Evaluation, best: Option<&Weights>) -> Result<()> {
+        self.evaluations.push(*evaluation);
         if let Some(weights) = best {
             files::replace(&self.weights, &weights.to_bytes())?;
-            files::replace(self.out, self.strategy_file(exam)?.as_bytes())?;
-            self.best = Some(*exam);
+            files::replace(self.out, self.strategy_file(evaluation)?.as_bytes())?;
+            self.best = Some(*evaluation);
         }
         files::replace(&self.curve, &self.learning_curve().to_csv(true))
     }

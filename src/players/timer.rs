@@ -15,7 +15,7 @@ pub(crate) struct Timer {
 impl Timer {
     /// The option that [`Timer::new`] reads.
     pub(crate) fn param() -> Param {
-        let about = "Milliseconds per move, in place of the default effort";
+        let about = "Milliseconds per move, in place of the default budget";
         Param::integer("millis", 1..=3_600_000, about).clock()
     }
 

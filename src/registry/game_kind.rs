@@ -36,7 +36,7 @@ pub(crate) struct Variety {
 
 /// Options that belong to another game, with the advice to give when they are tried on this one.
 #[derive(Clone, Copy)]
-pub(crate) struct Referral {
+pub(crate) struct MisplacedOptions {
     pub(crate) options: &'static [&'static str],
     pub(crate) advice: &'static str,
 }
@@ -61,7 +61,7 @@ pub struct GameKind<G> {
     pub(super) variety: Option<Variety>,
     /// The options that choose the board, and that stay when a spec is changed for the user.
     board_options: &'static [&'static str],
-    referral: Option<Referral>,
+    referral: Option<MisplacedOptions>,
     pub(super) openings_reader: Option<OpeningsReader<G>>,
     pub(super) ladder: &'static [Rung],
     /// The text of its [`Scale`].
@@ -155,7 +155,7 @@ impl<G: Game> GameKind<G> {
         GameKind { board_options, ..self }
     }
 
-    pub(crate) fn referring(self, referral: Referral) -> GameKind<G> {
+    pub(crate) fn referring(self, referral: MisplacedOptions) -> GameKind<G> {
         GameKind { referral: Some(referral), ..self }
     }
 
@@ -202,9 +202,11 @@ impl<G: Game> GameKind<G> {
         self.check_table_size(players)?;
         let within = |error: Error| error.within(self.name);
         self.refer(spec).map_err(within)?;
-        let settings =
-            Settings::from_spec(&self.params, Spec::new(spec), Path::new("")).map_err(within)?;
-        let game = (self.build)(&settings, players).map_err(within)?;
+        let build = |spec: &str| -> Result<_> {
+            let settings = Settings::from_spec(&self.params, Spec::new(spec), Path::new(""))?;
+            Ok(((self.build)(&settings, players)?, settings))
+        };
+        let (game, settings) = build(spec).map_err(within)?;
         let (seats, sides) = (game.seats(), game.sides());
         if sides != players || (seats != sides && (seats, sides) != (4, 2)) {
             let fault = format!("it has {seats} seats and {sides} sides, for {players} players");
@@ -216,9 +218,11 @@ impl<G: Game> GameKind<G> {
             options.extend(resolved);
         }
         let keeps_score = game.scoreboard(&game.deal(Dealer::new(0, 0))).is_some();
+        let varied_spec = self.variety.map(|it| self.on_same_board(spec, Some(it.option)));
         let remedies = Remedies {
             unfinished: self.unfinished_advice.map(|advice| advice(&game)),
-            varied_spec: self.variety.map(|variety| self.on_same_board(spec, Some(variety.option))),
+            // A small board may have no room for the opening.
+            varied_spec: varied_spec.filter(|spec| build(spec).is_ok()),
         };
         let (spec, name) = (spec.trim().to_owned(), self.name.to_owned());
         Ok((game, GameInfo { spec, name, options, seats, sides, keeps_score, remedies }))
@@ -237,7 +241,7 @@ impl<G: Game> GameKind<G> {
     }
 
     fn refer(&self, spec: &str) -> Result<()> {
-        let Some(Referral { options, advice }) = self.referral else { return Ok(()) };
+        let Some(MisplacedOptions { options, advice }) = self.referral else { return Ok(()) };
         match Spec::new(spec).options()?.iter().find(|(key, _)| is_among(key, options)) {
             Some((key, _)) => {
                 Err(Error::usage(format!("there is no option '{key}'")).suggest(advice))

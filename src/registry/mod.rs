@@ -24,7 +24,7 @@ use std::any::{Any, type_name};
 pub(crate) use contest::{AnyGame, Contest, GameInfo, Listing};
 pub(crate) use entrant::{Entrant, LoadContext, PlayerInfo};
 pub use game_kind::GameKind;
-pub(crate) use game_kind::Referral;
+pub(crate) use game_kind::MisplacedOptions;
 pub(crate) use named::Named;
 pub use player_kind::PlayerKind;
 pub use positions_file::PositionsFile;

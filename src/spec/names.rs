@@ -32,6 +32,6 @@ fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     const LEAST_LIKENESS: f64 = 0.6;
     let typed: String = fold(typed).chars().take(64).collect();
     let scored = known.iter().map(|name| (strsim::jaro_winkler(&typed, &fold(name)), *name));
-    let (likeness, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (likeness >= LEAST_LIKENESS).then_some(name)
+    let (model, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (model >= LEAST_LIKENESS).then_some(name)
 }

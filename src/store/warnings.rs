@@ -69,8 +69,8 @@ impl Summary {
         };
         self.is_mostly_repeats().then(|| {
             format!(
-                "most games are the same game over again: the first {} hold only {} different. \
-                 Deterministic players repeat the same game from one start, so {remedy}",
+                "most games are the same game over again: only {1} of the first {0} are \
+                 different. Deterministic players repeat the same game from one start, so {remedy}",
                 grouped(repeats.sampled),
                 grouped(repeats.different)
             )

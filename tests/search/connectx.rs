@@ -12,6 +12,16 @@ use crate::sandbox::Sandbox;
 const SMALL: &str = "connectx:columns=5,rows=5";
 const WIDE: &str = "connectx:columns=12,rows=2,inarow=3";
 
+#[test]
+fn the_warning_of_repeats_suggests_an_opening_only_where_one_fits() {
+    let told =
+        |game| Sandbox::new().ok(&format!("simulate {game} perfect perfect --games 400")).out;
+    assert!(
+        told("connectx:columns=3,rows=3,inarow=2").contains("give the players some randomness")
+    );
+    assert!(told("connectx:columns=4,rows=4,inarow=3").contains("inarow=3,opening=4"));
+}
+
 /// Whether `seat` has a line, by looking at every cell in every direction.
 fn has_line(stacks: &[Vec<Seat>], inarow: usize, seat: Seat) -> bool {
     let at = |column: usize, row: isize| stacks.get(column)?.get(usize::try_from(row).ok()?);

@@ -97,7 +97,7 @@ impl<G: Variant> Connect4<G> {
                 false => ("open", "lower opening"),
             };
             return Err(Error::usage(format!(
-                "{discs} more discs leave no {kind} game after that position; {remedy}"
+                "{discs} random discs leave no {kind} game to play; {remedy}"
             )));
         }
         Ok(Connect4 { opening, ..Connect4::on(G::of(shape)) })

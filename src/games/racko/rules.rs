@@ -44,8 +44,12 @@ impl Racko {
                 "Deck size. Without it: 60, or under official rules 40, 50 or 60 by seats",
             ),
             Param::choice("recycle", &["flip", "shuffle"], "How the discards become the stock"),
-            Param::integer("run", 0..=10, "Consecutive numbers needed to go out; 0 for none")
-                .default(0),
+            Param::integer(
+                "run",
+                0..=10,
+                "Consecutive numbers needed to go out: 2 or more, or 0 for none",
+            )
+            .default(0),
             Param::integer("max_turns", 1..=10_000, "Turns per seat in one round").default(200),
             Param::integer("target", 1..=100_000, "Official: the total that wins").default(500),
             Param::integer(

@@ -21,7 +21,7 @@ impl Racko {
     /// The total of the side that `seat` plays for.
     pub(crate) fn side_total(&self, totals: &[u32; MAX_SEATS], seat: Seat) -> u32 {
         let sides = self.sides();
-        totals[..self.seats].iter().skip(seat.index() % sides).step_by(sides).sum()
+        totals[..self.seats].iter().skip(seat.side(sides)).step_by(sides).sum()
     }
 
     /// The first seat of the side that has won the match: alone in the lead, and at the target.

@@ -38,7 +38,7 @@ impl<G: PerfectInformation> Mcts<G> {
             Param::integer("rollouts", 1..=10_000, "Random games played from each leaf")
                 .default(rollouts)
                 .budget(),
-            Param::number("exploration", 0.0..=4.0, "Pull towards moves that were seldom tried")
+            Param::number("exploration", 0.0..=4.0, "The exploration constant of UCB")
                 .default(0.45),
         ]
     }

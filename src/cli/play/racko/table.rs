@@ -170,7 +170,7 @@ impl<'a> CardTable<'a> {
         let mut totals = vec![0; sides];
         for event in events {
             if let Event::Score { seat, points, .. } = *event {
-                totals[seat.index() % sides] += u32::from(points);
+                totals[seat.side(sides)] += u32::from(points);
             }
         }
         let entry = |(seat, total)| format!("{total} for {}", self.side(seat));
@@ -180,7 +180,7 @@ impl<'a> CardTable<'a> {
     /// The name of `seat`, with that of any partner.
     fn side(&self, seat: Seat) -> String {
         let (seats, sides) = (self.host.game.seats(), self.host.game.sides());
-        let members = Seat::all(seats).skip(seat.index() % sides).step_by(sides);
+        let members = Seat::all(seats).skip(seat.side(sides)).step_by(sides);
         members.map(|member| self.lineup.name(member)).join(" and ")
     }
 }

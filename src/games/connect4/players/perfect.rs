@@ -5,7 +5,7 @@ use crate::games::connect4::{Board, Column, Connect4, Solver, Variant, View};
 use crate::player::{Player, Start, Stop};
 use crate::spec::{Param, Settings};
 
-/// Plays the quickest win or the longest resistance, except when it errs on purpose.
+/// Plays the quickest win or the slowest loss, except when it errs on purpose.
 /// The anchors of Connect 4's scale are this player, so its moves must never change.
 #[derive(Clone, Debug)]
 pub(crate) struct Perfect {
@@ -38,14 +38,14 @@ impl<G: Variant> Player<Connect4<G>> for Perfect {
         dice.shuffle(moves);
         let wants_best = dice.fraction() >= self.mistakes;
         Solver::lend(view.board().geometry().shape(), |solver| {
-            first_of_kind(solver.until(self.cancel.flag()), view.board(), moves, wants_best)
+            first_best_or_mistake(solver.until(self.cancel.flag()), view.board(), moves, wants_best)
         })
         .map_err(|Cancelled| Stop::cancelled())
     }
 }
 
 /// The first optimal move if `wants_best`, or else the first mistake. Falls back on `moves[0]`.
-fn first_of_kind(
+fn first_best_or_mistake(
     mut query: Query<'_>,
     board: &Board<impl Variant>,
     moves: &[Column],

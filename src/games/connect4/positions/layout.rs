@@ -44,8 +44,10 @@ impl Layout {
         let sample = Sample { header, rows, spelling: options.spelling };
         let field = match &options.column {
             Some(column) => sample.chosen(column)?,
-            None if header.len() == 0 => sample.unrivalled(sample.unnamed()?, options.purpose)?,
-            None => sample.unrivalled(sample.named()?, options.purpose)?,
+            None if header.len() == 0 => {
+                sample.check_unambiguous(sample.unnamed()?, options.purpose)?
+            }
+            None => sample.check_unambiguous(sample.named()?, options.purpose)?,
         };
         let answers = match options.purpose {
             Purpose::Openings => Answers::default(),
@@ -171,7 +173,7 @@ impl Sample<'_> {
 
     /// `field`, unless another column could as well hold the positions: a row's number, or a
     /// single move, is a position too.
-    fn unrivalled(&self, field: Field, purpose: Purpose) -> Result<Field> {
+    fn check_unambiguous(&self, field: Field, purpose: Purpose) -> Result<Field> {
         let (&[taken], is_long) = (field.columns(), self.has_long(field.columns()[0])) else {
             return Ok(field);
         };

@@ -28,6 +28,7 @@ use super::book::Book;
 use super::shape::Shape;
 use super::{Board, Classic, Column, Geometry, Score, Variant};
 use engine::Engine;
+pub(crate) use node::safe_moves;
 pub(crate) use query::{Query, evident_score, successors};
 pub(crate) use search::Cancelled;
 use table::TranspositionTable;

@@ -36,7 +36,7 @@ impl<B: Bits> Node<B> {
 
 /// The playable cells that leave none of `dangers` playable.
 #[inline(always)]
-pub(super) fn safe_moves<G: Geometry>(geometry: G, occupied: G::Bits, dangers: G::Bits) -> G::Bits {
+pub(crate) fn safe_moves<G: Geometry>(geometry: G, occupied: G::Bits, dangers: G::Bits) -> G::Bits {
     let playable = geometry.playable(occupied);
     let forced = playable & dangers;
     let candidates = if forced.any() { forced } else { playable };

@@ -2,7 +2,7 @@
 
 use super::chain::{self, ByRank, Chains, Cost, NEVER};
 use super::prices::{Prices, Supply};
-use super::runs::{Lifts, Run};
+use super::runs::{Run, RunOffsets};
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::sets::Cards;
 use crate::games::racko::{Card, Rack, Slot};
@@ -47,7 +47,7 @@ impl Outlook {
     }
 
     fn plan_runs(&mut self, prices: &Prices, rack: &Rack, supply: Supply, chains: &Chains<'_>) {
-        let lifts = Lifts::new(rack, prices.cards);
+        let lifts = RunOffsets::new(rack, prices.cards);
         let mut cheapest = [(NEVER, Run::default()); RUNS_PLANNED];
         for &(length, forgone) in &prices.runs {
             lifts.each_run(length, 1, |run| {

@@ -35,20 +35,20 @@ impl Run {
 
 /// A rack's cards by their lifts. A card's lift is how far it stands above its slot's number, and
 /// the cards of a run all have the same.
-pub(super) struct Lifts<'a> {
+pub(super) struct RunOffsets<'a> {
     rack: &'a Rack,
     deck: usize,
     /// By lift plus `SLOTS`, a bit for each slot whose card has it.
     slots: [u16; 64 + SLOTS],
 }
 
-impl<'a> Lifts<'a> {
-    pub(super) fn new(rack: &'a Rack, deck: usize) -> Lifts<'a> {
+impl<'a> RunOffsets<'a> {
+    pub(super) fn new(rack: &'a Rack, deck: usize) -> RunOffsets<'a> {
         let mut slots = [0; _];
         for (at, card) in rack.cards().iter().enumerate() {
             slots[card.number() + SLOTS - at - 1] |= 1 << at;
         }
-        Lifts { rack, deck, slots }
+        RunOffsets { rack, deck, slots }
     }
 
     /// A bit for each slot whose card could share a run with `number` in the slot at `at`.
@@ -115,7 +115,7 @@ mod tests {
                 }
             }
             let mut found = Vec::new();
-            Lifts::new(&rack, DECK).each_run(length, held, |run| found.push(run));
+            RunOffsets::new(&rack, DECK).each_run(length, held, |run| found.push(run));
             found.sort_by_key(|run| (run.start, run.lowest));
             assert_eq!(found, expected);
         }

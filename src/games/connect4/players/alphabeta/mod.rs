@@ -27,7 +27,7 @@ impl AlphaBeta {
 
     /// No game is longer than `most_plies`.
     pub(crate) fn params(most_plies: usize) -> Vec<Param> {
-        let about_nodes = "Positions per move, in place of the default effort";
+        let about_nodes = "Positions per move, in place of the default budget";
         let effort = [
             Param::integer("depth", 1..=most_plies as i64, "Plies to look ahead")
                 .default(8)

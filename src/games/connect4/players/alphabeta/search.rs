@@ -6,6 +6,7 @@ use super::cache::{Finding, SearchCache};
 use super::evaluation::Weights;
 use crate::dice::Dice;
 use crate::games::connect4::geometry::{Array, Geometry};
+use crate::games::connect4::solver::safe_moves;
 use crate::games::connect4::{Bits, Board, Variant};
 use crate::player::Stop;
 use crate::players::Timer;
@@ -54,13 +55,7 @@ impl<B: Bits> Position<B> {
     /// The moves after which the opponent cannot win at once.
     #[inline]
     fn safe_moves(&self, geometry: impl Geometry<Bits = B>) -> B {
-        let playable = geometry.playable(self.occupied);
-        let candidates = match playable & self.dangers {
-            blocks if !blocks.any() => playable,
-            block if !block.without_lowest().any() => block,
-            _ => B::NONE,
-        };
-        candidates & !self.dangers.down(1)
+        safe_moves(geometry, self.occupied, self.dangers)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::game::Game;
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::players::chain::{Chains, Cost, NEVER, Post};
 use crate::games::racko::players::prices::{BONUS_RUNS, Prices, Supply, UNIT};
-use crate::games::racko::players::runs::{Lifts, Run};
+use crate::games::racko::players::runs::{Run, RunOffsets};
 use crate::games::racko::sets::{Cards, SlotSet};
 use crate::games::racko::{Card, Rack, Racko, Slot};
 
@@ -36,7 +36,7 @@ pub(super) struct RackAnalysis {
 }
 
 /// A rack under analysis.
-struct Site<'a> {
+struct PartialRack<'a> {
     rack: &'a Rack,
     /// The draws made since the waits were counted, to be subtracted from each wait.
     draws: usize,
@@ -74,7 +74,7 @@ impl<'a> RackAnalyser<'a> {
         draws: usize,
         out: &mut Features,
     ) -> RackAnalysis {
-        let mut site = Site { rack, draws, spare: SlotSet::NONE, gaps: 0 };
+        let mut site = PartialRack { rack, draws, spare: SlotSet::NONE, gaps: 0 };
         let has_runs = self.game.run() > 0 || self.game.has_bonus();
         let (run, gap_cost) =
             if has_runs { self.runs(rack, chains, out) } else { (None, chains.cost()) };
@@ -122,7 +122,7 @@ impl<'a> RackAnalyser<'a> {
     }
 
     #[inline]
-    fn gap(&self, site: &mut Site<'_>, low: Post, high: Post, out: &mut Features) {
+    fn gap(&self, site: &mut PartialRack<'_>, low: Post, high: Post, out: &mut Features) {
         let Some(wider) = (high.place() - low.place()).checked_sub(2) else { return };
         site.gaps += 1;
         site.spare = site.spare | SlotSet::at(low.place()..high.place() - 1);
@@ -146,7 +146,7 @@ impl<'a> RackAnalyser<'a> {
         self.arrivals(site, Cards::between(low.number(), high.number()), wider.min(1), out);
     }
 
-    fn arrivals(&self, site: &Site<'_>, wanted: Cards, purpose: usize, out: &mut Features) {
+    fn arrivals(&self, site: &PartialRack<'_>, wanted: Cards, purpose: usize, out: &mut Features) {
         for card in (wanted & self.coming).iter() {
             if let Some(wait) = usize::from(self.waits[card.number()]).checked_sub(site.draws) {
                 out.add(ARRIVAL, [self.game.seats() - 2, purpose, wait]);
@@ -157,7 +157,7 @@ impl<'a> RackAnalyser<'a> {
     /// Adds the runs that are within reach. Gives the cheapest of those that the rules require,
     /// and the cost of the gaps that remain.
     fn runs(&self, rack: &Rack, chains: &Chains<'_>, out: &mut Features) -> (Option<Run>, Cost) {
-        let lifts = Lifts::new(rack, self.game.cards());
+        let lifts = RunOffsets::new(rack, self.game.cards());
         let mut note = |run: &Run, purpose: usize, around: Cost| {
             let extra = around.saturating_sub(chains.cost());
             if extra < DEAREST_RUN {
@@ -187,7 +187,7 @@ impl<'a> RackAnalyser<'a> {
     }
 
     /// Adds the cards that the plan's run lacks, and gives the cost of waiting for them.
-    fn planned_run(&self, site: &mut Site<'_>, run: &Run, out: &mut Features) -> Cost {
+    fn planned_run(&self, site: &mut PartialRack<'_>, run: &Run, out: &mut Features) -> Cost {
         for card in run.missing.iter() {
             let at = run.index_of(card);
             site.spare = site.spare | SlotSet::at(at..at + 1);

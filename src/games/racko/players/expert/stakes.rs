@@ -34,18 +34,17 @@ impl Stakes {
             for (other, &total) in Seat::all(game.seats()).zip(view.totals()) {
                 let points = if other == seat { own } else { USUAL_ASCENT };
                 let total = if blind == Blind::Totals { 0.0 } else { total as f32 };
-                totals[other.index() % game.sides()] +=
+                totals[other.side(game.sides())] +=
                     total + if other == winner { won } else { points };
             }
-            let (totals, side) = (&totals[..game.sides()], seat.index() % game.sides());
+            let (totals, side) = (&totals[..game.sides()], seat.side(game.sides()));
             // A small term for the points margin keeps play sensible once the match is decided.
             let margin = totals[side] - totals.iter().sum::<f32>() / totals.len() as f32;
             chances_in_match(game, totals, target as f32)[side] + 1e-4 * margin
         };
         let out_with = |run| worth(0.0, seat, GOING_OUT + f32::from(bonus(run)));
         let beaten = |own, won| {
-            let is_rival =
-                |other: &Seat| other.index() % game.sides() != seat.index() % game.sides();
+            let is_rival = |other: &Seat| other.side(game.sides()) != seat.side(game.sides());
             let rivals = Seat::all(game.seats()).filter(is_rival);
             rivals.clone().map(|rival| worth(own, rival, won)).sum::<f32>() / rivals.count() as f32
         };

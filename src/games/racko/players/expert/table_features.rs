@@ -24,7 +24,7 @@ impl Features {
     /// Adds how far on the seats other than `seat` seem.
     pub(super) fn of_others(&mut self, game: &Racko, seat: Seat, trails: &[Trail]) {
         for other in Seat::all(game.seats()).filter(|&other| other != seat) {
-            let is_partner = other.index() % game.sides() == seat.index() % game.sides();
+            let is_partner = other.side(game.sides()) == seat.side(game.sides());
             self.of_trail(&trails[other.index()], usize::from(is_partner));
         }
     }

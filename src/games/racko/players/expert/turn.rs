@@ -13,7 +13,7 @@ use crate::games::racko::pile::Pile;
 use crate::games::racko::players::chain::{Chains, Cost};
 use crate::games::racko::players::outlook::Outlook;
 use crate::games::racko::players::prices::{Supply, UNIT};
-use crate::games::racko::players::runs::Lifts;
+use crate::games::racko::players::runs::RunOffsets;
 use crate::games::racko::sets::{Cards, SlotSet};
 use crate::games::racko::{Action, Card, Rack, Slot, View};
 
@@ -68,7 +68,7 @@ pub(super) struct Turn<'a> {
     analyser: RackAnalyser<'a>,
     chains: Chains<'a>,
     outlook: Outlook,
-    lifts: Lifts<'a>,
+    lifts: RunOffsets<'a>,
     /// The number of available cards.
     pool: usize,
     /// The hidden layer for the table alone.
@@ -115,7 +115,7 @@ impl<'a> Turn<'a> {
         Turn {
             standing: network.add(table, &scratch.0),
             outlook: Outlook::new(prices, rack, with_top),
-            lifts: Lifts::new(rack, game.cards()),
+            lifts: RunOffsets::new(rack, game.cards()),
             stakes: Stakes::new(view, blind),
             view,
             network,

@@ -109,7 +109,7 @@ impl Analyst {
         loop {
             game.apply(state, action).expect("the action is legal");
             if state.turns > turns {
-                return self.judge.after(state, round, DRAWS)[seat.index() % game.sides()];
+                return self.judge.after(state, round, DRAWS)[seat.side(game.sides())];
             }
             let choice = self.expert.choose(&game.view(state, seat), &mut Dice::new(0));
             action = choice.expect("the expert always plays");

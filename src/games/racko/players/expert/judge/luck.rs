@@ -18,7 +18,7 @@ type Sums = [f64; MAX_SEATS];
 
 /// Which built-in player is used to predict where a seat puts a card.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Likeness {
+pub(super) enum SeatModel {
     /// Either, until its own moves have shown which.
     Unknown,
     Expert,
@@ -32,14 +32,14 @@ pub(crate) struct Luck {
 
 impl LuckMeter<Racko> for Luck {
     fn luck(&mut self, mut state: State, actions: &[Action], cancel: &Cancel) -> Option<Sums> {
-        let (mut luck, mut likenesses) = (self.of_deal(&mut state), [Likeness::Unknown; MAX_SEATS]);
+        let (mut luck, mut models) = (self.of_deal(&mut state), [SeatModel::Unknown; MAX_SEATS]);
         for &action in actions {
             cancel.check().ok()?;
-            let (round, likeness) = (state.round, &mut likenesses[state.mover.index()]);
+            let (round, model) = (state.round, &mut models[state.mover.index()]);
             match action {
-                Action::DrawStock => add(&mut luck, self.of_draw(&mut state, *likeness), 1.0),
-                Action::Place(_) | Action::Discard if *likeness == Likeness::Unknown => {
-                    *likeness = self.shown_by(&state, action);
+                Action::DrawStock => add(&mut luck, self.of_draw(&mut state, *model), 1.0),
+                Action::Place(_) | Action::Discard if *model == SeatModel::Unknown => {
+                    *model = self.shown_by(&state, action);
                 }
                 _ => {}
             }
@@ -58,13 +58,13 @@ impl Luck {
         Luck { judge: Judge::new(game), expert }
     }
 
-    fn shown_by(&mut self, state: &State, action: Action) -> Likeness {
+    fn shown_by(&mut self, state: &State, action: Action) -> SeatModel {
         let expert =
             self.expert.choose(&self.judge.game.view(state, state.mover), &mut Dice::new(0));
         match (expert == Ok(action), self.judge.choose(state) == action) {
-            (true, false) => Likeness::Expert,
-            (false, true) => Likeness::Heuristic,
-            _ => Likeness::Unknown,
+            (true, false) => SeatModel::Expert,
+            (false, true) => SeatModel::Heuristic,
+            _ => SeatModel::Unknown,
         }
     }
 
@@ -82,7 +82,7 @@ impl Luck {
         luck
     }
 
-    pub(super) fn of_draw(&mut self, state: &mut State, likeness: Likeness) -> Sums {
+    pub(super) fn of_draw(&mut self, state: &mut State, model: SeatModel) -> Sums {
         let mut luck = [0.0; MAX_SEATS];
         // A last card involves no luck, and drawing it would reveal the next shuffle.
         if state.stock.cards().len() == 1
@@ -94,7 +94,7 @@ impl Luck {
         let (round, racks) = (state.round, state.racks);
         // Draws that change no rack have nearly the same value, so one forecast serves them all.
         let mut unwanted = None;
-        for (card, action, share) in self.placements(state, likeness) {
+        for (card, action, share) in self.placements(state, model) {
             let judge = &mut self.judge;
             let chances = state.trying(|state| {
                 draw(&judge.game, state, card);
@@ -111,18 +111,18 @@ impl Luck {
     }
 
     /// What the mover would do with each card of the stock, and how likely that is.
-    fn placements(&mut self, state: &mut State, likeness: Likeness) -> Vec<(Card, Action, f64)> {
+    fn placements(&mut self, state: &mut State, model: SeatModel) -> Vec<(Card, Action, f64)> {
         let (game, cards) =
             (self.judge.game.clone(), state.stock.cards().iter().collect::<Cards>());
         let (view, mut placements) = (game.view(state, state.mover), Vec::new());
-        let likeness = if drags_on(&view) { Likeness::Heuristic } else { likeness };
-        let share = if likeness == Likeness::Unknown { 0.5 } else { 1.0 };
-        if likeness != Likeness::Heuristic {
+        let model = if drags_on(&view) { SeatModel::Heuristic } else { model };
+        let share = if model == SeatModel::Unknown { 0.5 } else { 1.0 };
+        if model != SeatModel::Heuristic {
             let (turn, scratch) = self.expert.turn(&view);
             let best = |card| (card, turn.best_move(card, true, scratch).0.action(), share);
             placements.extend(cards.iter().map(best));
         }
-        for (index, card) in cards.iter().enumerate().filter(|_| likeness != Likeness::Expert) {
+        for (index, card) in cards.iter().enumerate().filter(|_| model != SeatModel::Expert) {
             let action = state.trying(|state| {
                 draw(&game, state, card);
                 self.judge.choose(state)

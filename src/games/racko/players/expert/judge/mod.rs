@@ -70,7 +70,7 @@ impl Judge {
 
     /// The score that `seat` can expect from `state`.
     fn chance(&mut self, state: &State, seat: Seat) -> f32 {
-        self.after(&mut state.clone(), state.round, 0)[seat.index() % self.game.sides()]
+        self.after(&mut state.clone(), state.round, 0)[seat.side(self.game.sides())]
     }
 
     /// The chances once so many more `draws` of `round` have been played.

@@ -1,6 +1,6 @@
 //! The judge, its worlds and its measure of luck.
 
-use super::luck::Likeness;
+use super::luck::SeatModel;
 use super::worlds::Worlds;
 use super::*;
 use crate::cancel::Cancel;
@@ -34,13 +34,13 @@ fn the_luck_of_all_the_cards_that_might_be_drawn_adds_up_to_nothing() {
             if state.turns % 5 > 0 || game.view(state, state.mover).is_stock_known() {
                 return;
             }
-            let likeness = dice.pick(&[Likeness::Unknown, Likeness::Expert, Likeness::Heuristic]);
+            let model = dice.pick(&[SeatModel::Unknown, SeatModel::Expert, SeatModel::Heuristic]);
             let luck_of = |&card: &Card| {
                 let mut state = state.clone();
                 dice.shuffle(state.stock.cards_mut());
                 state.stock.bring_to_top(card);
                 let before = state.clone();
-                let luck = meter.of_draw(&mut state, likeness)[0];
+                let luck = meter.of_draw(&mut state, model)[0];
                 assert_eq!(state, before);
                 greatest = greatest.max(luck);
                 luck

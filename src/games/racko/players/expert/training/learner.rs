@@ -10,7 +10,7 @@ const ROW_RATE: f32 = 0.25;
 const HEAD_RATE: f32 = 0.0005;
 
 /// A position, and what its forecast should have been.
-pub(super) struct Lesson {
+pub(super) struct Example {
     pub(super) features: Features,
     pub(super) prior: f32,
     pub(super) target: Forecast,
@@ -32,12 +32,12 @@ impl Learner {
 
     /// Takes one gradient step, with the learning rates scaled by `pace`. Gives the squared error
     /// of the chance of going out, before the step.
-    pub(super) fn learn(&mut self, lesson: &Lesson, pace: f32) -> f32 {
+    pub(super) fn learn(&mut self, example: &Example, pace: f32) -> f32 {
         let network = &mut self.network;
-        let hidden = network.add([0.0; WIDTH], &lesson.features.0);
-        let forecast = network.forecast(&hidden, lesson.prior);
+        let hidden = network.add([0.0; WIDTH], &example.features.0);
+        let forecast = network.forecast(&hidden, example.prior);
         let errors: Forecast = std::array::from_fn(|head| {
-            (lesson.target[head] - forecast[head]) * lesson.relevance[head]
+            (example.target[head] - forecast[head]) * example.relevance[head]
         });
 
         let gradient: Hidden = std::array::from_fn(|unit| {
@@ -48,7 +48,7 @@ impl Learner {
             add_scaled(head, &errors, pace * HEAD_RATE * rectified(unit));
         }
         let size: f32 = gradient.iter().map(|part| part * part).sum();
-        for feature in &lesson.features.0 {
+        for feature in &example.features.0 {
             let sum = &mut self.squared_gradients[feature.row];
             *sum += size * feature.strength * feature.strength;
             let step = pace * ROW_RATE * feature.strength / sum.sqrt();
@@ -68,13 +68,13 @@ mod tests {
     fn it_learns_an_exclusive_or() {
         let mut dice = Dice::new(1);
         let mut learner = Learner::new(Network::from_weights(4, || dice.fraction() as f32 - 0.5));
-        let lessons = [[0, 2], [0, 3], [1, 2], [1, 3]].map(|rows| Lesson {
+        let examples = [[0, 2], [0, 3], [1, 2], [1, 3]].map(|rows| Example {
             features: Features(rows.map(|row| Feature { row, strength: 1.0 }).to_vec()),
             prior: 0.0,
             target: [if rows[0] + rows[1] == 3 { 0.9 } else { 0.1 }; HEADS],
             relevance: [1.0; HEADS],
         });
-        let mut pass = || lessons.iter().map(|lesson| learner.learn(lesson, 1.0)).sum::<f32>();
+        let mut pass = || examples.iter().map(|example| learner.learn(example, 1.0)).sum::<f32>();
         let errors: Vec<f32> = (0..5000).map(|_| pass()).collect();
         assert!(errors[0] > 0.3 && errors[4999] < 0.01, "{} {}", errors[0], errors[4999]);
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::learner::{Learner, Lesson};
+use self::learner::{Example, Learner};
 use self::practice::{Practice, RuleSet};
 use self::watching::Watching;
 use super::features::{JUDGE_ROWS, ROWS};
@@ -41,8 +41,8 @@ const SPREAD: f32 = 0.4;
 const ROW_SHARE: f32 = 0.15;
 
 /// The settings of a training run.
-pub(crate) struct Course {
-    /// The first has half the rounds, and all the exams. The others share the rest.
+pub(crate) struct TrainingPlan {
+    /// The first has half the rounds, and all the evaluations. The others share the rest.
     pub(crate) games: Vec<Racko>,
     pub(crate) rounds: u64,
     pub(crate) seed: u64,
@@ -52,61 +52,61 @@ pub(crate) struct Course {
 
 /// A point on the learning curve: how the network did against the heuristic, on fixed deals.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Exam {
+pub(crate) struct Evaluation {
     /// The rounds of practice before it.
     pub(crate) rounds: u64,
-    /// The root of the mean squared error in the chance of going out, since the last exam.
+    /// The root of the mean squared error in the chance of going out, since the last evaluation.
     pub(crate) error: Option<f64>,
     pub(crate) games: u64,
     pub(crate) wins: u64,
 }
 
-impl Exam {
+impl Evaluation {
     pub(crate) fn win_rate(&self) -> f64 {
         self.wins as f64 / self.games as f64
     }
 
     /// Whether this is worse than `other` by more than three standard errors. Short of that, the
     /// weights that have trained for longer are preferred.
-    fn is_clearly_worse_than(&self, other: &Exam) -> bool {
+    fn is_clearly_worse_than(&self, other: &Evaluation) -> bool {
         let shortfall = other.wins.saturating_sub(self.wins);
         // A difference of two counts of wins has a variance of at most half the games.
         2 * shortfall * shortfall > 9 * self.games
     }
 }
 
-impl fmt::Display for Exam {
+impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (rounds, games) = (counted(self.rounds, "round"), counted(self.games, "game"));
         write!(f, "after {rounds} they won {} of {games} against the heuristic", grouped(self.wins))
     }
 }
 
-/// Whoever follows a course.
+/// Receives the progress of training.
 pub(crate) trait TrainingObserver: Send {
     /// This many rounds have been played.
     fn progress(&mut self, rounds: u64);
 
-    /// An exam has been marked. The weights come with it when they are the best so far.
-    fn examined(&mut self, exam: &Exam, best: Option<&Weights>) -> Result<()>;
+    /// An evaluation has been played. The weights come with it when they are the best so far.
+    fn evaluated(&mut self, evaluation: &Evaluation, best: Option<&Weights>) -> Result<()>;
 }
 
-/// Gives the lessons in some rounds, under the rules at an index of the course's games.
-trait Play: Fn(usize, &Network, Dice, u64) -> Vec<Lesson> + Sync {}
+/// Gives the examples in some rounds, under the rules at an index of the plan's games.
+trait Play: Fn(usize, &Network, Dice, u64) -> Vec<Example> + Sync {}
 
-impl<F: Fn(usize, &Network, Dice, u64) -> Vec<Lesson> + Sync> Play for F {}
+impl<F: Fn(usize, &Network, Dice, u64) -> Vec<Example> + Sync> Play for F {}
 
-/// The separate streams of a course's randomness.
+/// The separate streams of a plan's randomness.
 #[derive(Clone, Copy)]
 enum Stream {
     Weights,
     Practice,
     Shuffle,
-    Exam,
+    Evaluation,
 }
 
-impl Course {
-    /// Trains on the current thread pool, until the course ends or `cancel` is set.
+impl TrainingPlan {
+    /// Trains on the current thread pool, until the plan ends or `cancel` is set.
     pub(crate) fn run(&self, observer: &mut impl TrainingObserver, cancel: &Cancel) -> Result<()> {
         let mut learner = Learner::new(self.first_network(ROWS));
         let rule_sets: Vec<RuleSet<'_>> = self.games.iter().map(RuleSet::new).collect();
@@ -116,22 +116,23 @@ impl Course {
         let play = |rules: usize, network: &Network, dice, rounds| {
             Practice::new(&rule_sets[rules], network, dice).play(rounds)
         };
-        let (mut played, mut record) = (0, None::<Exam>);
+        let (mut played, mut record) = (0, None::<Evaluation>);
         for stop in stops {
             let progress = |rounds| observer.progress(rounds);
             let error = self.learn(&mut learner, played..stop, &play, progress, cancel);
             played = stop;
             let weights = Weights::new(&learner.network, &self.games);
             let Some((wins, games)) = self.examine(&weights, cancel) else { break };
-            let exam = Exam { rounds: played, error, games, wins };
-            let is_best = record.is_none_or(|record| !exam.is_clearly_worse_than(&record));
-            observer.examined(&exam, is_best.then_some(&weights))?;
-            record = record.into_iter().chain([exam]).max_by_key(|exam| exam.wins);
+            let evaluation = Evaluation { rounds: played, error, games, wins };
+            let is_best = record.is_none_or(|record| !evaluation.is_clearly_worse_than(&record));
+            observer.evaluated(&evaluation, is_best.then_some(&weights))?;
+            record =
+                record.into_iter().chain([evaluation]).max_by_key(|evaluation| evaluation.wins);
         }
         Ok(())
     }
 
-    /// Trains the judge's network instead, which sits no exam.
+    /// Trains the judge's network instead, with no evaluations.
     pub(crate) fn train_judge(&self, progress: impl Fn(u64), cancel: &Cancel) -> Result<Weights> {
         let mut learner = Learner::new(self.first_network(JUDGE_ROWS));
         let tables = self.games.iter().map(Watching::new).collect::<Result<Vec<_>>>()?;
@@ -156,7 +157,7 @@ impl Course {
         network
     }
 
-    /// Learns from a range of the course's rounds, and gives the root mean square error.
+    /// Learns from a range of the plan's rounds, and gives the root mean square error.
     fn learn(
         &self,
         learner: &mut Learner,
@@ -165,22 +166,22 @@ impl Course {
         mut progress: impl FnMut(u64),
         cancel: &Cancel,
     ) -> Option<f64> {
-        let (mut played, mut lessons, mut squares, mut count) = (rounds.start, Vec::new(), 0.0, 0);
-        while (played < rounds.end || !lessons.is_empty()) && !cancel.is_cancelled() {
+        let (mut played, mut examples, mut squares, mut count) = (rounds.start, Vec::new(), 0.0, 0);
+        while (played < rounds.end || !examples.is_empty()) && !cancel.is_cancelled() {
             let (network, next) =
                 (learner.network.clone(), rounds.end.min(played + ROUNDS_PER_BATCH));
-            count += lessons.len();
+            count += examples.len();
             let (fresh, sum) = rayon::join(
                 || self.practise(play, &network, played..next),
-                || self.study(learner, lessons, played),
+                || self.study(learner, examples, played),
             );
-            (lessons, squares, played) = (fresh, squares + sum, next);
+            (examples, squares, played) = (fresh, squares + sum, next);
             progress(played);
         }
         (count > 0).then(|| (squares / count as f64).sqrt())
     }
 
-    fn practise(&self, play: &impl Play, network: &Network, rounds: Range<u64>) -> Vec<Lesson> {
+    fn practise(&self, play: &impl Play, network: &Network, rounds: Range<u64>) -> Vec<Example> {
         let firsts: Vec<u64> = rounds.clone().step_by(ROUNDS_PER_TASK as usize).collect();
         let task = |&first: &u64| {
             let mut dice = self.dice(Stream::Practice, first);
@@ -191,22 +192,22 @@ impl Course {
         firsts.par_iter().flat_map_iter(task).collect()
     }
 
-    /// Trains on `lessons` at a linearly decaying learning rate. Gives the sum of squared errors.
-    fn study(&self, learner: &mut Learner, mut lessons: Vec<Lesson>, played: u64) -> f64 {
-        self.dice(Stream::Shuffle, played).shuffle(&mut lessons);
+    /// Trains on `examples` at a linearly decaying learning rate. Gives the sum of squared errors.
+    fn study(&self, learner: &mut Learner, mut examples: Vec<Example>, played: u64) -> f64 {
+        self.dice(Stream::Shuffle, played).shuffle(&mut examples);
         let pace = 1.01 - played as f32 / self.rounds as f32;
-        lessons.iter().map(|lesson| f64::from(learner.learn(lesson, pace))).sum()
+        examples.iter().map(|example| f64::from(learner.learn(example, pace))).sum()
     }
 
-    /// The wins and the games of an exam, unless it is cancelled.
+    /// The wins and the games of an evaluation, unless it is cancelled.
     fn examine(&self, weights: &Weights, cancel: &Cancel) -> Option<(u64, u64)> {
         let game = &self.games[0];
         let sides = game.sides() as u64;
-        // The exams add about a twentieth to the work. A winner scores some 60 points a round.
+        // The evaluations add about a twentieth to the work. A winner scores some 60 points a round.
         let rounds_per_game = game.target().map_or(1, |target| u64::from(target).div_ceil(60));
         let games =
             ((self.rounds / 200).clamp(100, 100_000) / rounds_per_game / sides).max(1) * sides;
-        let seed = self.dice(Stream::Exam, 0).bits();
+        let seed = self.dice(Stream::Evaluation, 0).bits();
         let expert = Expert::with_network(game, Arc::new(weights.network.clone()));
         let players = vec![(expert, Heuristic::in_style(game, &GUIDE)); game.seats()];
         let play = |players: &mut Vec<(Expert, Heuristic)>, number: u64| {
@@ -215,16 +216,16 @@ impl Course {
             for (index, (expert, heuristic)) in players.iter_mut().enumerate() {
                 seated.push(if index % game.sides() == side.index() { expert } else { heuristic });
             }
-            let mut exam = Match::deal(game.clone(), seed, number / sides, number);
+            let mut evaluation = Match::deal(game.clone(), seed, number / sides, number);
             for seat in Seat::all(game.seats()) {
-                exam.begin(seat, seated[seat.index()]).ok()?;
+                evaluation.begin(seat, seated[seat.index()]).ok()?;
             }
-            while let Status::ToMove(seat) = exam.status() {
+            while let Status::ToMove(seat) = evaluation.status() {
                 cancel.check().ok()?;
-                exam.ask(seated[seat.index()]).ok()?;
+                evaluation.ask(seated[seat.index()]).ok()?;
             }
-            Seat::all(game.seats()).for_each(|seat| exam.end(seat, seated[seat.index()]));
-            Some(u64::from(exam.outcome()?.result(side) == SeatResult::Win))
+            Seat::all(game.seats()).for_each(|seat| evaluation.end(seat, seated[seat.index()]));
+            Some(u64::from(evaluation.outcome()?.result(side) == SeatResult::Win))
         };
         let wins: Option<u64> = (0..games).into_par_iter().map_with(players, play).sum();
         Some((wins?, games))

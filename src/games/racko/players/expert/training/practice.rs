@@ -1,6 +1,6 @@
-//! Rounds of self-play, and the lessons in them.
+//! Rounds of self-play, and the examples in them.
 
-use super::learner::Lesson;
+use super::learner::Example;
 use super::targets::{Step, Targets};
 use crate::dice::Dice;
 use crate::game::{Game, MAX_SEATS, Seat, Status};
@@ -59,7 +59,7 @@ impl<'a> Practice<'a> {
     }
 
     /// Plays this many rounds, of as many games as that takes.
-    pub(super) fn play(mut self, mut rounds: u64) -> Vec<Lesson> {
+    pub(super) fn play(mut self, mut rounds: u64) -> Vec<Example> {
         while rounds > 0 {
             let mut game = Match::new(self.game.clone(), self.dice.bits());
             for (seat, heuristic) in Seat::all(MAX_SEATS).zip(&mut self.heuristics) {
@@ -69,8 +69,7 @@ impl<'a> Practice<'a> {
             let only_learner = spars.then(|| self.dice.below(self.game.sides()));
             while let (Status::ToMove(seat), 1..) = (game.status(), rounds) {
                 let seen = game.view(seat).events().len();
-                let learns =
-                    only_learner.is_none_or(|side| side == seat.index() % self.game.sides());
+                let learns = only_learner.is_none_or(|side| side == seat.side(self.game.sides()));
                 if learns && !drags_on(&game.view(seat)) {
                     self.learner_turn(&mut game, seat);
                 } else {
@@ -82,7 +81,7 @@ impl<'a> Practice<'a> {
                 game.end(seat, heuristic);
             }
         }
-        self.targets.lessons
+        self.targets.examples
     }
 
     fn heuristic_turn(&mut self, game: &mut Match<Racko>, seat: Seat) {

@@ -1,6 +1,6 @@
 //! The positions of a round, and the TD(λ) targets that its end gives them.
 
-use super::learner::Lesson;
+use super::learner::Example;
 use crate::game::{Game, MAX_SEATS, Seat};
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::players::expert::features::Features;
@@ -28,19 +28,19 @@ pub(super) struct Targets<'a> {
     game: &'a Racko,
     /// Each seat's steps in the round so far.
     steps: [Vec<Step>; MAX_SEATS],
-    pub(super) lessons: Vec<Lesson>,
+    pub(super) examples: Vec<Example>,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(game: &'a Racko) -> Targets<'a> {
-        Targets { game, steps: Default::default(), lessons: Vec::new() }
+        Targets { game, steps: Default::default(), examples: Vec::new() }
     }
 
     pub(super) fn note(&mut self, seat: Seat, step: Step) {
         self.steps[seat.index()].push(step);
     }
 
-    /// If `events` end a round, turns its steps into lessons and says so.
+    /// If `events` end a round, turns its steps into examples and says so.
     pub(super) fn review(&mut self, events: &[Event]) -> bool {
         let end = events.iter().find_map(|event| match *event {
             Event::RoundEnd { out } => Some(out),
@@ -90,7 +90,7 @@ impl<'a> Targets<'a> {
         let mut target = ending;
         for Step { features, prior, best, explored } in self.steps[seat.index()].drain(..).rev() {
             let relevance = std::array::from_fn(|head| matters[head] * condition(&target, head));
-            self.lessons.push(Lesson { features, prior, target, relevance });
+            self.examples.push(Example { features, prior, target, relevance });
             // What followed a random move says nothing of the position before it.
             target = if explored { best } else { mix(&best, &target, LAMBDA) };
         }

@@ -1,6 +1,6 @@
-//! Rounds that the judge watches with every card face up, and the lessons in them.
+//! Rounds that the judge watches with every card face up, and the examples in them.
 
-use super::learner::Lesson;
+use super::learner::Example;
 use super::targets::{Step, Targets};
 use crate::dice::{Dealer, Dice};
 use crate::error::Result;
@@ -35,7 +35,7 @@ impl<'a> Watching<'a> {
         network: &Network,
         mut dice: Dice,
         mut rounds: u64,
-    ) -> Vec<Lesson> {
+    ) -> Vec<Example> {
         let (game, mut targets) = (self.game, Targets::new(self.game));
         while rounds > 0 {
             let mut state = game.deal(Dealer::new(dice.bits(), 0));
@@ -58,6 +58,6 @@ impl<'a> Watching<'a> {
                 rounds -= u64::from(targets.review(&state.events[seen..]));
             }
         }
-        targets.lessons
+        targets.examples
     }
 }
