@@ -156,14 +156,18 @@ fn the_arrow_keys_edit_the_line_and_bring_back_the_last_name() {
 fn no_word_is_broken_on_a_narrow_screen() {
     let home = Home::new();
     for (words, typed) in [
-        ("connect4 --first --name Ann", ["1", "help", "level", "x", "hint", "4"]),
-        ("racko:rules=official,bonus=true --seed 1", ["help", "x", "hint", "seen", "s", "x"]),
+        ("connect4 --first --name Ann", ["1", "help", "level", "x", "hint", "4", "quit"]),
+        ("racko:rules=official,bonus=true --seed 1", ["help", "x", "hint", "seen", "s", "x", "d"]),
     ] {
         for columns in [46, 60, 80] {
             let mut screen = Screen::new(&mut home.command(words), columns);
             screen.answer("", if words.starts_with("racko") { "): " } else { "choice: " });
             for line in typed {
-                let prompt = if words.starts_with("racko") { "): " } else { "column: " };
+                let prompt = match line {
+                    "quit" => "choice: ",
+                    _ if words.starts_with("racko") => "): ",
+                    _ => "column: ",
+                };
                 let shown = screen.answer(&format!("{line}\n"), prompt);
                 assert!(!(0..ROWS).any(|row| screen.emulator.screen().row_wrapped(row)), "{shown}");
             }

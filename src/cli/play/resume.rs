@@ -1,7 +1,5 @@
 //! The command that takes up a game that was left.
 
-use itertools::Itertools;
-
 use super::Args;
 use super::history::History;
 use super::host::Sitting;
@@ -18,10 +16,11 @@ pub(super) fn tell<G: Game>(
     history: &History<G>,
     moves: &str,
 ) {
-    let mut words = vec![args.game.clone()];
-    let mut flag = |name: &str, value: String| match value.starts_with('-') {
-        true => words.push(format!("--{name}={value}")),
-        false => words.extend([format!("--{name}"), value]),
+    let word = |text: &str| printable(&shell_word(text));
+    let mut parts = vec![format!("parlour play {}", word(&args.game))];
+    let mut flag = |name: &str, value: String| {
+        let separator = if value.starts_with('-') { '=' } else { ' ' };
+        parts.push(format!("--{name}{separator}{}", word(&value)));
     };
     let user = &lineup.contestants[0];
     if user.is_named {
@@ -38,9 +37,8 @@ pub(super) fn tell<G: Game>(
     }
     args.scores.as_ref().inspect(|path| flag("scores", path.display().to_string()));
     args.bots.move_time.inspect(|time| flag("move-time", format!("{}ms", time.as_millis())));
-    words.extend(args.bots.sealed.then(|| "--sealed".to_owned()));
-    let command = format!("parlour play {}", words.iter().map(|word| shell_word(word)).format(" "));
-    sitting.terminal.say_command("To take this game up again:", &printable(&command));
+    parts.extend(args.bots.sealed.then(|| "--sealed".to_owned()));
+    sitting.terminal.say_command("To take this game up again:", &parts);
 }
 
 /// An opponent as `--vs` takes it. A name that would not be read back as a label is left out.

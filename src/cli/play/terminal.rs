@@ -8,6 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 use itertools::Itertools;
 use textwrap::WordSplitter;
+use unicode_width::UnicodeWidthStr;
 
 use super::input::{Input, Line, Request};
 use crate::cancel::Cancel;
@@ -115,10 +116,17 @@ impl<'a> Terminal<'a> {
         self.write(&(wrap(&text.to_string(), 0) + "\n"));
     }
 
-    /// Writes a `command` on one line, so that it can be copied.
-    pub(super) fn say_command(&self, introduction: &str, command: &str) {
+    /// Writes a command to be copied. It is broken only between its `parts`, as a shell allows.
+    pub(super) fn say_command(&self, introduction: &str, parts: &[String]) {
+        const CONTINUED: &str = " \\\n    ";
+        const MARGINS: usize = "    ".len() + " \\".len();
+        let room = columns().map_or(usize::MAX, |columns| columns.saturating_sub(MARGINS));
+        let lines = parts.iter().cloned().coalesce(|line, part| {
+            let fits = line.width() + 1 + part.width() <= room;
+            if fits { Ok(format!("{line} {part}")) } else { Err((line, part)) }
+        });
         self.say(introduction);
-        self.write(&format!("  {command}\n"));
+        self.write(&format!("  {}\n", lines.format(CONTINUED)));
     }
 
     /// Terms and their meanings, in two columns.
@@ -238,12 +246,15 @@ fn is_dumb() -> bool {
     std::env::var_os("TERM").is_some_and(|term| term == "dumb")
 }
 
-/// Breaks `text` between words to fit the screen, less a `margin`. A script gets whole lines.
+/// The width of a line, unless the output goes to a script, which gets whole lines.
+fn columns() -> Option<usize> {
+    let width = terminal_size::terminal_size().map_or(MOST_COLUMNS, |(width, _)| width.0.into());
+    io::stdout().is_terminal().then_some(width.min(MOST_COLUMNS))
+}
+
+/// Breaks `text` between words to fit the screen, less a `margin`.
 fn wrap(text: &str, margin: usize) -> String {
-    if !io::stdout().is_terminal() {
-        return text.to_owned();
-    }
-    let columns = terminal_size::terminal_size().map_or(MOST_COLUMNS, |(width, _)| width.0.into());
-    let options = textwrap::Options::new(columns.min(MOST_COLUMNS).saturating_sub(margin));
+    let Some(columns) = columns() else { return text.to_owned() };
+    let options = textwrap::Options::new(columns.saturating_sub(margin));
     textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation).break_words(false))
 }

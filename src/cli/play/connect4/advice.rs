@@ -14,7 +14,7 @@ use crate::lab::Review;
 use crate::player::Player;
 use crate::registry::Named;
 use crate::runner::Guarded;
-use crate::text::{counted, shell_word};
+use crate::text::counted;
 
 /// How long to wait for the solver, on a board where solving may be out of reach.
 const TIME_FOR_HINT: Duration = Duration::from_secs(2);
@@ -85,9 +85,8 @@ pub(super) fn review<G: Variant>(
         }
         None => terminal.say("This game takes too long to solve here."),
     }
-    let (game, moves) = (shell_word(&shape.spec()), notation::digits(state.moves()));
-    terminal
-        .say_command("For the score of every move:", &format!("parlour analyse {game} {moves}"));
+    let command = [format!("parlour analyse {}", shape.spec()), notation::digits(state.moves())];
+    terminal.say_command("For the score of every move:", &command);
     Ok(())
 }
 
