@@ -44,7 +44,8 @@ fn scaled_down(line: &str) -> String {
 
 /// Runs the commands of `page` in order, and counts them.
 fn follow(page: &Path, sandbox: &Sandbox) -> usize {
-    let (source, text) = (page.display(), fs::read_to_string(page).unwrap().replace("\\\n", " "));
+    let (source, text) = (page.display(), fs::read_to_string(page).unwrap());
+    let text = text.replace("\\\n", " ").replace("; do\n", "; do").replace("\ndone\n", "; done\n");
     let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     std::os::unix::fs::symlink(format!("{ROOT}/strategies"), sandbox.path("strategies")).unwrap();
     sandbox.write("class.txt", "ann=random\nbo=easy\n");
