@@ -93,10 +93,12 @@ impl Review {
             turns => format!("Turns with costly decisions: {turns}."),
         }];
         conclusion.extend(Seat::all(game.sides()).filter_map(|side| {
-            let name = Seat::all(game.seats()).skip(side.index()).step_by(game.sides()).find_map(&name)?;
+            let members = Seat::all(game.seats()).filter(|it| it.side(game.sides()) == side.index());
+            let (seats, names): (Vec<_>, Vec<_>) = members.filter_map(|it| Some((it, name(it)?))).unzip();
+            let (seat, name) = (seats.first()?, names.iter().dedup().join(" and "));
             let own = decisions.iter().filter(|it| it.seat.side(game.sides()) == side.index());
             Some(format!(
-                "For seat {side}, {name}, the cards were worth {:+.1}% and its decisions cost {:.1}%.",
+                "For seat {seat}, {name}, the cards were worth {:+.1}% and the decisions cost {:.1}% in all.",
                 100.0 * luck[side.index()],
                 100.0 * own.fold(0.0, |sum, decision| sum + decision.loss)
             ))

@@ -167,11 +167,11 @@ fn a_hint_finds_the_only_move_and_only_that_game_does_not_score() {
 #[test]
 fn a_hint_gives_its_reason() {
     for (moves, hint) in [
-        ("4", "With best play you lose in 20 moves, and no move lasts longer."),
+        ("4", "With best play you lose after 20 of your own moves, and no other lasts longer."),
         ("3", "With best play the game is a draw."),
-        ("4455", "column 3.\nWith best play you win in 2 moves, counting this one."),
+        ("4455", "column 3.\nWith best play you win in 2 of your own moves, counting this one."),
         ("17273", "column 4.\nIt blocks a winning move. With best play"),
-        ("44556", "column 3.\nIt blocks a winning move. With best play you lose in 1 move,"),
+        ("44556", "column 3.\nIt blocks a winning move. With best play you lose after 1 of"),
     ] {
         assert_has(&Home::new().sit(TWO_PEOPLE, game("Ann", "Bob", moves) + "hint\n").out, hint);
     }
@@ -198,6 +198,14 @@ fn a_rematch_swaps_the_colours_and_asks_for_no_name() {
 }
 
 #[test]
+fn a_game_that_never_began_changes_neither_the_review_nor_the_rematch() {
+    let typed = game("Ann", "Bob", "1212121") + "rematch\n4\n\n1\n\nrematch\n\nreview\n";
+    let out = Home::new().sit(TWO_PEOPLE, typed).out;
+    assert_eq!(out.matches("Ann is white").count(), 2);
+    assert_has(&out, "  parlour analyse connect4 4\n");
+}
+
+#[test]
 fn the_last_names_are_offered_again() {
     let home = Home::new();
     let out = home.sit(TWO_PEOPLE, quick_win("Ann") + &game("=", "=", "31212121")).out;
@@ -219,6 +227,8 @@ fn a_level_is_chosen_by_flag_at_the_menu_or_in_a_game() {
         assert_has(&out, "Computer plays column 1.");
         assert_has(&out, "  2 easy      wins or blocks when it can (now)\n");
     }
+    let renamed = Home::new().sit("connect4 --vs Rex=easy --first", "level 5\n1\nAnn\n").out;
+    assert_has(&renamed, "Rex is red (R). White moves first.\nThe computer is at level 5");
     assert_has(&Home::new().sit(TWO_PEOPLE, "level\n").out, "Only the computer has levels");
 }
 

@@ -187,7 +187,8 @@ fn a_rack_is_cleared_away_before_the_next_person_sits_down() {
     assert!(between.starts_with("Player 1 drew a card for slot 1") && between.contains("\nslots "));
     assert!(!between.contains("\nCard "));
     assert!(String::from_utf8_lossy(&screen.written).contains("\x1b[3J"), "the history is kept");
-    assert_has(&screen.answer("\n", "(t): "), "Bob to play\nSlot ");
+    // Were the last person's answer brought back, this would not be an empty line.
+    assert_has(&screen.answer(&format!("{UP}\n"), "(t): "), "Bob to play\nSlot ");
 
     screen.answer("s\n", "(d): ");
     let missed = screen.answer("d\n", "Player 1, press Enter");

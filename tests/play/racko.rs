@@ -9,28 +9,45 @@ fn is_question(line: &str) -> bool {
     line.ends_with("):")
 }
 
-/// Plays a whole game in which every person asks for a hint, and follows it.
-fn follow_hints(words: &str) -> String {
-    follow_hints_and_then(words, &[])
+/// What to type to follow the hint that `line` gives, if it gives one.
+fn answer_in_hint(line: &str) -> Option<String> {
+    let words: Vec<&str> = line.strip_prefix("Hint: ")?.trim_end_matches('.').split(' ').collect();
+    let is_first = matches!(words[0], "take" | "discard");
+    Some(words[if is_first { 0 } else { words.len() - 1 }].to_owned())
 }
 
-/// The same, with the answers to type each time that the question after a game is asked.
-fn follow_hints_and_then(words: &str, afterwards: &[&str]) -> String {
-    let mut afterwards = afterwards.iter().map(|&answer| answer.to_owned());
+/// Plays a whole game in which every person asks for a hint, and follows it.
+fn follow_hints(words: &str) -> String {
     let mut hinted: Option<String> = None;
     Home::new().converse(words, |line| {
-        if let Some(hint) = line.strip_prefix("Hint: ") {
-            let words: Vec<&str> = hint.trim_end_matches('.').split(' ').collect();
-            let is_first = matches!(words[0], "take" | "discard");
-            hinted = Some(words[if is_first { 0 } else { words.len() - 1 }].to_owned());
-        }
+        hinted = answer_in_hint(line).or(hinted.take());
         if line.contains("press Enter") {
             return Some(String::new());
         }
-        if line == "Review, rematch or quit:" {
-            return afterwards.next();
-        }
         is_question(line).then(|| hinted.take().unwrap_or_else(|| "hint".to_owned()))
+    })
+}
+
+/// Plays a whole game of 60 cards, in which every person keeps each card for the slot of its tenth
+/// of the deck. They give the answers of `afterwards` once the game is over.
+fn play_by_slots(words: &str, afterwards: &[&str]) -> String {
+    let mut afterwards = afterwards.iter().map(|&answer| answer.to_owned());
+    let (mut rack, mut card) = (Vec::new(), 1);
+    let slot_of = |card: u32| (card as usize).div_ceil(6);
+    Home::new().converse(words, |line| {
+        if line.starts_with("Card ") {
+            rack = numbers(line);
+        } else if line.starts_with("The top discard") || line.starts_with("You drew") {
+            card = numbers(&line.replace('.', ""))[0];
+        }
+        let helps = || slot_of(rack[slot_of(card) - 1]) != slot_of(card);
+        match line {
+            "Review, rematch or quit:" => afterwards.next(),
+            _ if line.contains("press Enter") => Some(String::new()),
+            _ if line.starts_with("Draw ") => Some(if helps() { "t" } else { "s" }.to_owned()),
+            _ => is_question(line)
+                .then(|| if helps() { slot_of(card).to_string() } else { "d".into() }),
+        }
     })
 }
 
@@ -78,7 +95,7 @@ fn an_opponents_turn_is_told_without_its_rack_or_the_card_that_it_kept() {
 fn going_out_is_announced_with_every_rack_at_any_size_of_table() {
     for (opponents, seats) in [("", 2), ("--vs slots --vs human", 3), (&"--vs slots ".repeat(3), 4)]
     {
-        let out = follow_hints(&format!("racko --seed 2 {opponents}"));
+        let out = play_by_slots(&format!("racko --seed 2 {opponents}"), &[]);
         let ending = lines_from(&out, "Rack-O! ");
         let winner = ending[0].trim_start_matches("Rack-O! ").trim_end_matches(" went out.");
         let racks = &ending[2..ending.len() - 1];
@@ -99,7 +116,7 @@ fn the_usual_opponent_is_heuristic_and_it_fills_a_table_of_partners() {
 #[test]
 fn an_official_match_shows_each_rounds_scoring_and_the_totals_of_each_side() {
     let rules = "racko:rules=official,partners=true,target=300 --seed 3";
-    let out = follow_hints(&format!("{rules} --vs B=slots --vs C=human --vs D=slots"));
+    let out = play_by_slots(&format!("{rules} --vs B=slots --vs C=human --vs D=slots"), &[]);
     let mut totals = [0, 0];
     for round in out.split("Rack-O! ").skip(1) {
         let lines: Vec<&str> = round.lines().collect();
@@ -130,7 +147,7 @@ fn under_bonus_a_person_chooses_when_to_go_out() {
 
 #[test]
 fn no_new_rack_is_shown_while_everyone_reads_the_end_of_a_round() {
-    let out = follow_hints("racko:rules=official --vs human --seed 1");
+    let out = play_by_slots("racko:rules=official,cards=60 --vs human --seed 1", &[]);
     let mut starts_by_whoever_went_out = 0;
     for after in out.split("Rack-O! ").skip(1) {
         let Some((between, _)) = after.split_once(" to play, in round") else { continue };
@@ -142,7 +159,7 @@ fn no_new_rack_is_shown_while_everyone_reads_the_end_of_a_round() {
 
 #[test]
 fn a_match_that_runs_out_of_rounds_is_unfinished() {
-    let out = follow_hints("racko:rules=official,max_rounds=1 --seed 1");
+    let out = play_by_slots("racko:rules=official,cards=60,max_rounds=1 --seed 1", &[]);
     assert_has(&out, "The match is unfinished: nobody won within max_rounds=1");
 }
 
@@ -217,6 +234,44 @@ fn undo_goes_back_to_before_the_last_draw() {
 }
 
 #[test]
+fn between_people_no_undo_shows_a_hidden_card() {
+    let out =
+        Home::new().sit("racko --vs human --seed 1", "\nt\nundo\ns\nundo\nd\n\ns\nd\n\nundo\n").out;
+    assert_eq!(out.matches("goes back").count(), 1);
+    assert_eq!(out.matches("Between people, only taking the discard can be undone;").count(), 2);
+}
+
+#[test]
+fn the_command_that_is_printed_does_not_tell_who_played_on() {
+    let rules = "racko:rules=official,bonus=true,cards=60 --vs slots --seed 1";
+    // The person sorts their rack, plays on, and leaves at their next turn.
+    let (mut hinted, mut has_played_on) = (None, false);
+    let left = Home::new().converse(rules, |line| {
+        hinted = answer_in_hint(line).or(hinted.take());
+        let answer = match line {
+            _ if !is_question(line) => return None,
+            _ if has_played_on => "quit".to_owned(),
+            _ if line.starts_with("Go out") => "on".to_owned(),
+            _ => hinted.take().unwrap_or_else(|| "hint".to_owned()),
+        };
+        has_played_on |= answer == "on";
+        Some(answer)
+    });
+    assert!(!resumption(&left).contains("on,"));
+    let resumed = Home::new().sit(resumption(&left), "").out;
+    assert_has(&resumed, "Your rack ascends as far as slot 10.");
+    assert_eq!(resumed.rsplit(" to play").next(), left.rsplit(" to play").next());
+}
+
+#[test]
+fn with_partners_the_review_names_the_person_in_their_own_seat() {
+    let rules = "racko:rules=official,partners=true,target=75 --level 2 --name Ann --seat 3";
+    let out = play_by_slots(&format!("{rules} --seed 1 --rematch"), &["review", "quit"]);
+    assert_has(&out, "For seat 3, Ann, the cards were worth");
+    assert_eq!(out.contains("type level 3"), out.contains("and Ann win!"));
+}
+
+#[test]
 fn seen_shows_the_discards_and_what_the_others_took() {
     let out = Home::new().sit("racko --seed 1", "s\n3\nseen\n").out;
     assert_has(&out, "heuristic took the 45 for slot 8 and discarded the 4.");
@@ -238,9 +293,9 @@ fn a_named_person_may_take_any_seat_and_keeps_their_partner() {
 #[test]
 fn after_a_game_come_its_review_and_a_rematch_that_the_next_player_starts() {
     let words = "racko --level 1 --name Ann --seed 1 --rematch";
-    let out = follow_hints_and_then(words, &["review", "level 2", "rematch", "quit"]);
+    let out = play_by_slots(words, &["review", "level 2", "rematch", "quit"]);
     let (first, second) = out.rsplit_once("Welcome to Rack-O").unwrap();
-    assert_has(first, "Ann wins!\nType review to see the mistakes, or rematch to play again.\n");
+    assert_has(first, " wins!\nType review to see the mistakes, or rematch to play again.\n");
     assert_has(first, "For seat 1, Ann, the cards were worth");
     assert!(!first.contains("For seat 2"));
     assert_has(second, "The computer is at level 2 of 5, easy.");

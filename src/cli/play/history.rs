@@ -49,14 +49,22 @@ impl<G: Game> History<G> {
         }
     }
 
-    /// Plays the `words` of `--moves`, which must leave the game unfinished.
+    /// Plays the `words` of `--moves`, which must leave the game unfinished. The `implied` action is
+    /// left out of them, and is played wherever the next word needs it.
     pub(super) fn follow<'a>(
         &mut self,
         words: impl Iterator<Item = &'a str>,
         read: impl Fn(&str) -> Option<G::Action>,
+        implied: Option<G::Action>,
     ) -> Result<()> {
+        let mut play = |action| {
+            self.push(action).or_else(|illegal| {
+                self.push(implied.ok_or(illegal)?)?;
+                self.push(action)
+            })
+        };
         for (word, number) in words.zip(1..) {
-            read(word).and_then(|action| self.push(action).ok()).ok_or_else(|| {
+            read(word).and_then(|action| play(action).ok()).ok_or_else(|| {
                 Error::usage(format!("--moves: move {number}, {}, cannot be played", quoted(word)))
                     .suggest("give the whole command that was printed when the game was left")
             })?;

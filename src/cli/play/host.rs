@@ -5,7 +5,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::history::History;
-use super::lineup::Lineup;
 use super::terminal::{Break, Terminal};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -70,9 +69,17 @@ impl<G> Controller<G> {
     }
 }
 
+pub(super) struct Contestant<G> {
+    pub(super) name: String,
+    /// Whether someone chose the name, so that it is kept when the game is taken up again.
+    pub(super) is_named: bool,
+    pub(super) spec: String,
+    pub(super) controller: Controller<G>,
+}
+
 /// One game as the people at the keyboard see it.
 pub(super) trait Dialogue<G: Game> {
-    fn lineup(&self) -> &Lineup<G>;
+    fn contestant(&self, seat: Seat) -> &Contestant<G>;
 
     /// Asks the person whose view this is for a legal action.
     fn decide(&mut self, view: &G::View<'_>) -> Result<G::Action, Break>;
@@ -133,7 +140,7 @@ impl<'a, G: Game> Host<'a, G> {
         let (Sitting { seed, cancel, .. }, state) = (self.sitting, history.state().clone());
         let mut game =
             Match::from_state(self.game.clone(), state, *seed, number).with_cancel(cancel);
-        let strategy = |seat| match &dialogue.lineup().at(seat).controller {
+        let strategy = |seat| match &dialogue.contestant(seat).controller {
             Controller::Human => None,
             Controller::Strategy(factory) => Some((seat, Guarded::from(factory))),
         };
@@ -141,14 +148,14 @@ impl<'a, G: Game> Host<'a, G> {
 
         for (seat, player) in &mut strategies {
             game.begin(*seat, player)
-                .map_err(|stop| stop.into_error(dialogue.lineup().name(*seat)))?;
+                .map_err(|stop| stop.into_error(&dialogue.contestant(*seat).name))?;
         }
         let outcome = loop {
             let seat = match game.status() {
                 Status::ToMove(seat) => seat,
                 Status::Over(outcome) => break outcome,
             };
-            let stopped = |stop: Stop| stop.into_error(dialogue.lineup().name(seat));
+            let stopped = |stop: Stop| stop.into_error(&dialogue.contestant(seat).name);
             let action = match strategies.iter_mut().find(|(taken, _)| *taken == seat) {
                 Some((_, player)) => game.ask(player).map_err(stopped)?,
                 None => {
@@ -165,7 +172,7 @@ impl<'a, G: Game> Host<'a, G> {
         strategies.iter_mut().for_each(|(seat, player)| game.end(*seat, player));
 
         let forfeit = outcome.forfeit().zip(game.fault()).map(|((seat, reason), fault)| {
-            let (name, fault) = (dialogue.lineup().name(seat), printable(fault.trim_end()));
+            let (name, fault) = (&dialogue.contestant(seat).name, printable(fault.trim_end()));
             format!("{name} forfeits the game ({}): {fault}", reason.name())
         });
         Ok(Ending { outcome, forfeit })
@@ -182,12 +189,8 @@ impl<'a, G: Game> Host<'a, G> {
 
 #[cfg(test)]
 mod tests {
-    use clap::{Args as _, FromArgMatches};
-
     use super::*;
     use crate::cli::console::Console;
-    use crate::cli::play::Args;
-    use crate::cli::play::levels::Levels;
     use crate::dice::Dice;
     use crate::game::ForfeitReason;
     use crate::games::connect4::{Column, Connect4, View};
@@ -203,11 +206,11 @@ mod tests {
     }
 
     /// A person who plays the leftmost column.
-    struct Leftmost(Lineup<Connect4>);
+    struct Leftmost([Contestant<Connect4>; 2]);
 
     impl Dialogue<Connect4> for Leftmost {
-        fn lineup(&self) -> &Lineup<Connect4> {
-            &self.0
+        fn contestant(&self, seat: Seat) -> &Contestant<Connect4> {
+            &self.0[seat.index()]
         }
 
         fn decide(&mut self, view: &View<'_>) -> Result<Column, Break> {
@@ -221,13 +224,17 @@ mod tests {
         let terminal = Terminal::new(&console, cancel.clone());
         let sitting = Sitting { terminal, registry, loading, seed: 1, cancel };
         let host = Host::new(Connect4::default(), registry.kind("connect4")?, &sitting, 0);
-        let words =
-            Args::augment_args(clap::Command::new("play")).get_matches_from(["", "connect4"]);
-        let args = Args::from_arg_matches(&words).unwrap();
-        let mut lineup = Lineup::new(&args, &host, Levels::CONNECT4, "Seat 2=random")?;
-        lineup.contestants[1].controller =
-            Controller::Strategy(Factory::new(move || Faulty(stop.clone())));
-        host.play(&mut host.deal(), &mut Leftmost(lineup))
+        let faulty = Controller::Strategy(Factory::new(move || Faulty(stop.clone())));
+        let contestants =
+            [("Seat 1", Controller::Human), ("Seat 2", faulty)].map(|(name, controller)| {
+                Contestant {
+                    name: name.to_owned(),
+                    is_named: true,
+                    spec: String::new(),
+                    controller,
+                }
+            });
+        host.play(&mut host.deal(), &mut Leftmost(contestants))
     }
 
     #[test]

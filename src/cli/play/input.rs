@@ -32,6 +32,8 @@ pub(super) struct Request {
     pub(super) prompt: String,
     /// What the up arrow gives first.
     pub(super) suggestion: Option<String>,
+    /// Whether the earlier answers are to be forgotten, since another person has sat down.
+    pub(super) clears_history: bool,
 }
 
 /// Reads on a thread of its own, since a signal does not wake a blocked read.
@@ -88,7 +90,11 @@ fn new_editor() -> rustyline::Result<DefaultEditor> {
     DefaultEditor::with_config(config.keyseq_timeout(Some(ESCAPE_WAIT_MS)).build())
 }
 
-fn edit_line(editor: &mut DefaultEditor, Request { prompt, suggestion }: Request) -> Result<Line> {
+fn edit_line(editor: &mut DefaultEditor, request: Request) -> Result<Line> {
+    let Request { prompt, suggestion, clears_history } = request;
+    if clears_history {
+        editor.clear_history().map_err(unreadable)?;
+    }
     suggestion.map(|text| editor.add_history_entry(text)).transpose().map_err(unreadable)?;
     match editor.readline(&prompt) {
         Ok(text) if text.len() > MAX_LINE_BYTES => Ok(Line::TooLong),

@@ -1,23 +1,15 @@
 //! Who plays: the user and the opponents, their seats, and the computer's level.
 
 use super::Args;
-use super::host::{Controller, Host};
+use super::host::{Contestant, Host};
 use super::levels::Levels;
 use super::terminal::{Break, Reply, Terminal};
 use crate::error::{Error, Result};
-use crate::game::{Game, Seat};
+use crate::game::{Game, Outcome, Seat, SeatResult};
 use crate::registry::Named;
 use crate::spec;
 
 pub(super) const COMPUTER: &str = "Computer";
-
-pub(super) struct Contestant<G> {
-    pub(super) name: String,
-    /// Whether someone chose the name, so that it is kept when the game is taken up again.
-    pub(super) is_named: bool,
-    pub(super) spec: String,
-    pub(super) controller: Controller<G>,
-}
 
 pub(super) struct Lineup<G> {
     /// The user, and then the opponents in the order of play.
@@ -83,7 +75,12 @@ impl<G: Game> Lineup<G> {
     pub(super) fn set_level(&mut self, level: usize, host: &Host<'_, G>) -> Result<()> {
         let computers = self.contestants.iter_mut().filter(|it| !it.controller.is_human());
         for (contestant, number) in computers.zip(1..) {
-            let name = if number == 1 { COMPUTER.into() } else { format!("{COMPUTER} {number}") };
+            // A name that was made from the old spec would now mislead.
+            let name = match (contestant.is_named, number) {
+                (true, _) => contestant.name.clone(),
+                (false, 1) => COMPUTER.to_owned(),
+                (false, _) => format!("{COMPUTER} {number}"),
+            };
             let named = Named { label: name.clone(), spec: self.levels.0[level].spec.to_owned() };
             let controller = host.controller(&named)?;
             *contestant = Contestant { name, is_named: true, spec: named.spec, controller };
@@ -117,9 +114,10 @@ impl<G: Game> Lineup<G> {
     }
 
     /// What may be typed once a game is over.
-    pub(super) fn offer(&self, winner: Option<Seat>) -> String {
+    pub(super) fn offer(&self, outcome: &Outcome) -> String {
         let offer = "Type review to see the mistakes, or rematch to play again.";
-        let beaten = self.level().filter(|_| winner.is_some_and(|seat| self.is_human(seat)));
+        let has_won = |seat| self.is_human(seat) && outcome.result(seat) == SeatResult::Win;
+        let beaten = self.level().filter(|_| Seat::all(self.contestants.len()).any(has_won));
         match beaten.filter(|level| level + 1 < self.levels.0.len()) {
             Some(level) => format!("{offer}\nFor a stronger opponent, type level {}.", level + 2),
             None => offer.to_owned(),

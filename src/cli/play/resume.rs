@@ -2,8 +2,8 @@
 
 use super::Args;
 use super::history::History;
-use super::host::Sitting;
-use super::lineup::{Contestant, Lineup};
+use super::host::{Contestant, Sitting};
+use super::lineup::Lineup;
 use crate::game::Game;
 use crate::spec;
 use crate::text::{printable, shell_word};

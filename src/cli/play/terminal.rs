@@ -1,6 +1,6 @@
 //! Telling and asking, on a terminal or over a pipe.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 
@@ -27,6 +27,8 @@ pub(super) struct Terminal<'a> {
     pub(super) has_colour: bool,
     /// Whether the board stays in one place on the screen.
     pub(super) can_redraw: bool,
+    /// Whether the screen has been cleared since the last question.
+    was_cleared: Cell<bool>,
     /// The first failure to write. It waits for the next question, so that a game in progress
     /// can be told from places that cannot fail, and a win is saved even if it cannot be shown.
     failure: OnceCell<Error>,
@@ -107,6 +109,7 @@ impl<'a> Terminal<'a> {
             is_interactive,
             can_redraw: is_interactive && !is_dumb(),
             has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+            was_cleared: Cell::new(false),
             failure: OnceCell::new(),
         }
     }
@@ -202,10 +205,11 @@ impl<'a> Terminal<'a> {
         if self.has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
 
-    /// Wipes the screen, and what has scrolled off it. A pipe has no screen.
+    /// Wipes the screen, what has scrolled off it, and the earlier answers. A pipe has no screen.
     pub(super) fn clear(&self) {
         const HOME_ERASE_SCREEN_AND_HISTORY: &str = "\x1b[H\x1b[2J\x1b[3J";
         const TALL_SCREEN: usize = 100;
+        self.was_cleared.set(true);
         if !io::stdout().is_terminal() {
             self.say("");
         } else if is_dumb() {
@@ -228,7 +232,11 @@ impl<'a> Terminal<'a> {
         self.check()?;
         let prompt = wrap(question.prompt, ROOM_TO_ANSWER) + " ";
         let suggestion = question.suggestion.map(str::to_owned);
-        let line = self.input.next_line(Request { prompt, suggestion });
+        let line = self.input.next_line(Request {
+            prompt,
+            suggestion,
+            clears_history: self.was_cleared.take(),
+        });
         if self.is_interactive && line.is_err() {
             self.say("");
         }

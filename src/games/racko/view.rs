@@ -94,7 +94,7 @@ impl<'a> View<'a> {
 
     /// The events of the round in play, from its deal.
     #[inline]
-    pub(super) fn this_round(&self) -> &'a [Event] {
+    pub(crate) fn this_round(&self) -> &'a [Event] {
         let (events, is_deal) = (self.events(), |it: &Event| matches!(it, Event::Deal { .. }));
         let deal = if self.round() == 1 { None } else { events.iter().rposition(is_deal) };
         &events[deal.unwrap_or(0)..]

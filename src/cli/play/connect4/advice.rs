@@ -14,7 +14,6 @@ use crate::lab::Review;
 use crate::player::Player;
 use crate::registry::Named;
 use crate::runner::Guarded;
-use crate::text::counted;
 
 /// How long to wait for the solver, on a board where solving may be out of reach.
 const TIME_FOR_HINT: Duration = Duration::from_secs(2);
@@ -44,15 +43,13 @@ pub(super) fn hint<G: Variant>(host: &Host<'_, Connect4<G>>, view: &View<'_, G>)
 }
 
 fn reason(board: &Board<impl Variant>, column: Column, score: Score) -> String {
-    // The winner's own moves, as chess counts a mate.
-    let moves = score.plies_left_on(board).div_ceil(2) as u64;
+    let moves = score.plies_left_on(board).div_ceil(2);
     let outlook = match score.value() {
         1.. if moves == 1 => return "It wins at once.".to_owned(),
-        1.. => format!("With best play you win in {moves} moves, counting this one."),
+        1.. => format!("With best play you win in {moves} of your own moves, counting this one."),
         0 => "With best play the game is a draw.".to_owned(),
         _ => format!(
-            "With best play you lose in {}, and no move lasts longer.",
-            counted(moves, "move")
+            "With best play you lose after {moves} of your own moves, and no other lasts longer."
         ),
     };
     if is_urgent(board, column) { format!("It blocks a winning move. {outlook}") } else { outlook }

@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::{advice, help};
 use crate::cli::play::history::History;
-use crate::cli::play::host::{Dialogue, Ending, Host};
+use crate::cli::play::host::{Contestant, Dialogue, Ending, Host};
 use crate::cli::play::lineup::Lineup;
 use crate::cli::play::name::Name;
 use crate::cli::play::scores::Entry;
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
-use crate::game::Seat;
+use crate::game::{Outcome, Seat};
 use crate::games::connect4::{Board, Column, Connect4, State, Variant, View, notation, render};
 use crate::games::connectx::Shape;
 use crate::text::quoted;
@@ -31,7 +31,7 @@ pub(super) struct BoardGame<'a, G: Variant> {
 
 /// How a game that was played to its end came out.
 pub(super) struct GameResult {
-    pub(super) winner: Option<Seat>,
+    pub(super) outcome: Outcome,
     /// The win, if it enters the high scores.
     pub(super) entry: Option<Entry>,
 }
@@ -95,7 +95,7 @@ impl<'a, G: Variant> BoardGame<'a, G> {
             let score = state.moves().len().div_ceil(2);
             Some(Entry { player: Name::new(self.lineup.name(seat)).ok()?, score })
         });
-        GameResult { winner, entry }
+        GameResult { outcome: ending.outcome, entry }
     }
 
     fn heading(&self) -> String {
@@ -133,8 +133,8 @@ impl<'a, G: Variant> BoardGame<'a, G> {
 }
 
 impl<G: Variant> Dialogue<Connect4<G>> for BoardGame<'_, G> {
-    fn lineup(&self) -> &Lineup<Connect4<G>> {
-        self.lineup
+    fn contestant(&self, seat: Seat) -> &Contestant<Connect4<G>> {
+        self.lineup.at(seat)
     }
 
     fn decide(&mut self, view: &View<'_, G>) -> Result<Column, Break> {

@@ -75,7 +75,11 @@ pub(super) fn play<G: Variant>(
 
     if let Some(moves) = &args.moves {
         let mut history = host.deal();
-        history.follow(moves.trim().split_inclusive(|_| true), |it| host.game.read_action(it))?;
+        history.follow(
+            moves.trim().split_inclusive(|_| true),
+            |it| host.game.read_action(it),
+            None,
+        )?;
         menu.ask_names().and_then(|()| menu.play_game(history)).or_else(Break::into_result)?;
         terminal.say("");
     }
@@ -111,8 +115,10 @@ impl<G: Variant> Menu<'_, G> {
                 Ok(Choice::Play) => {
                     let given = self.args.seat.or(self.args.first.then_some(1));
                     let index = given.map_or_else(|| self.coin.below(2), |seat| seat - 1);
-                    self.lineup.users_seat = Seat::from_index(index);
-                    let game = self.ask_names().and_then(|()| self.play_game(self.host.deal()));
+                    let game = self.ask_names().and_then(|()| {
+                        self.lineup.users_seat = Seat::from_index(index);
+                        self.play_game(self.host.deal())
+                    });
                     game.or_else(Break::into_result)?;
                 }
                 Ok(Choice::Rematch) => {
@@ -162,15 +168,18 @@ impl<G: Variant> Menu<'_, G> {
 
     fn play_game(&mut self, mut history: History<Connect4<G>>) -> Result<(), Break> {
         let ending = BoardGame::play(self.host, &mut self.lineup, &mut history);
-        if ending.is_err() && !history.steps().is_empty() {
+        if history.steps().is_empty() && ending.is_err() {
+            return ending.map(drop);
+        }
+        if ending.is_err() {
             let moves = notation::digits(&Vec::from_iter(history.actions()));
             resume::tell(self.args, self.host.sitting, &self.lineup, &history, &moves);
         }
         let names = [0, 1].map(|index| self.lineup.name(Seat::from_index(index)).to_owned());
         self.last_game = Some(LastGame { names, history });
-        let GameResult { winner, entry } = ending?;
+        let GameResult { outcome, entry } = ending?;
         entry.into_iter().for_each(|win| self.enter(win));
-        self.terminal.say(self.lineup.offer(winner));
+        self.terminal.say(self.lineup.offer(&outcome));
         Ok(())
     }
 

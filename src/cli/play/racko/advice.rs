@@ -1,7 +1,7 @@
 //! Hints and reviews, from the judge.
 
 use crate::cli::play::history::History;
-use crate::cli::play::host::{Ending, Sitting};
+use crate::cli::play::host::Sitting;
 use crate::cli::play::lineup::Lineup;
 use crate::dice::Dice;
 use crate::error::Result;
@@ -44,13 +44,12 @@ pub(super) fn review(
     game: &Racko,
     lineup: &Lineup<Racko>,
     history: &History<Racko>,
-    ending: &Ending,
 ) -> Result<()> {
     let played = PlayedGame {
         number: history.deal,
         dealt: history.dealt.clone(),
         actions: history.actions().collect(),
-        forfeited_by: ending.outcome.forfeit().map(|(seat, _)| seat),
+        forfeited_by: None,
     };
     let name = |seat: Seat| lineup.is_human(seat).then(|| lineup.name(seat).to_owned());
     let review = sitting.think(None, |context| Review::of_racko(game, &played, name, context))?;

@@ -16,7 +16,7 @@ use super::terminal::{Break, Question, Reply};
 use super::{Args, resume};
 use crate::error::{Error, Result};
 use crate::game::MAX_SEATS;
-use crate::games::racko::Racko;
+use crate::games::racko::{Action, Racko};
 use crate::registry::GameKind;
 use crate::text::quoted;
 
@@ -28,13 +28,19 @@ pub(super) fn play(args: &Args, kind: &GameKind<Racko>, sitting: &Sitting<'_>) -
     let mut lineup = Lineup::new(args, &host, Levels::RACKO, USUAL_OPPONENT)?;
     let mut history = host.deal();
     let words = args.moves.iter().flat_map(|moves| moves.split([',', ' ']));
-    history.follow(words.filter(|word| !word.is_empty()), choices::read_action)?;
+    history.follow(
+        words.filter(|word| !word.is_empty()),
+        choices::read_action,
+        Some(Action::PlayOn),
+    )?;
     loop {
         let ending = CardTable::play(&host, &mut lineup, &mut history).inspect_err(|reason| {
             if matches!(reason, Break::Leave) {
                 sitting.terminal.say("You left the game unfinished.");
             }
-            let moves = history.actions().map(choices::shortest_word).join(",");
+            // A choice to play on is secret, since it gives away a sorted rack.
+            let open = history.actions().filter(|&action| action != Action::PlayOn);
+            let moves = open.map(choices::shortest_word).join(",");
             resume::tell(args, sitting, &lineup, &history, &moves);
         });
         // A script that was written for one game must not be kept waiting for another answer.
@@ -58,7 +64,7 @@ fn wait_for_rematch(
     ending: &Ending,
 ) -> Result<(), Break> {
     let terminal = &host.sitting.terminal;
-    terminal.say(lineup.offer(ending.outcome.winner()));
+    terminal.say(lineup.offer(&ending.outcome));
     let help = terminal.list(&[
         ("review", "see your costly decisions, and what your cards were worth"),
         ("rematch", "play again, with the next player starting"),
@@ -71,9 +77,7 @@ fn wait_for_rematch(
         let answer = terminal.ask(&question, |text| match text.to_lowercase().as_str() {
             "" => Reply::Stop(Break::Leave),
             "rematch" => Reply::Accept(()),
-            "review" => {
-                Reply::after(advice::review(host.sitting, &host.game, lineup, history, ending))
-            }
+            "review" => Reply::after(advice::review(host.sitting, &host.game, lineup, history)),
             _ => lineup.read_level(text, terminal).unwrap_or_else(|| {
                 Reply::Refuse(format!("{} is not one of the choices", quoted(text)))
             }),

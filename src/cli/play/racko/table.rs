@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::choices::Decision;
 use super::{advice, help};
 use crate::cli::play::history::History;
-use crate::cli::play::host::{Dialogue, Ending, Host};
+use crate::cli::play::host::{Contestant, Dialogue, Ending, Host};
 use crate::cli::play::lineup::Lineup;
 use crate::cli::play::terminal::{Break, Question, Reply, Terminal};
 use crate::game::{Game, GameView, Seat, SeatResult, Status};
@@ -35,7 +35,8 @@ impl<'a> CardTable<'a> {
     ) -> Result<Ending, Break> {
         let (game, terminal) = (&host.game, &host.sitting.terminal);
         // A game that is taken up again is told from the deal of its current round.
-        let told = events(game, history.state()).iter().rposition(is_deal).unwrap_or(0);
+        let view = game.view(history.state(), Seat::FIRST);
+        let told = view.events().len() - view.this_round().len();
         let help = help::text(game, terminal);
         let mut table = CardTable { host, terminal, lineup, help, told, showing: None };
 
@@ -60,6 +61,25 @@ impl<'a> CardTable<'a> {
                 Err(reason) => return Err(reason),
             }
         }
+    }
+
+    fn is_shared(&self) -> bool {
+        self.lineup.contestants.iter().filter(|it| it.controller.is_human()).count() > 1
+    }
+
+    fn ask_to_undo(&self, view: &View<'_>) -> Reply<Action> {
+        let is_own = |it: &Event| matches!(*it, Event::Turn { seat, .. } if seat == view.seat());
+        let fault = match Decision::of(view) {
+            Decision::PlaceTaken(_) => return Reply::Stop(Break::Undo),
+            // It would show one person the card that another will draw.
+            _ if self.is_shared() => "Between people, only taking the discard can be undone",
+            // Every rack was laid open at the end of the round before.
+            Decision::Draw if !view.this_round().iter().any(is_own) => {
+                "You have had no turn in this round"
+            }
+            _ => return Reply::Stop(Break::Undo),
+        };
+        Reply::Refuse(fault.to_owned())
     }
 
     /// Goes back to the mover's last draw, which may be in this turn.
@@ -97,9 +117,7 @@ impl<'a> CardTable<'a> {
     /// Brings the person whose view this is up to date, and shows them their rack.
     fn start_turn(&mut self, view: &View<'_>) -> Result<(), Break> {
         let (seat, events) = (view.seat(), view.events());
-        let people = self.lineup.contestants.iter().filter(|it| it.controller.is_human());
-        let previous = self.showing.replace(seat);
-        let is_shared = people.count() > 1;
+        let (previous, is_shared) = (self.showing.replace(seat), self.is_shared());
         let changes_hands = is_shared && previous != Some(seat);
         // Everyone gathers to read the end of a round, even if the same person starts the next.
         let ends_round = events[self.told..].iter().any(|it| matches!(it, Event::RoundEnd { .. }));
@@ -186,12 +204,12 @@ impl<'a> CardTable<'a> {
 }
 
 impl Dialogue<Racko> for CardTable<'_> {
-    fn lineup(&self) -> &Lineup<Racko> {
-        self.lineup
+    fn contestant(&self, seat: Seat) -> &Contestant<Racko> {
+        self.lineup.at(seat)
     }
 
     fn decide(&mut self, view: &View<'_>) -> Result<Action, Break> {
-        let (decision, seat) = (Decision::of(view), view.seat());
+        let decision = Decision::of(view);
         let starts_turn = matches!(decision, Decision::Draw);
         // A game may be taken up again in the middle of a turn.
         if starts_turn || self.showing.is_none() {
@@ -199,11 +217,6 @@ impl Dialogue<Racko> for CardTable<'_> {
         } else if matches!(decision, Decision::Declare) {
             self.show_rack(view);
         }
-        // Every rack was laid open at the end of the last round, so an undo stays within this one.
-        let this_round = view.events().iter().rev().take_while(|event| !is_deal(event));
-        let own_turns =
-            this_round.filter(|it| matches!(it, Event::Turn { seat: by, .. } if *by == seat));
-        let can_undo = !starts_turn || own_turns.count() > 0;
 
         let (prompt, allowed) = (&decision.prompt(), decision.allowed());
         self.terminal.ask(&Question::new(prompt, allowed, &self.help), |text| {
@@ -211,8 +224,7 @@ impl Dialogue<Racko> for CardTable<'_> {
                 "" => Reply::AskAgain,
                 "hint" => Reply::tell(advice::hint(self.host.sitting, view)),
                 "seen" | "discards" => Reply::Tell(render::seen(view, |seat| self.name(seat))),
-                "undo" if can_undo => Reply::Stop(Break::Undo),
-                "undo" => Reply::Refuse("You have had no turn in this round".to_owned()),
+                "undo" => self.ask_to_undo(view),
                 _ => self
                     .lineup
                     .read_level(text, self.terminal)
@@ -224,10 +236,6 @@ impl Dialogue<Racko> for CardTable<'_> {
 
 fn events<'a>(game: &'a Racko, state: &'a State) -> &'a [Event] {
     game.view(state, Seat::FIRST).events()
-}
-
-fn is_deal(event: &Event) -> bool {
-    matches!(event, Event::Deal { .. })
 }
 
 /// The index of the first event of this round since the last turn of `seat`.
