@@ -3,6 +3,7 @@
 import functools
 import json
 import random
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -177,5 +178,12 @@ def _best_legal(scores: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.in
     ranked = np.where(masks, np.maximum(scores, np.finfo(np.float64).min), -np.inf)
     if np.isnan(ranked).any():
         raise ValueError("the score of a legal action is NaN")
+    if _is_inverted(scores, masks):
+        warnings.warn("a Policy gave -inf to the legal actions alone; is its mask inverted?")
     best: NDArray[np.intp] = ranked.argmax(axis=1)
     return best
+
+
+def _is_inverted(scores: NDArray[Any], masks: NDArray[np.bool_]) -> bool:
+    """Whether just the legal actions score -inf, in a batch that has some illegal ones."""
+    return not masks.all() and np.array_equal(scores == -np.inf, masks)

@@ -153,7 +153,7 @@ def analyse(
         declare: Whether the question is to go out or to play on, under `bonus=true`.
         opponents: For each next seat, its ten slots: a card, `"x"` if it was filled from the stock,
             or `None` if it is as dealt.
-        stock: The whole stock from the top, once it is the discards turned over.
+        stock: The stock from the top down, once the discards have been turned over to make it.
         totals: Each seat's total in a match, from yours in the order of play.
         table: The number of players, 2 by default.
         worlds: The ways that the hidden cards are dealt out, 2,000 by default.
@@ -165,8 +165,10 @@ def analyse(
     with session([], threads, Console(_checks.flag("quiet", quiet))) as running:
         if _native.game_name(game) != "racko" and not position:
             return Result(_native.analyse(running, game, moves), "moves")
-        if _native.game_name(game) != "racko" or moves or "rack" not in position:
-            raise ValueError("a position is given as moves in Connect 4, and by rack= in Rack-O")
+        if _native.game_name(game) != "racko":
+            raise ValueError(f"{next(iter(position))}= is for Rack-O; give this position as moves")
+        if moves or "rack" not in position:
+            raise ValueError("a position of Rack-O is given by rack=, and not as moves")
         forms = _native.analyse_racko(running, game, Position.checked(position))
     return warned(Result(forms, "actions"), stacklevel=3)
 

@@ -1,6 +1,7 @@
 """What the three kinds of environment share."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -87,4 +88,8 @@ def checked_seed(seed: Any, options: dict[str, Any] | None) -> int | None:
     """The seed of a `reset`."""
     if options and "reset_mask" in options:
         raise ValueError("reset_mask has no use here, since a game is dealt again when it ends")
+    if options:
+        # PettingZoo's own test passes an option, so this cannot be an error.
+        ignored = f"reset ignores its options, {list(options)}"
+        warnings.warn(f"{ignored}; set the start in the game's spec, as in from=4453", stacklevel=3)
     return _checks.whole_or_none("seed", seed)

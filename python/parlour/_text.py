@@ -19,8 +19,8 @@ def racko(view: Json, seat: int, _rules: Json) -> str:
     """Slots have the indices of their actions."""
     lines = [
         f"Seat {seat}, round {view['round']}" + (f", to {it}" if (it := view["decision"]) else ""),
-        "slot " + "".join(f"{index:3}" for index in range(len(view["rack"]))),
-        "card " + "".join(f"{card:3}" for card in view["rack"]),
+        "action" + "".join(f"{index:3}" for index in range(len(view["rack"]))),
+        "card  " + "".join(f"{card:3}" for card in view["rack"]),
         f"drawn {view['drawn'] or '-'}   discard {view['top_discard'] or '-'}   "
         f"stock {view['stock_size']}   totals {' '.join(map(str, view['totals']))}",
     ]

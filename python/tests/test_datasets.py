@@ -173,3 +173,9 @@ def test_wrong_arguments_are_refused(arguments, fault):
     parlour.simulate("connect4", PLAYERS, 4, seed=1, out="run")
     with pytest.raises(ValueError, match=fault):
         parlour.dataset(**arguments)
+
+
+def test_an_odd_number_of_games_is_not_said_to_be_rounded(capsys):
+    data = parlour.dataset("connect4", players=["easy", "random"], games=11, seed=1)
+    assert data["games"].max() == 10
+    assert "rounded" not in capsys.readouterr().err

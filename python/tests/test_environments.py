@@ -264,3 +264,8 @@ def test_a_game_must_be_in_play():
 def test_a_wrong_argument_is_named(changes, message):
     with pytest.raises(ValueError, match=message):
         parlour.make_vec(**{"game": "connect4", **changes})
+
+
+def test_options_of_reset_are_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match=r"ignores its options, \['moves'\]"):
+        parlour.make("connect4").reset(options={"moves": "4453"})

@@ -248,3 +248,9 @@ def test_an_opponent_that_forfeits_is_warned_of_once():
 def test_no_command_is_offered_to_repeat_a_run_of_a_function():
     result = parlour.simulate("connect4", [leftmost, "random"], 10, seed=1)
     assert "Repeat this run" not in result._repr_html_()
+
+
+def test_a_policy_whose_mask_is_inverted_is_warned_of():
+    inverted = parlour.Policy(lambda _, masks: np.where(masks, -np.inf, 1.0))
+    with pytest.warns(UserWarning, match="is its mask inverted"):
+        parlour.simulate("racko", [inverted, "slots"], 2, seed=1)

@@ -91,3 +91,7 @@ def test_the_ends_of_the_game():
 def test_a_wrong_position_is_named(positions, message):
     with pytest.raises(ValueError, match=message):
         parlour.solve(positions)
+
+
+def test_a_dash_is_the_empty_board_as_in_the_csv_files():
+    assert parlour.solve(["-", ""]).tolist() == [1, 1]

@@ -22,7 +22,7 @@ def connect4() -> list[Row]:
     plain = Row(
         "`random random`", random(1, "none"), {"the bare loop": loop, "OpenSpiel": openspiel}
     )
-    unwritten = {"writing nothing": plain}
+    unwritten = {"the speed with no file": plain}
     writing = Row("`random random`, writing `games.csv`", random(1, "games"), unwritten)
     in_memory = Row("`random random`, writing to `/dev/shm`", random(1, "games", "/dev/shm"))
 
@@ -62,7 +62,7 @@ def racko() -> list[Row]:
         row("heuristic heuristic", 30_000),
         row("expert expert", 3000),
         plain,
-        Row(f"{plain.work} and `--adjust-luck`", adjusted, {"without the flag": plain}),
+        Row(f"{plain.work} and `--adjust-luck`", adjusted, {"the speed without the flag": plain}),
         Row("`expert:worlds=200 expert`, with 40 cards", rollouts),
     ]
 

@@ -50,7 +50,7 @@ struct RackoFlags {
     #[arg(long, value_name = "CARDS", num_args = 1..)]
     rack: Vec<String>,
 
-    /// The top discard
+    /// The top discard, which goes on top of any --discards that do not end in it
     #[arg(long, value_name = "CARD")]
     top: Option<usize>,
 
@@ -74,7 +74,7 @@ struct RackoFlags {
     #[arg(long, value_name = "SLOTS")]
     opponent: Vec<String>,
 
-    /// The whole stock from the top, once it is the discards turned over
+    /// The stock from the top down, which is known once the discards have been turned over
     #[arg(long, value_name = "CARDS", num_args = 1..)]
     stock: Vec<String>,
 

@@ -15,12 +15,13 @@ use crate::games::connectx::{Shape, Solver};
 use crate::lab::SolverPool;
 use crate::lab::solve::Solving;
 use crate::registry::Registry;
+use crate::text::quoted;
 
 /// Give the exact score of Connect 4 and Connect X positions
 ///
-/// A score is for the side to move: 0 for a draw, positive for a win and negative for a loss. Its
-/// size is 1 more than half the cells that are free at the end: in Connect 4, 22 less the winner's
-/// discs.
+/// A score is for the side to move: 0 for a draw, positive for a win and negative for a loss. In
+/// Connect 4, its size is 22 minus the number of discs that the winner plays. On any board, it is 1
+/// more than half the cells that are free at the end.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -69,6 +70,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry, console: &Console) -> Result<()> {
+        self.check_arguments(registry, console)?;
         let shape = Shape::of_game(&self.game, registry)?;
         let (executor, style) = (self.threads.executor()?, self.style());
         let solvers = SolverPool::new(&self.solver(shape)?, &executor);
@@ -83,6 +85,19 @@ impl Args {
             let lines = solved.iter().map(|(entry, solution)| style.line(entry, solution) + "\n");
             console.print(String::from_iter(lines))
         })
+    }
+
+    /// Catches two habits from `analyse`, which takes a game and then its moves one by one.
+    fn check_arguments(&self, registry: &Registry, console: &Console) -> Result<()> {
+        if let Some(game) = self.moves.first().filter(|first| registry.find(first).is_ok()) {
+            return Err(Error::usage(format!("{} is a game, and not a position", quoted(game)))
+                .suggest("give the position first, and the game with --game"));
+        }
+        if self.moves.len() > 1 && self.moves.iter().all(|it| it.len() == 1 && it != "-") {
+            let (count, joined) = (self.moves.len(), self.moves.concat());
+            console.warn(&format!("these are {count} positions; for one game, write {joined}"));
+        }
+        Ok(())
     }
 
     fn solver(&self, shape: Shape) -> Result<Solver> {

@@ -18,7 +18,7 @@ use crate::games::connect4::{Geometry, notation, render};
 use crate::games::connectx::{Board, Column, Score, State};
 use crate::report::tables::Columns;
 use crate::store::{Cell, Sheet};
-use crate::text::counted;
+use crate::text::{counted, either};
 
 /// A game reviewed against perfect play: what `parlour analyse` gives. It displays as that command's
 /// text, and serialises as its JSON.
@@ -112,10 +112,11 @@ impl Analysis {
                 mark.column().zip(mark.achieved).filter(|_| mark.is_blunder())?;
             let (before, after) = (result_of(mark.score), result_of(achieved));
             let keeping = step.actions.iter().filter(|(_, score)| result_of(*score) == before);
-            let keeping = keeping.map(|(column, _)| column.number()).sorted().join(" or ");
+            let keeping = either(keeping.map(|(column, _)| column.number()).sorted());
             let played = played.number();
             Some(format!(
-                "Column {played} turned a {before} into a {after}; column {keeping} kept it."
+                "Column {played} turned a {before} into a {after}. \
+                 Column {keeping} would have kept the {before}."
             ))
         })
     }
@@ -239,7 +240,9 @@ impl fmt::Display for Analysis {
                     None | Some(Blunder::Deeper) => mark.name().to_owned(),
                     Some(kind) => format!("{}, {}", mark.name(), kind.in_words()),
                 })
-                .add("Better", |(step, _)| step.better().map(|it| it.0.number()).join(" "))
+                .add("Best", |(_, mark)| {
+                    mark.best.iter().filter(|_| !mark.is_optimal()).map(|it| it.number()).join(" ")
+                })
                 .add("Best score", |(_, mark)| {
                     if mark.is_optimal() { "".into() } else { with_result(mark.score) }
                 })

@@ -105,12 +105,12 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// Tells what each submission among `players` was taken to be.
+    /// Tells what each of `players` was taken to be, where that is not plain from its spec.
     pub(crate) fn note_kinds<'p>(&self, players: impl IntoIterator<Item = &'p PlayerInfo>) {
-        players
-            .into_iter()
-            .filter_map(PlayerInfo::kind_note)
-            .for_each(|it| self.observer.note(&it));
+        for player in players {
+            player.kind_note().inspect(|note| self.observer.note(note));
+            player.mistaken_identity().inspect(|warning| self.observer.alert(warning));
+        }
     }
 
     pub(crate) fn executor(&self) -> Result<&Executor> {

@@ -6,12 +6,12 @@ use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::game::{Game, Seat, Status};
 use crate::games::racko::players::{Analyst, Expert};
-use crate::games::racko::{Action, Card, Rack, Racko, State, render};
+use crate::games::racko::{Action, Card, Rack, Racko, State, View, render};
 use crate::store::Cell;
 use crate::text::grouped;
 
 /// The worlds in which a close decision is rolled out, unless the user says otherwise.
-pub(super) const DEFAULT_WORLDS: u64 = 64;
+pub(crate) const DEFAULT_WORLDS: u64 = 64;
 
 pub(super) fn check_worlds(worlds: u64, fewest: u64) -> Result<()> {
     let most = Analyst::MOST_WORLDS as u64;
@@ -71,17 +71,34 @@ impl PlayedGame {
     }
 }
 
+fn dice_for(game: u64, step: u64) -> Dice {
+    Dice::new(game.rotate_left(32) ^ step)
+}
+
 /// Judges the decisions of games under one set of rules.
 #[derive(Clone)]
-pub(super) struct Critic {
+pub(crate) struct Critic {
     game: Racko,
     analyst: Analyst,
 }
 
 impl Critic {
-    pub(super) fn new(game: &Racko, worlds: u64, cancel: &Cancel) -> Result<Critic> {
+    pub(crate) fn new(game: &Racko, worlds: u64, cancel: &Cancel) -> Result<Critic> {
         let analyst = Analyst::new(game, Expert::built_in(game)?, worlds as usize, cancel.clone());
         Ok(Critic { game: game.clone(), analyst })
+    }
+
+    /// The best action and its chance of winning, after `step` actions of the game with this
+    /// `number`. The rollouts are those of the review, which so finds no fault with the action.
+    pub(crate) fn advise(
+        &mut self,
+        view: &View<'_>,
+        number: u64,
+        step: u64,
+    ) -> Result<(Action, f32)> {
+        let mut dice = dice_for(number, step);
+        let (best, _) = self.analyst.weigh(view, None, &mut dice)?[0];
+        Ok((best, self.analyst.roll_out(view, &[best], &mut dice)?[0]))
     }
 
     /// The decisions of the seats that are `wanted`. `progress` hears how many actions have gone by.
@@ -96,8 +113,7 @@ impl Critic {
         for (&action, index) in played.actions.iter().zip(0..) {
             let Status::ToMove(seat) = game.status(&state) else { break };
             if wanted(seat) {
-                let (view, mut dice) =
-                    (game.view(&state, seat), Dice::new(number.rotate_left(32) ^ index));
+                let (view, mut dice) = (game.view(&state, seat), dice_for(number, index));
                 let weighed = self.analyst.weigh(&view, Some(action), &mut dice)?;
                 let (best, most) = weighed[0];
                 let worth = weighed.iter().find(|it| it.0 == action).map_or(most, |it| it.1);

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::games::connect4::{Solver, render};
 use crate::report::html::{Figure, Section};
 use crate::store::RunPlan;
-use crate::text::counted;
+use crate::text::{counted, either};
 
 const SHOWN: usize = 4;
 
@@ -89,7 +89,7 @@ fn section(marks: &[Mark], games: usize, first_solved: usize) -> Section {
 }
 
 fn explain(mark: &Mark) -> String {
-    let best = mark.best.iter().map(|column| column.number()).sorted().join(" or ");
+    let best = either(mark.best.iter().map(|column| column.number()).sorted());
     let (before, after) = (result_of(mark.score), mark.achieved.map_or("loss", result_of));
     let lesson = match mark.blunder() {
         Some(Blunder::MissedWin) => format!("Column {best} would have won at once."),

@@ -47,7 +47,7 @@ pub(crate) use check::{Check, Diagnosis, Findings, Forfeit};
 pub use comparison::Comparison;
 pub use context::Context;
 pub use dataset::{Dataset, DatasetBuilder, SelfPlay};
-pub(crate) use decisions::PlayedGame;
+pub(crate) use decisions::{Critic, DEFAULT_WORLDS, PlayedGame};
 pub use exploit::{Exploit, Exploitation, Exploits};
 pub(crate) use midway::try_joining;
 pub use observer::Observer;

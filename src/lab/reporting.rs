@@ -9,7 +9,8 @@ use super::replay::Archive;
 use crate::error::{Error, Result};
 use crate::report::html::{self, Page};
 use crate::report::names::Names;
-use crate::store::{Summary, audit, files, pages};
+use crate::store::{RunStatus, Summary, audit, files, pages};
+use crate::text::counted;
 
 /// What `parlour report` does.
 pub(crate) struct Report {
@@ -32,6 +33,10 @@ impl Report {
             return Ok(vec![self.write_report(Grades::open(folder, context)?.page())?]);
         }
         let summary = Summary::open(folder)?;
+        if summary.manifest.status != RunStatus::Finished {
+            let games = counted(summary.games(), "game");
+            observer.alert(&format!("this run is unfinished, with {games} so far"));
+        }
         let names = Names::new(&summary, self.is_anonymous);
         let page = match self.is_anonymous {
             true => html::anonymous_page(&names.hide_in(&summary)),

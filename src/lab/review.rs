@@ -98,12 +98,13 @@ impl Review {
             let (seat, name) = (seats.first()?, names.iter().dedup().join(" and "));
             let own = decisions.iter().filter(|it| it.seat.side(game.sides()) == side.index());
             Some(format!(
-                "For seat {seat}, {name}, the cards were worth {:+.1}% and the decisions cost {:.1}% in all.",
+                "For seat {seat}, {name}, luck was worth {:+.1} points, and the decisions cost {:.1} in all.",
                 100.0 * luck[side.index()],
                 100.0 * own.fold(0.0, |sum, decision| sum + decision.loss)
             ))
         }));
-        conclusion.push("These are chances of winning, by a judge that is not perfect.".to_owned());
+        conclusion
+            .push("A point is a 1% chance of winning. These figures are estimates.".to_owned());
         conclusion.extend(game.warning_of_limits().map(|warning| format!("Warning: {warning}")));
         Ok(Review { remarks, conclusion })
     }
@@ -111,5 +112,5 @@ impl Review {
 
 fn explain(decision: &Decision) -> Option<String> {
     let ([played, best], loss) = (decision.words.as_deref()?, 100.0 * decision.loss);
-    Some(format!("To {played} cost {loss:.1}%; it was better to {best}."))
+    Some(format!("It cost {loss:.1} points to {played}. It was better to {best}."))
 }

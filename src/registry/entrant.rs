@@ -85,6 +85,22 @@ impl PlayerInfo {
         self.submission.as_ref().map(|kind| format!("{} is {kind}", self.label))
     }
 
+    /// A warning if a built-in player plays where the user may well expect someone's bot.
+    pub(crate) fn mistaken_identity(&self) -> Option<String> {
+        let PlayerInfo { label, spec, name, .. } = self;
+        if self.is_program() {
+            None
+        } else if Spec::new(spec).name == submission::PREFIX {
+            Some(format!("{label} is a strategy file that plays as the built-in player {name}"))
+        } else if self.files.is_empty() && submission::may_be_a_bot(Path::new(spec)) {
+            Some(format!(
+                "{spec} is the built-in player; for your own of that name, write ./{spec}"
+            ))
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn named(&self) -> Named {
         Named { label: self.label.clone(), spec: self.spec.clone() }
     }

@@ -63,7 +63,7 @@ fn results(summary: &Summary, index: usize) -> Vec<String> {
             .bound
             .map(|_| " This one is only a bound, since some player won or lost everything.");
         sentences.push(format!(
-            "{origin} is rated 0, and ranks whose intervals overlap may be in either order.{}",
+            "{origin} is rated 0. Ranks whose ratings are close may be in either order.{}",
             bound.unwrap_or_default()
         ));
     }

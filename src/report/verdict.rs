@@ -113,6 +113,9 @@ fn conclusion(summary: &Summary, test: &Sprt, decision: Decision) -> String {
             (Decision::Undecided, RunStatus::Finished) => {
                 "Raise --max-games, or set --elo0 and --elo1 further apart."
             }
+            (Decision::Undecided, _) if summary.manifest.has_broken_player() => {
+                "Mend the bot that keeps forfeiting, and start again."
+            }
             (Decision::Undecided, _) => "Finish the run to find out.",
             _ => {
                 "The test stopped before the interval could agree with it: lower --alpha and \

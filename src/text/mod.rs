@@ -2,6 +2,8 @@
 
 mod input;
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 pub(crate) use input::{decode, read_file};
@@ -62,6 +64,14 @@ pub(crate) fn grouped(count: u64) -> String {
 /// A count and its noun: `1 game`, `2,000 games`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Alternatives as a sentence has them: `2, 3 or 5`.
+pub(crate) fn either(choices: impl IntoIterator<Item: Display>) -> String {
+    match Vec::from_iter(choices).as_slice() {
+        [first @ .., last] if !first.is_empty() => format!("{} or {last}", first.iter().join(", ")),
+        few => few.iter().join(""),
+    }
 }
 
 /// Ascending numbers with their runs shortened: `1-3,7`.

@@ -179,3 +179,20 @@ fn code_is_compiled_with_its_other_files_or_refused_in_the_compiler_s_words() {
         assert_has(&reasons[label], words);
     }
 }
+
+#[test]
+fn a_built_in_player_never_stands_in_for_a_bot_unannounced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("easy/bot.py", PROGRAM).write("class/Tom.toml", "player = 'tactical'");
+    sandbox.write("class/Una.py", PROGRAM);
+    let warnings = |words| sandbox.run(&format!("{words} --quiet"), &[]).exits(0).stderr;
+    let shadowed = "easy is the built-in player; for your own of that name, write ./easy";
+    assert_has(&warnings("check connect4 easy"), shadowed);
+    assert_has(&warnings("simulate connect4 easy random --games 2 --out random"), shadowed);
+    // The folder `random` now exists, but it holds a run.
+    assert_eq!(warnings("simulate connect4 ./easy random --games 2"), "");
+    assert_eq!(
+        warnings(TOURNAMENT),
+        "warning: Tom is a strategy file that plays as the built-in player tactical\n"
+    );
+}

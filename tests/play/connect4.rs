@@ -167,11 +167,14 @@ fn a_hint_finds_the_only_move_and_only_that_game_does_not_score() {
 #[test]
 fn a_hint_gives_its_reason() {
     for (moves, hint) in [
-        ("4", "With best play you lose after 20 of your own moves, and no other lasts longer."),
+        (
+            "4",
+            "Every column loses to best play. This one holds out longest: 20 more of your moves.",
+        ),
         ("3", "With best play the game is a draw."),
         ("4455", "column 3.\nWith best play you win in 2 of your own moves, counting this one."),
         ("17273", "column 4.\nIt blocks a winning move. With best play"),
-        ("44556", "column 3.\nIt blocks a winning move. With best play you lose after 1 of"),
+        ("44556", "column 3.\nIt blocks a winning move. Every column loses to best play."),
     ] {
         assert_has(&Home::new().sit(TWO_PEOPLE, game("Ann", "Bob", moves) + "hint\n").out, hint);
     }
@@ -183,7 +186,8 @@ fn the_review_names_the_moves_that_changed_the_outcome() {
         .sit(TWO_PEOPLE, "review\n".to_owned() + &game("Ann", "Bob", "4453") + "\nreview\n")
         .out;
     assert_has(&out, "Play a game first;");
-    let blunder = "Turn 3, Ann: Column 5 turned a win into a loss; column 4 kept it.";
+    let blunder =
+        "Turn 3, Ann: Column 5 turned a win into a loss. Column 4 would have kept the win.";
     assert_has(&out, &format!(":\n{blunder}\nTurns that changed the outcome: 3.\n"));
     assert_has(&out, "\n  parlour analyse connect4 4453\n");
 }

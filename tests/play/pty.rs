@@ -93,7 +93,7 @@ fn ctrl_d_returns_to_a_menu_that_still_works_and_there_it_quits() {
     screen.answer("1\n", "name: ");
     assert_eq!(screen.answer(CTRL_D, "choice: ").matches("3. Quit").count(), 2);
     assert_has(&screen.answer("2\n", "choice: "), "|Score");
-    screen.answer(CTRL_D, "repeats this sitting");
+    screen.answer(CTRL_D, "deals again");
     assert_eq!(screen.status(), Some(0));
 }
 
@@ -173,6 +173,24 @@ fn no_word_is_broken_on_a_narrow_screen() {
             }
         }
     }
+}
+
+#[test]
+fn in_a_narrow_window_each_final_rack_stands_under_its_owners_name() {
+    let home = Home::new();
+    let mut screen = Screen::new(&mut home.command("racko --vs expert --seed 1"), 46);
+    screen.answer("", "(t): ");
+    let shown = screen.answer(&"s\nd\n".repeat(40), "expert wins!");
+    assert_has(&shown, "went out.\nPlayer 1:\nSlot   1   2");
+    assert_has(&shown, "\nexpert:\nSlot   1   2");
+    screen.child.kill().unwrap();
+}
+
+#[test]
+fn the_position_is_shown_again_below_the_help() {
+    let home = Home::new();
+    let mut screen = at_the_board(&mut home.command("connect4"), 80);
+    assert_has(&screen.answer("help\n", "choose a column: "), "---+\n\nAnn (white), choose");
 }
 
 #[test]

@@ -267,7 +267,7 @@ fn the_command_that_is_printed_does_not_tell_who_played_on() {
 fn with_partners_the_review_names_the_person_in_their_own_seat() {
     let rules = "racko:rules=official,partners=true,target=75 --level 2 --name Ann --seat 3";
     let out = play_by_slots(&format!("{rules} --seed 1 --rematch"), &["review", "quit"]);
-    assert_has(&out, "For seat 3, Ann, the cards were worth");
+    assert_has(&out, "For seat 3, Ann, luck was worth");
     assert_eq!(out.contains("type level 3"), out.contains("and Ann win!"));
 }
 
@@ -296,10 +296,24 @@ fn after_a_game_come_its_review_and_a_rematch_that_the_next_player_starts() {
     let out = play_by_slots(words, &["review", "level 2", "rematch", "quit"]);
     let (first, second) = out.rsplit_once("Welcome to Rack-O").unwrap();
     assert_has(first, " wins!\nType review to see the mistakes, or rematch to play again.\n");
-    assert_has(first, "For seat 1, Ann, the cards were worth");
+    assert_has(first, "For seat 1, Ann, luck was worth");
     assert!(!first.contains("For seat 2"));
     assert_has(second, "The computer is at level 2 of 5, easy.");
     assert_has(second, "Computer starts.");
+}
+
+#[test]
+fn the_review_finds_no_fault_with_a_person_who_follows_every_hint() {
+    let (mut hinted, mut afterwards) = (None, ["review", "quit"].into_iter());
+    let out = Home::new().converse("racko --level hard --seed 5 --rematch", |line| {
+        hinted = answer_in_hint(line).or(hinted.take());
+        match line {
+            "Review, rematch or quit:" => afterwards.next().map(str::to_owned),
+            _ => is_question(line).then(|| hinted.take().unwrap_or_else(|| "hint".to_owned())),
+        }
+    });
+    assert_has(&out, "No decision was costly.");
+    assert_has(&out, "the decisions cost 0.0 in all.");
 }
 
 #[test]
@@ -312,7 +326,7 @@ fn the_review_finds_a_card_that_was_thrown_away() {
         }
     });
     assert_has(&out, "Turn 1, Player 1: ");
-    assert_has(&out, "To discard the 35 cost ");
+    assert_has(&out, " points to discard the 35. ");
 }
 
 #[test]

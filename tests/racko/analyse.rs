@@ -140,12 +140,12 @@ fn a_replay_marks_the_weak_players_decisions_and_gives_the_runs_own_luck() {
     let marked = |name: &str| {
         let turns =
             told.split("\nTurn ").filter(|turn| turn.lines().next().unwrap().ends_with(name));
-        turns.filter(|turn| turn.contains("?? To ")).count()
+        turns.filter(|turn| turn.contains("?? It cost ")).count()
     };
     assert!(marked("slots") > marked("expert"), "{told}");
     let luck = 100.0 * crate::sandbox::number(&sandbox.rows("run/games.csv")[0], "luck_1");
     assert!(
-        told.contains(&format!("For seat 1, slots, the cards were worth {luck:+.1}%")),
+        told.contains(&format!("For seat 1, slots, luck was worth {luck:+.1} points")),
         "{told}"
     );
 }

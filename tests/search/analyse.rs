@@ -48,10 +48,10 @@ fn late_marks_actions_and_the_best_line_agree_with_minimax() {
 }
 
 #[test]
-fn a_blunder_is_told_with_its_kind_and_the_better_moves() {
+fn a_blunder_is_told_with_its_kind_and_the_best_moves() {
     let table = Sandbox::new().ok("analyse connect4 1212127").out;
     let last = table.lines().nth(7).unwrap().split_whitespace().join(" ");
-    assert!(last.starts_with("7 1 7 loss -18 blunder, missed win 1 2 win 18"), "{table}");
+    assert!(last.starts_with("7 1 7 loss -18 blunder, missed win 1 win 18"), "{table}");
 }
 
 #[test]
@@ -70,4 +70,16 @@ fn what_cannot_be_analysed_is_refused() {
     sandbox.refuses("analyse connect4 3305", 2, "--from-zero");
     sandbox.refuses("analyse connect4 44556671", 2, "over");
     sandbox.refuses("analyse connect4:from=44 55", 2, "among the moves");
+}
+
+#[test]
+fn the_habits_of_this_command_get_advice_in_solve_and_grade() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("solve connect4 4453", 2, "and the game with --game");
+    sandbox.refuses("grade connect4 easy", 2, "and the game with --game");
+    assert_eq!(
+        sandbox.ok("solve 4 4 5 3").err,
+        "warning: these are 4 positions; for one game, write 4453\n"
+    );
+    assert_eq!(sandbox.ok("solve 44 5").err, "");
 }

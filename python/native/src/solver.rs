@@ -13,6 +13,8 @@ use crate::session::Session;
 
 /// In place of the score of a move that cannot be played. It is below every score.
 const NO_MOVE: i8 = -99;
+/// As the command line and the CSV files write it.
+const EMPTY_BOARD: &str = "-";
 
 /// Move strings, or the cells of one board after another: 0 if empty, and otherwise a seat.
 #[derive(FromPyObject)]
@@ -56,7 +58,10 @@ impl Solver {
                 let boards = cells.as_slice()?.chunks_exact(shape.rows() * shape.columns());
                 read(boards, |cells| board_of(shape, cells))
             }
-            Positions::Moves(moves) => read(moves.iter(), |it| Board::from_moves(shape, it.trim())),
+            Positions::Moves(moves) => read(moves.iter(), |text| match text.trim() {
+                EMPTY_BOARD => Board::from_moves(shape, ""),
+                moves => Board::from_moves(shape, moves),
+            }),
         };
         let scores = session.run(py, |context, _| {
             if !all_moves {

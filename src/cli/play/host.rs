@@ -81,8 +81,8 @@ pub(super) struct Contestant<G> {
 pub(super) trait Dialogue<G: Game> {
     fn contestant(&self, seat: Seat) -> &Contestant<G>;
 
-    /// Asks the person whose view this is for a legal action.
-    fn decide(&mut self, view: &G::View<'_>) -> Result<G::Action, Break>;
+    /// Asks the person whose view this is for a legal action, after `step` actions of the game.
+    fn decide(&mut self, view: &G::View<'_>, step: usize) -> Result<G::Action, Break>;
 
     /// The `action` of `seat` has led to `state`.
     fn played(&self, _seat: Seat, _action: G::Action, _state: &G::State) {}
@@ -159,7 +159,7 @@ impl<'a, G: Game> Host<'a, G> {
             let action = match strategies.iter_mut().find(|(taken, _)| *taken == seat) {
                 Some((_, player)) => game.ask(player).map_err(stopped)?,
                 None => {
-                    let action = dialogue.decide(&game.view(seat))?;
+                    let action = dialogue.decide(&game.view(seat), history.steps().len())?;
                     game.step(action).map_err(Error::failed)?;
                     Some(action)
                 }
@@ -213,7 +213,7 @@ mod tests {
             &self.0[seat.index()]
         }
 
-        fn decide(&mut self, view: &View<'_>) -> Result<Column, Break> {
+        fn decide(&mut self, view: &View<'_>, _step: usize) -> Result<Column, Break> {
             Ok(view.board().legal_moves()[0])
         }
     }

@@ -31,7 +31,7 @@ impl Levels {
         level("easy", "slots", "has a fixed slot for each card"),
         level("medium", "heuristic", "keeps what is easiest to finish"),
         level("hard", "expert", "also watches what you take"),
-        level("master", "expert:worlds=200", "also plays out its close choices"),
+        level("master", "expert:worlds=200", "also simulates moves that look equally good"),
     ]);
 
     pub(super) fn without_top(self) -> Levels {

@@ -10,6 +10,7 @@ use crate::registry::Named;
 use crate::spec;
 
 pub(super) const COMPUTER: &str = "Computer";
+const HOW_TO_CHOOSE: &str = "To choose one, type level and its number.";
 
 pub(super) struct Lineup<G> {
     /// The user, and then the opponents in the order of play.
@@ -96,9 +97,12 @@ impl<G: Game> Lineup<G> {
             Reply::Refuse("Only the computer has levels, and it is not playing".to_owned())
         } else if wanted.is_empty() {
             let list = terminal.list(&self.levels.rows(self.level()));
-            Reply::Tell(format!("{list}\nTo choose one, type level and its number."))
+            Reply::Tell(format!("{list}\n{HOW_TO_CHOOSE}"))
         } else {
-            self.levels.find(wanted).map_or_else(Reply::Refuse, |it| Reply::Stop(Break::Level(it)))
+            match self.levels.find(wanted) {
+                Ok(level) => Reply::Stop(Break::Level(level)),
+                Err(fault) => Reply::Tell(format!("{fault}. {HOW_TO_CHOOSE}")),
+            }
         })
     }
 

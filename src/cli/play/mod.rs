@@ -102,7 +102,9 @@ impl Args {
         let failure = ending.as_ref().err().map(Error::kind);
         if self.seed.is_none() && matches!(failure, None | Some(ErrorKind::Interrupted)) {
             // Told last, so that nothing comes before the menu and no cleared screen takes it.
-            sitting.terminal.note(&format!("--seed {} repeats this sitting", sitting.seed));
+            sitting
+                .terminal
+                .note(&format!("--seed {} gives the same colours and deals again", sitting.seed));
         }
         ending
     }

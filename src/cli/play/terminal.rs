@@ -119,6 +119,16 @@ impl<'a> Terminal<'a> {
         self.write(&(wrap(&text.to_string(), 0) + "\n"));
     }
 
+    /// Whether [`say`](Self::say) would break no line of `text`.
+    pub(super) fn fits(&self, text: &str) -> bool {
+        columns().is_none_or(|columns| text.lines().all(|line| line.width() <= columns))
+    }
+
+    /// The `help`, and at a terminal then the `position`, which it has pushed off the screen.
+    pub(super) fn followed_by(&self, help: &str, position: &str) -> String {
+        if self.is_interactive { format!("{help}\n\n{position}") } else { help.to_owned() }
+    }
+
     /// Writes a command to be copied. It is broken only between its `parts`, as a shell allows.
     pub(super) fn say_command(&self, introduction: &str, parts: &[String]) {
         const CONTINUED: &str = " \\\n    ";

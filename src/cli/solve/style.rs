@@ -2,13 +2,12 @@
 
 use std::cmp::Ordering;
 
-use itertools::Itertools;
 use serde_json::json;
 
 use crate::games::connect4::positions::{self, Entry, Solution};
 use crate::games::connect4::{Geometry, notation, render};
 use crate::games::connectx::{Board, Score, Shape};
-use crate::text::counted;
+use crate::text::{counted, either};
 
 #[derive(Clone, Copy)]
 pub(super) enum Style {
@@ -71,8 +70,8 @@ fn words(solution: &Solution, board: &Board) -> String {
         Ordering::Less => format!("loses in {}", own_moves(plies)),
     };
     let columns = board.shape().all_columns().zip(solution.columns.iter().flatten());
-    let mut best = columns.filter(|(_, it)| **it == Some(solution.score)).map(|it| it.0.number());
-    let advice = solution.columns.as_ref().map(|_| format!(": column {}", best.join(" or ")));
+    let best = columns.filter(|(_, it)| **it == Some(solution.score)).map(|it| it.0.number());
+    let advice = solution.columns.as_ref().map(|_| format!(": column {}", either(best)));
     let mover = render::colour(board.to_move());
     format!("{mover} is to move, and {result} with best play{}", advice.unwrap_or_default())
 }

@@ -24,6 +24,11 @@ impl<'a, G: Variant> View<'a, G> {
     pub fn moves(&self) -> &'a [Column] {
         self.0.moves()
     }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn state(&self) -> &'a State<G> {
+        self.0
+    }
 }
 
 #[derive(Serialize)]

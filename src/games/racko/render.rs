@@ -59,7 +59,12 @@ pub(crate) fn seen(view: &View<'_>, name: impl Fn(Seat) -> String) -> String {
         let cards: String = Slot::all().zip(view.known_rack(owner)).map(cell).collect();
         lines.push(format!("The rack of {}:\nSlot{}\nCard{cards}", name(owner), slot_row()));
     }
-    lines.join("\n") + "\nAn x is a hidden card from the stock, and a dot is a card from the deal."
+    lines.push(
+        "A number is a card that was taken from the discards, an x is one that was drawn from the \
+         stock, and a dot has not changed since the deal."
+            .to_owned(),
+    );
+    lines.join("\n")
 }
 
 /// What `rack` earned its `points` for under the official rules, such as `for 3 in order`.
@@ -79,7 +84,7 @@ pub(crate) fn advice(view: &View<'_>, action: Action) -> String {
         Action::DrawStock => "draw from the stock".to_owned(),
         Action::TakeDiscard => format!("take the {card}"),
         Action::Place(slot) => {
-            format!("put the {card} in slot {slot}, for the {}", view.rack()[slot])
+            format!("replace the {} in slot {slot} with the {card}", view.rack()[slot])
         }
         Action::Discard => format!("discard the {card}"),
         Action::GoOut => "go out".to_owned(),

@@ -235,7 +235,11 @@ impl DatasetBuilder {
         let games = if self.is_endless() { Self::MAX_GAMES } else { request.games };
         // With identical deterministic players, rotating the seats would only repeat each game.
         let seats = if self.players.iter().all_equal() { Seats::Fixed } else { Seats::Rotate };
-        let (games, seed, move_time) = (self.games.unwrap_or(games), self.seed, self.move_time);
+        // Reading stops after `self.games`, so no note of rounding up to whole deals is wanted.
+        let per_deal = if seats == Seats::Fixed { 1 } else { self.players.len() as u64 };
+        let games =
+            self.games.map_or(games, |it| it.checked_next_multiple_of(per_deal).unwrap_or(it));
+        let (seed, move_time) = (self.seed, self.move_time);
         RunRequest { games, seats, seed, move_time, ..request }
     }
 

@@ -19,9 +19,9 @@ use crate::lab::context::Context;
 use crate::lab::midway::MidwayFailures;
 use crate::lab::solvable::Solvable;
 use crate::lab::solve::relay_to;
-use crate::registry::{Entrant, GameKind, LoadContext, Named, PositionsFile};
+use crate::registry::{Entrant, GameKind, LoadContext, Named, PositionsFile, Registry};
 use crate::store::RunFolder;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, quoted};
 
 /// A player's moves held against perfect play: what `parlour grade` does. Rack-O has no perfect play,
 /// and is graded by [`run_racko_in`](Grading::run_racko_in).
@@ -161,6 +161,7 @@ impl Grading {
         take: impl FnOnce(&Grades) -> Result<()>,
     ) -> Result<()> {
         self.count()?;
+        self.check_first_player(context.registry)?;
         if self.games.is_some() || self.table.is_some() || self.worlds.is_some() {
             return Err(Error::usage("games, a table and worlds are settings for grading Rack-O")
                 .suggest("add --game racko, or leave them out"));
@@ -177,6 +178,17 @@ impl Grading {
         match Solvable::find("grade", self.spec(), context.registry)? {
             Solvable::Connect4(kind) => self.grade_players(kind, context, take),
             Solvable::ConnectX(kind) => self.grade_players(kind, context, take),
+        }
+    }
+
+    /// Most experiments take the game first, so it is easily given in the place of a player.
+    fn check_first_player(&self, registry: &Registry) -> Result<()> {
+        match self.players.first().filter(|_| self.run.is_none()) {
+            Some(first) if registry.find(first).is_ok() && !Path::new(first).exists() => {
+                Err(Error::usage(format!("{} is a game, and not a player", quoted(first)))
+                    .suggest("name the player first, and the game with --game"))
+            }
+            _ => Ok(()),
         }
     }
 

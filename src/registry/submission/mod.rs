@@ -96,6 +96,13 @@ impl<G: Game> GameKind<G> {
     }
 }
 
+/// Whether `path` is a file, or a folder with source code in it, as a run folder is not.
+pub(super) fn may_be_a_bot(path: &Path) -> bool {
+    let is_source = |file: &PathBuf| workshop::has_extension(file, &kind::SOURCES);
+    let files = canonical(path).and_then(|path| contents(&path));
+    path.is_file() || files.is_ok_and(|(_, files)| files.iter().any(is_source))
+}
+
 impl Submissions {
     fn prepare(
         &self,

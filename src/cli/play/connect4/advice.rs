@@ -49,7 +49,7 @@ fn reason(board: &Board<impl Variant>, column: Column, score: Score) -> String {
         1.. => format!("With best play you win in {moves} of your own moves, counting this one."),
         0 => "With best play the game is a draw.".to_owned(),
         _ => format!(
-            "With best play you lose after {moves} of your own moves, and no other lasts longer."
+            "Every column loses to best play. This one holds out longest: {moves} more of your moves."
         ),
     };
     if is_urgent(board, column) { format!("It blocks a winning move. {outlook}") } else { outlook }

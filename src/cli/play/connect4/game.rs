@@ -137,19 +137,24 @@ impl<G: Variant> Dialogue<Connect4<G>> for BoardGame<'_, G> {
         self.lineup.at(seat)
     }
 
-    fn decide(&mut self, view: &View<'_, G>) -> Result<Column, Break> {
+    fn decide(&mut self, view: &View<'_, G>, _step: usize) -> Result<Column, Break> {
         let (board, seat, terminal) = (view.board(), view.board().to_move(), self.terminal);
         let (name, colour) = (self.lineup.name(seat), render::colour(seat));
         let prompt = &format!("{name} ({colour}), choose a column:");
         let allowed = &format!("type {}, or hint, undo, help or quit", open_columns(board));
         let can_undo = board.plies() >= self.dealt_plies + UNDONE_PLIES;
-        let help = &help::text(board.geometry().shape(), terminal);
+        let help = help::text(board.geometry().shape(), terminal);
+        let position = render::board(view.state(), |seat| self.disc(seat));
+        let help = &terminal.followed_by(&help, position.trim_end());
         terminal.ask(&Question::new(prompt, allowed, help), |text| {
             match text.to_lowercase().as_str() {
                 "" => Reply::Stop(Break::Leave),
                 "hint" => {
                     self.unscored_for = Some("a hint");
                     Reply::tell(advice::hint(self.host, view))
+                }
+                "review" | "rematch" => {
+                    Reply::Refuse("That is for the menu, after a game".to_owned())
                 }
                 "undo" if can_undo => Reply::Stop(Break::Undo),
                 "undo" => Reply::Refuse("You have no move to take back".to_owned()),

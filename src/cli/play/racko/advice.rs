@@ -3,25 +3,23 @@
 use crate::cli::play::history::History;
 use crate::cli::play::host::Sitting;
 use crate::cli::play::lineup::Lineup;
-use crate::dice::Dice;
 use crate::error::Result;
 use crate::game::{Game, Seat};
-use crate::games::racko::players::{Analyst, Expert};
 use crate::games::racko::{Action, Event, Racko, View};
-use crate::lab::{PlayedGame, Review};
-use crate::player::Player;
+use crate::lab::{Critic, DEFAULT_WORLDS, PlayedGame, Review};
 
-/// Enough for a hint's chance to within a few points, with no wait.
-const HINT_WORLDS: usize = 64;
-
-/// The action of `expert`, and on a second line the chance of winning with it.
-pub(super) fn hint(sitting: &Sitting<'_>, view: &View<'_>) -> Result<String> {
-    let (game, mut expert) = (view.game(), Expert::built_in(view.game())?);
-    // A generator of its own gives one answer however often it is asked, and disturbs no opponent.
-    let mut dice = Dice::new(sitting.seed);
-    let action = expert.choose(view, &mut dice).map_err(|stop| stop.into_error("the hint"))?;
-    let mut analyst = Analyst::new(game, expert, HINT_WORLDS, sitting.cancel.clone());
-    let chance = match (100.0 * analyst.roll_out(view, &[action], &mut dice)?[0]).round() as u8 {
+/// The action that the review would call best after `step` actions of this `deal`, and on a second
+/// line the chance of winning with it.
+pub(super) fn hint(
+    sitting: &Sitting<'_>,
+    view: &View<'_>,
+    deal: u64,
+    step: usize,
+) -> Result<String> {
+    let game = view.game();
+    let mut critic = Critic::new(game, DEFAULT_WORLDS, &sitting.cancel)?;
+    let (action, chance) = critic.advise(view, deal, step as u64)?;
+    let chance = match (100.0 * chance).round() as u8 {
         0 => "under 1%".to_owned(),
         100.. => "over 99%".to_owned(),
         percent => format!("about {percent}%"),

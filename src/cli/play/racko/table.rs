@@ -21,6 +21,7 @@ pub(super) struct CardTable<'a> {
     terminal: &'a Terminal<'a>,
     lineup: &'a mut Lineup<Racko>,
     help: String,
+    deal: u64,
     /// How many of the game's events have been told.
     told: usize,
     /// The seat whose rack is on the screen.
@@ -38,7 +39,8 @@ impl<'a> CardTable<'a> {
         let view = game.view(history.state(), Seat::FIRST);
         let told = view.events().len() - view.this_round().len();
         let help = help::text(game, terminal);
-        let mut table = CardTable { host, terminal, lineup, help, told, showing: None };
+        let deal = history.deal;
+        let mut table = CardTable { host, terminal, lineup, help, deal, told, showing: None };
 
         let sides = Seat::all(game.sides()).map(|seat| table.side(seat)).join(" against ");
         terminal.say(format!(
@@ -150,16 +152,15 @@ impl<'a> CardTable<'a> {
             heading += &format!(", in round {} of a match to {target}\n{totals}", view.round());
         }
         self.terminal.say(heading);
-        self.show_rack(view);
+        self.terminal.say(self.own_rack(view));
         if let Some(top) = view.top_discard() {
             let stock = counted(view.stock_size() as u64, "card");
             self.terminal.say(format!("The top discard is {top}, and the stock has {stock}."));
         }
     }
 
-    fn show_rack(&self, view: &View<'_>) {
-        let in_order = |cards: &str| self.terminal.paint(IN_ORDER, cards);
-        self.terminal.say(render::own_rack(view.game(), view.rack(), in_order));
+    fn own_rack(&self, view: &View<'_>) -> String {
+        render::own_rack(view.game(), view.rack(), |cards| self.terminal.paint(IN_ORDER, cards))
     }
 
     /// Tells those of `events` that have not yet been told.
@@ -169,16 +170,37 @@ impl<'a> CardTable<'a> {
             let line = render::narrate(game, &events[index], |seat| self.name(seat));
             match events[index] {
                 Event::RoundEnd { .. } => {
-                    self.terminal.say(format!("\n{line}\n{}   (slot)", render::slot_row()));
-                }
-                Event::Score { seat, rack, points } if game.target().is_some() => {
-                    self.terminal.say(format!("{line} {}", render::reckoning(game, &rack, points)));
-                    if seat.number() == game.seats() {
-                        self.terminal.say(format!("{}\n", self.totals(&events[..=index])));
+                    let through_scores = &events[..=index + game.seats()];
+                    self.terminal.say(format!("\n{line}"));
+                    self.lay_open(&through_scores[index + 1..]);
+                    if game.target().is_some() {
+                        self.terminal.say(format!("{}\n", self.totals(through_scores)));
                     }
                 }
+                Event::Score { .. } => {}
                 _ => self.terminal.say(line),
             }
+        }
+    }
+
+    /// Shows the rack of each of the `scores` that end a round. Its owner stands beside it, or in a
+    /// narrow window above it.
+    fn lay_open(&self, scores: &[Event]) {
+        let game = &self.host.game;
+        let rack_and_caption = |event: &Event| {
+            let Event::Score { seat, rack, points } = *event else { return None };
+            let score = game
+                .target()
+                .map(|_| format!(" scores {points} {}", render::reckoning(game, &rack, points)));
+            Some((render::rack_row(&rack), self.name(seat) + &score.unwrap_or_default()))
+        };
+        let (slots, racks) = (render::slot_row(), scores.iter().filter_map(rack_and_caption));
+        let beside = racks.clone().map(|(cards, caption)| format!("{cards}   {caption}"));
+        let beside = format!("{slots}   (slot)\n{}", beside.format("\n"));
+        let above = racks.map(|(cards, caption)| format!("{caption}:\nSlot{slots}\nCard{cards}"));
+        match self.terminal.fits(&beside) {
+            true => self.terminal.say(beside),
+            false => self.terminal.say(above.format("\n")),
         }
     }
 
@@ -208,21 +230,22 @@ impl Dialogue<Racko> for CardTable<'_> {
         self.lineup.at(seat)
     }
 
-    fn decide(&mut self, view: &View<'_>) -> Result<Action, Break> {
+    fn decide(&mut self, view: &View<'_>, step: usize) -> Result<Action, Break> {
         let decision = Decision::of(view);
         let starts_turn = matches!(decision, Decision::Draw);
         // A game may be taken up again in the middle of a turn.
         if starts_turn || self.showing.is_none() {
             self.start_turn(view)?;
         } else if matches!(decision, Decision::Declare) {
-            self.show_rack(view);
+            self.terminal.say(self.own_rack(view));
         }
 
         let (prompt, allowed) = (&decision.prompt(), decision.allowed());
-        self.terminal.ask(&Question::new(prompt, allowed, &self.help), |text| {
+        let help = &self.terminal.followed_by(&self.help, &self.own_rack(view));
+        self.terminal.ask(&Question::new(prompt, allowed, help), |text| {
             match text.to_lowercase().as_str() {
                 "" => Reply::AskAgain,
-                "hint" => Reply::tell(advice::hint(self.host.sitting, view)),
+                "hint" => Reply::tell(advice::hint(self.host.sitting, view, self.deal, step)),
                 "seen" | "discards" => Reply::Tell(render::seen(view, |seat| self.name(seat))),
                 "undo" => self.ask_to_undo(view),
                 _ => self

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::games::connect4::shape::Shape;
 use crate::games::connect4::solver::{Cancelled, Query};
 use crate::games::connect4::{Board, Column, Score};
+use crate::text::either;
 
 /// The score of each column, with none for a full one.
 pub(super) type ColumnScores = Vec<Option<Score>>;
@@ -101,7 +102,7 @@ impl Expected {
     fn wrong_move(&self, solution: &Solution) -> Option<String> {
         let best = solution.best.as_ref().filter(|best| !best.is_empty())?;
         let expected = self.best.iter().find(|column| !best.contains(column))?.number();
-        let best = best.iter().map(|column| column.number()).join(" or ");
+        let best = either(best.iter().map(|column| column.number()));
         Some(format!("is best played in column {best}, but column {expected} was expected"))
     }
 }

@@ -167,7 +167,7 @@ impl fmt::Display for RackoGrades {
         }
         writeln!(
             f,
-            "A loss is the chance of winning that was thrown away, by a judge that is not perfect."
+            "A loss is the chance of winning that was thrown away. These figures are estimates."
         )?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {}", printable(warning)))
     }
