@@ -108,7 +108,8 @@ impl<'a> Terminal<'a> {
             input: Input::new(is_interactive, cancel),
             is_interactive,
             can_redraw: is_interactive && !is_dumb(),
-            has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+            // Where `CI` is set, anstream would colour even a dumb terminal.
+            has_colour: !is_dumb() && AutoStream::choice(&io::stdout()) != ColorChoice::Never,
             was_cleared: Cell::new(false),
             failure: OnceCell::new(),
         }
