@@ -179,7 +179,8 @@ def _best_legal(scores: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.in
     if np.isnan(ranked).any():
         raise ValueError("the score of a legal action is NaN")
     if _is_inverted(scores, masks):
-        warnings.warn("a Policy gave -inf to the legal actions alone; is its mask inverted?")
+        fault = "a Policy gave -inf to the legal actions alone; is its mask inverted?"
+        warnings.warn(fault, stacklevel=1)
     best: NDArray[np.intp] = ranked.argmax(axis=1)
     return best
 
