@@ -104,7 +104,7 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
             }
             let is_sampled = schedule.is_sampled(fixture.deal);
             if self.watches_every_game || is_sampled {
-                records.push(self.play_watched(fixture, is_sampled)?);
+                self.play_watched(fixture, is_sampled, records)?;
             } else {
                 records.push(self.play_unwatched(fixture)?);
             }
@@ -125,8 +125,15 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
         Ok(GameRecord::new(game, &state, ruling, details))
     }
 
+    /// Adds its record to `records` itself. Were it returned, the compiler would pass the records
+    /// of unwatched games through the stack too.
     #[inline(never)]
-    fn play_watched(&mut self, fixture: Fixture<'_>, is_timed: bool) -> Result<GameRecord, Halt> {
+    fn play_watched(
+        &mut self,
+        fixture: Fixture<'_>,
+        is_timed: bool,
+        records: &mut Vec<GameRecord>,
+    ) -> Result<(), Halt> {
         let (game, schedule) = (self.referee.game, self.workload.schedule);
         let mut state = game.deal(self.referee.seeds.dealer(fixture.deal));
         let mut recorder = Recorder::new(game, &state, is_timed, self.spare.pop());
@@ -142,7 +149,8 @@ impl<G: Game, P: Player<G>> TypedWorker<'_, G, P> {
             #[inline(always)]
             || self.referee.play(number, &mut state, seating, &mut recorder),
         )?;
-        Ok(GameRecord::new(game, &state, ruling, Some(recorder.details)))
+        records.push(GameRecord::new(game, &state, ruling, Some(recorder.details)));
+        Ok(())
     }
 
     #[inline(always)]

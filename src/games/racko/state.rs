@@ -15,12 +15,15 @@ const USUAL_EVENTS: usize = 72;
 
 /// A whole position, with the cards that are hidden from the players.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)] // Keeps `phase` at an odd address.
 pub struct State {
+    pub(super) mover: Seat,
+    /// Each action writes one or two bytes of this. Were it aligned, LLVM would read it back with a
+    /// wider load, which has to wait for those writes, and simple games would take a quarter longer.
+    pub(super) phase: Phase,
     pub(super) racks: [Rack; MAX_SEATS],
     pub(super) stock: Pile<Card>,
     pub(super) discards: Pile<Card>,
-    pub(super) phase: Phase,
-    pub(super) mover: Seat,
     pub(super) totals: [u32; MAX_SEATS],
     /// The round in play, counting from 1.
     pub(super) round: u32,
