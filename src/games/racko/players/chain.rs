@@ -17,7 +17,7 @@ pub(super) type Cost = i16;
 pub(super) const NEVER: Cost = Cost::MAX;
 
 /// The most cards outside a rack, rounded up to whole SIMD vectors.
-const RANKS: usize = (MAX_CARDS - SLOTS).next_multiple_of(8);
+const RANKS: usize = (MAX_CARDS - SLOTS).next_multiple_of(16);
 
 /// The same for a small deck, which needs fewer vectors.
 const FEW_RANKS: usize = 32;
@@ -256,6 +256,7 @@ impl<'a> Chains<'a> {
     }
 
     /// The cost of the cheapest chain that keeps each available card, were it put at `place`.
+    #[inline(always)]
     pub(super) fn costs_with_card_at(&self, place: usize) -> ByRank {
         match self.available.len() {
             ..FEW_RANKS => self.costs_by_rank::<FEW_RANKS>(place),
@@ -272,17 +273,21 @@ impl<'a> Chains<'a> {
         for at in place + 1..self.last + 1 {
             lower(&mut after, self.gaps.down_from(self.posts[at], place), self.after[at]);
         }
-        std::array::from_fn(
-            |rank| if rank < N { before[rank].saturating_add(after[rank]) } else { NEVER },
-        )
+        let mut costs = [NEVER; RANKS];
+        for rank in 0..N {
+            costs[rank] = before[rank].saturating_add(after[rank]);
+        }
+        costs
     }
 }
 
 /// Sets each `costs[i]` to the lesser of itself and `offers[i] + extra`.
-#[inline]
+#[inline(always)]
 pub(super) fn lower<const N: usize>(costs: &mut [Cost; N], offers: &[Cost], extra: Cost) {
-    for (cost, offer) in costs.iter_mut().zip(offers) {
-        *cost = offer.saturating_add(extra).min(*cost);
+    // With a length that it knows, the compiler keeps `costs` in vector registers.
+    let offers = &offers[..N];
+    for rank in 0..N {
+        costs[rank] = offers[rank].saturating_add(extra).min(costs[rank]);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::chain::{self, ByRank, Chains, Cost, NEVER};
 use super::prices::{Prices, Supply};
 use super::runs::{Run, RunOffsets};
+use crate::cpu;
 use crate::games::racko::card::SLOTS;
 use crate::games::racko::sets::Cards;
 use crate::games::racko::{Card, Rack, Slot};
@@ -41,9 +42,15 @@ impl Outlook {
     /// Lowers the costs to those of another plan: the cheapest of `chains`, plus a fixed `extra`.
     fn follow(&mut self, chains: &Chains<'_>, extra: Cost) {
         self.cost = self.cost.min(chains.cost().saturating_add(extra));
-        for place in chains.places() {
-            chain::lower(&mut self.placed[place - 1], &chains.costs_with_card_at(place), extra);
-        }
+        cpu::with_best_instructions(
+            #[inline(always)]
+            || {
+                for place in chains.places() {
+                    let costs = chains.costs_with_card_at(place);
+                    chain::lower(&mut self.placed[place - 1], &costs, extra);
+                }
+            },
+        );
     }
 
     fn plan_runs(&mut self, prices: &Prices, rack: &Rack, supply: Supply, chains: &Chains<'_>) {

@@ -44,6 +44,7 @@ impl Network {
     }
 
     /// `hidden`, with `features` added.
+    #[inline(always)]
     pub(super) fn add(&self, hidden: Hidden, features: &[Feature]) -> Hidden {
         self.add_from(0, hidden, features)
     }
@@ -63,6 +64,7 @@ impl Network {
     }
 
     /// The network corrects `prior`, the log-odds of going out that the chain cost suggests.
+    #[inline(always)]
     pub(super) fn forecast(&self, hidden: &Hidden, prior: f32) -> Forecast {
         // Four sums, so that no addition waits for the one before it.
         let mut sums = [[0.0; HEADS]; 4];

@@ -7,6 +7,7 @@ use super::sampling::sum_exceeds;
 use super::stakes::{Stakes, going_out};
 use super::trail::Trail;
 use super::{Blind, Evaluator};
+use crate::cpu;
 use crate::game::{Game, MAX_SEATS};
 use crate::games::racko::knowledge::Knowledge;
 use crate::games::racko::pile::Pile;
@@ -298,7 +299,10 @@ impl<'a> Turn<'a> {
     ) -> Forecast {
         scratch.0.clear();
         scratch.of_discard(discard, &self.next_seat, self.view.game().cards());
-        self.network.forecast(&self.network.add(hidden, &scratch.0), analysis.prior)
+        cpu::with_best_instructions(
+            #[inline(always)]
+            || self.network.forecast(&self.network.add(hidden, &scratch.0), analysis.prior),
+        )
     }
 
     /// All the features of the position that `play` leaves, and its prior.
